@@ -1,0 +1,62 @@
+"""Which piece holds each cell, and where there is room."""
+
+from random import Random
+
+from snake.rules.directions import OFFSETS, Direction, Dot
+
+CELL_TRIES = 8
+BOX_TRIES = 64
+
+
+class Grid:
+    """A rectangle of cells whose four edges wrap."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+        self._holders: dict[Dot, int] = {}
+        # The same cells, a byte each and row by row, because bytes can be searched at C speed.
+        self._taken = bytearray(width * height)
+
+    def holder(self, dot: Dot) -> int | None:
+        return self._holders.get(dot)
+
+    def take(self, dot: Dot, piece_id: int) -> None:
+        self._holders[dot] = piece_id
+        self._taken[dot[1] * self.width + dot[0]] = 1
+
+    def vacate(self, dot: Dot) -> None:
+        del self._holders[dot]
+        self._taken[dot[1] * self.width + dot[0]] = 0
+
+    def neighbour(self, dot: Dot, direction: Direction) -> Dot:
+        dx, dy = OFFSETS[direction]
+        return (dot[0] + dx) % self.width, (dot[1] + dy) % self.height
+
+    def free_cell(self, rng: Random) -> Dot | None:
+        """A random free cell; None only when the board is full."""
+        if len(self._holders) == len(self._taken):
+            return None
+        for _ in range(CELL_TRIES):
+            index = rng.randrange(len(self._taken))
+            if not self._taken[index]:
+                break
+        else:
+            # Guessing is slow in a crowd: settle for the next free cell after the last guess.
+            index = self._taken.find(0, index)
+            if index < 0:
+                index = self._taken.find(0)
+        return index % self.width, index // self.width
+
+    def free_box(self, width: int, height: int, rng: Random) -> Dot | None:
+        """The top left cell of an empty box that crosses no edge, if a few guesses find one."""
+        for _ in range(BOX_TRIES):
+            left = rng.randrange(self.width - width + 1)
+            top = rng.randrange(self.height - height + 1)
+            first = top * self.width + left
+            for row in range(first, first + height * self.width, self.width):
+                if self._taken.find(1, row, row + width) >= 0:
+                    break
+            else:
+                return left, top
+        return None
