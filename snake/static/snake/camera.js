@@ -1,0 +1,121 @@
+// Which part of the board is on the canvas, and how large.
+
+import { shortest } from "./glide.js";
+import { TILE_CELLS } from "./terrain.js";
+
+/** @import { Board, Dot } from "./board.js" */
+
+// In CSS pixels.
+const SMALLEST_PLAYABLE_CELL = 11;
+const FOLLOWING_CELL = { min: 14, max: 28 };
+
+const CELLS_IN_SIGHT = 28;
+const CATCH_UP_MS = 140;
+// Long enough to see what killed you before the whole board comes back.
+const LINGER_MS = 1000;
+
+/** One dimension of the view, in device pixels. */
+class Axis {
+  /** Where the visible part of the board starts on the canvas. */
+  start = 0;
+  length = 0;
+  /** Where the board's first cell starts on the canvas, or would. */
+  origin = 0;
+  #cell = 1;
+  #period = 1;
+
+  /**
+   * @param {number} pixels Of the canvas.
+   * @param {number} cells Of the board.
+   * @param {number} cell
+   * @param {number} focus The cell to keep in the middle, if the board does not fit.
+   */
+  frame(pixels, cells, cell, focus) {
+    this.#cell = cell;
+    this.#period = cells * cell;
+    this.length = Math.min(pixels, Math.round(this.#period));
+    this.start = Math.floor((pixels - this.length) / 2);
+    const fits = this.#period <= pixels;
+    this.origin = fits ? this.start : Math.round(pixels / 2 - (focus + 0.5) * cell);
+  }
+
+  /**
+   * Where a run of cells starts on the canvas. The board wraps, so it may show several times.
+   * @param {number} first
+   * @param {number} count
+   */
+  places(first, count) {
+    const places = [];
+    const place = this.origin + first * this.#cell;
+    // Rounding must not let in a copy that only touches the view's edge.
+    const lowest = this.start - count * this.#cell + 0.75;
+    const highest = this.start + this.length - 0.75;
+    let copy = place + Math.ceil((lowest - place) / this.#period) * this.#period;
+    for (; copy < highest; copy += this.#period) places.push(copy);
+    return places;
+  }
+}
+
+export class Camera {
+  /** The side of a cell, in device pixels. */
+  cell = 1;
+  x = new Axis();
+  y = new Axis();
+  /** @type {Dot | null} */
+  #focus = null;
+  #trackedAt = 0;
+
+  /**
+   * @param {Board} board
+   * @param {HTMLCanvasElement} canvas
+   * @param {number} ratio Device pixels in a CSS pixel.
+   * @param {Dot | null} head Of the player's own snake.
+   * @param {number} now
+   */
+  aim(board, { width, height }, ratio, head, now) {
+    if (head) this.#track(board, head, now);
+    else if (now - this.#trackedAt > LINGER_MS) this.#focus = null;
+
+    const fitting = Math.min(width / board.width, height / board.height);
+    if (this.#focus && fitting < SMALLEST_PLAYABLE_CELL * ratio) {
+      const wanted = Math.min(width, height) / ratio / CELLS_IN_SIGHT;
+      const { min, max } = FOLLOWING_CELL;
+      this.cell = Math.round(Math.max(min, Math.min(max, wanted)) * ratio);
+    } else {
+      // Tiles must be whole pixels wide to meet without seams; cells need not be.
+      this.cell = Math.max(1, Math.floor(fitting * TILE_CELLS)) / TILE_CELLS;
+    }
+    const [focusX, focusY] = this.#focus ?? [0, 0];
+    this.x.frame(width, board.width, this.cell, focusX);
+    this.y.frame(height, board.height, this.cell, focusY);
+  }
+
+  /**
+   * Call `draw` with the canvas position of each visible copy of a box of cells.
+   * @param {number} left
+   * @param {number} top
+   * @param {number} width
+   * @param {number} height
+   * @param {(x: number, y: number) => void} draw
+   */
+  eachCopy(left, top, width, height, draw) {
+    for (const x of this.x.places(left, width)) {
+      for (const y of this.y.places(top, height)) draw(x, y);
+    }
+  }
+
+  /**
+   * @param {Board} board
+   * @param {Dot} head
+   * @param {number} now
+   */
+  #track(board, head, now) {
+    const [x, y] = this.#focus ?? head;
+    const pull = 1 - Math.exp((this.#trackedAt - now) / CATCH_UP_MS);
+    this.#focus = [
+      x + shortest(head[0] - x, board.width) * pull,
+      y + shortest(head[1] - y, board.height) * pull,
+    ];
+    this.#trackedAt = now;
+  }
+}
