@@ -1,0 +1,81 @@
+"""The first thing that every request and socket meets: who is asking, and for which host."""
+
+import asyncio
+import re
+import socket
+from collections.abc import Awaitable, Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http.request import split_domain_port
+
+from rooms.addresses import client_address, header, is_proxy, parse_address
+from rooms.runtime.worker import worker
+
+Application = Callable[[Any, Any, Any], Awaitable[None]]
+
+# Django gives each request a thread, and every running thread slows the rooms' event loop.
+REQUESTS_AT_ONCE = 12
+CHARSET = re.compile(rb";\s*charset[^;]*", re.IGNORECASE)
+
+
+class Edge:
+    def __init__(self, application: Application) -> None:
+        self.application = application
+        self.turns = asyncio.Semaphore(REQUESTS_AT_ONCE)
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        if scope["type"] == "lifespan":
+            return
+        scope = as_the_client_sent_it(scope)
+        if not is_allowed_host(header(scope, "host")) and scope["path"] != "/healthz":
+            await refuse_host(scope, send)
+            return
+        await worker.start()
+        if scope["type"] == "http":
+            async with self.turns:
+                await self.application(scope, receive, send)
+        else:
+            await self.application(scope, receive, send)
+
+
+def as_the_client_sent_it(scope: dict[str, Any]) -> dict[str, Any]:
+    # A Unix socket has no peer address; only this machine can reach it.
+    peer = scope["client"][0] if scope.get("client") else "127.0.0.1"
+    secure = scope.get("scheme") in ("https", "wss")
+    if is_proxy(peer):
+        secure = secure or header(scope, "x-forwarded-proto").lower().endswith("https")
+    scheme = "http" if scope["type"] == "http" else "ws"
+    return scope | {
+        "client": (client_address(peer, header(scope, "x-forwarded-for")), 0),
+        "scheme": f"{scheme}s" if secure else scheme,
+        # Daphne takes this from a header that any client can send.
+        "root_path": "",
+        # The site reads UTF-8 only. Django would run any codec that Python has.
+        "headers": [
+            (name, CHARSET.sub(b"", value) if name == b"content-type" else value)
+            for name, value in scope["headers"]
+        ],
+    }
+
+
+def is_allowed_host(host: str) -> bool:
+    name = split_domain_port(host)[0].strip("[]")
+    address = parse_address(name)
+    if name == "localhost" or (address and address.is_loopback):
+        return True
+    if settings.SITE_URL:
+        return name == urlsplit(settings.SITE_URL).hostname
+    machine = socket.gethostname().lower()
+    return address is not None or name in (machine, f"{machine}.local")
+
+
+async def refuse_host(scope: dict[str, Any], send: Any) -> None:
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.close"})
+        return
+    body = b"This site does not answer to that host name. Its operator can set GAMESITE_URL.\n"
+    headers = [(b"content-type", b"text/plain")]
+    await send({"type": "http.response.start", "status": 400, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

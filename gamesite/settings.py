@@ -1,0 +1,179 @@
+"""Every setting comes from a variable. docs/configuration.md lists them."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+from corsheaders.defaults import default_headers
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_dir
+
+from gamesite.environment import env, networks, number, origin, stored_secret_key, text
+
+django_stubs_ext.monkeypatch()
+
+KIB = 1024
+PACKAGE_DIR = Path(__file__).resolve().parent
+DEBUG = env.bool("GAMESITE_DEBUG", False)
+
+# Storage
+
+DATA_DIR = Path(text("GAMESITE_DATA", user_data_dir("gamesite"))).expanduser().resolve()
+SECRET_KEY = text("SECRET_KEY")
+database: dict[str, Any]
+if text("DATABASE_URL"):
+    if not SECRET_KEY:
+        raise ImproperlyConfigured("With DATABASE_URL, SECRET_KEY must be set too.")
+    database = env.db_url_config(text("DATABASE_URL"))
+else:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = SECRET_KEY or stored_secret_key(DATA_DIR)
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "gamesite.sqlite3"}
+
+if database.get("ENGINE") == "django.db.backends.sqlite3":
+    database["OPTIONS"] = {
+        # A deferred transaction that reads and then writes fails at once when another writes.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DATABASES = {"default": database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 100_000}}
+}
+
+# The site's address and its visitors'
+
+SITE_URL = origin("GAMESITE_URL")
+LAN_ADDRESS = ""  # Set by `serve --lan`.
+PROXIES = networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
+UNLIMITED_IPS = networks("GAMESITE_UNLIMITED_IPS")
+# gamesite.edge checks the host, for sockets too; this list cannot say "any IP literal".
+ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SITE_URL.startswith("https:")
+CSRF_FAILURE_VIEW = "rooms.views.errors.stale_form"
+# Browsers ignore this header on plain HTTP, with an error in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
+
+CORS_URLS_REGEX = r"^/(\w+/)?api/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_HEADERS = [*default_headers, "x-snake-client", "rejectunauthorized", "*"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+# Limits
+
+SOCKETS_PER_WORKER = number("GAMESITE_SOCKETS_PER_WORKER", 15_000)
+SOCKETS_PER_ADDRESS = number("GAMESITE_SOCKETS_PER_ADDRESS", 1000)
+ROOMS_PER_HOUR = number("GAMESITE_ROOMS_PER_HOUR", 60)
+GUESTS_PER_HOUR = number("GAMESITE_GUESTS_PER_HOUR", 2000)
+WRONG_GUESSES = number("GAMESITE_WRONG_GUESSES", 300)
+GUESS_REFILL_SECONDS = number("GAMESITE_GUESS_REFILL_SECONDS", 10)
+CODE_REST_DAYS = number("GAMESITE_CODE_REST_DAYS", 30)
+MESSAGE_BYTES = number("GAMESITE_MESSAGE_BYTES", 256 * KIB)
+ROOM_DATA_BYTES = number("GAMESITE_ROOM_DATA_BYTES", 256 * KIB)
+JSON_DEPTH = number("GAMESITE_JSON_DEPTH", 64)
+MESSAGES_PER_SECOND = number("GAMESITE_MESSAGES_PER_SECOND", 200)
+MESSAGE_BURST = number("GAMESITE_MESSAGE_BURST", 1000)
+BYTES_PER_SECOND = number("GAMESITE_BYTES_PER_SECOND", 512 * KIB)
+BYTE_BURST = number("GAMESITE_BYTE_BURST", 1024 * KIB)
+BACKLOG_BYTES = number("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
+DATA_UPLOAD_MAX_MEMORY_SIZE = number("GAMESITE_REQUEST_BYTES", 1024 * KIB)
+NAME_LENGTH = number("GAMESITE_NAME_LENGTH", 32)
+SEAT_WAIT_SECONDS = number("GAMESITE_SEAT_WAIT_SECONDS", 30)
+SWEEP_SECONDS = number("GAMESITE_SWEEP_SECONDS", 60)
+KEEP_SNAKE_SECONDS = number("GAMESITE_KEEP_SNAKE_SECONDS", 24 * 3600)
+KEEP_RELAY_SECONDS = number("GAMESITE_KEEP_RELAY_SECONDS", 7 * 24 * 3600)
+KEEP_UNOWNED_RELAY_SECONDS = number("GAMESITE_KEEP_UNOWNED_RELAY_SECONDS", 3600)
+
+# Django
+
+INSTALLED_APPS = [
+    "daphne",
+    "gamesite",
+    "rooms",
+    # The games, in the lobby's order.
+    "snake",
+    "rooms.relay",
+    "corsheaders",
+    "servestatic",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "rooms.players.GuestCookieMiddleware",
+    "rooms.views.errors.RefusalMiddleware",
+]
+ROOT_URLCONF = "gamesite.urls"
+ASGI_APPLICATION = "gamesite.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel holds the templates inside the package; a checkout, beside it.
+        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "rooms.players.page_context",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LANGUAGE_CODE = "en"
+TIME_ZONE = text("GAMESITE_TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True
+# File names carry no hash, so browsers must ask again; an unchanged file costs them a 304.
+SERVESTATIC_MAX_AGE = 0
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "filters": {
+        "faults": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        # Clients' mistakes are answered, not logged: a path can hold a room's secret uid.
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["faults"]},
+        "django.security": {"handlers": [], "level": "CRITICAL"},
+    },
+}

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.contrib import admin
+from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_control
+from django.views.i18n import JavaScriptCatalog
+
+import rooms.urls
+from gamesite import views
+from rooms.games import all_games
+from rooms.runtime.consumer import UnknownPathConsumer
+from rooms.views import errors
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.no_such_page
+handler500 = errors.server_error
+
+urlpatterns = [
+    path("", include(rooms.urls)),
+    path("admin/", admin.site.urls),
+    path("healthz", views.healthz),
+    path("setup", views.setup, name="setup"),
+    path("text.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="text"),
+    *(pattern for game in all_games() for pattern in game.urlpatterns),
+    *(pattern for game in all_games() for pattern in game.fallback_urlpatterns),
+]
+
+websocket_urlpatterns: list[Any] = [
+    *rooms.urls.websocket_urlpatterns,
+    *(pattern for game in all_games() for pattern in game.websocket_urlpatterns),
+    re_path("", UnknownPathConsumer.as_asgi()),  # type: ignore[arg-type]
+]

@@ -1,0 +1,68 @@
+"""Who may enter a room, and the seat tokens that prove it to a socket."""
+
+import unicodedata
+from uuid import uuid4
+
+from django.contrib.auth.hashers import check_password
+from django.core.signing import BadSignature, Signer
+
+from rooms import refusals
+from rooms.allowances import Guesses
+from rooms.models import Admission, Player, Server
+from rooms.names import name_key
+
+
+def signer() -> Signer:
+    # A dot, because a colon is not allowed in Sec-WebSocket-Protocol.
+    return Signer(salt="rooms.seat", sep=".")
+
+
+def is_owner(player: Player, server: Server) -> bool:
+    return player.pk is not None and server.owner_id == player.pk
+
+
+def is_admitted(player: Player, server: Server) -> bool:
+    if player.pk is None:
+        return False
+    return is_owner(player, server) or server.admissions.filter(player=player).exists()
+
+
+def admit(player: Player, server: Server) -> Admission:
+    """Lets in a player who has shown whatever the room asks for."""
+    if server.locked and not is_admitted(player, server):
+        raise refusals.locked()
+    return Admission.objects.get_or_create(server=server, player=player)[0]
+
+
+def tidy_code(typed: str) -> str:
+    """People type codes with spaces and dashes, in any case, and in their keyboard's digits."""
+    characters = (c for c in name_key(typed[:100]).upper() if c.isalnum())
+    return "".join(str(unicodedata.decimal(c, c)) for c in characters)
+
+
+def find_by_code(typed: str, address: str) -> Server | None:
+    code = tidy_code(typed)
+    rooms = Server.objects.live().select_related("game").defer("state")
+    return Guesses(address).attempt(code, rooms.filter(code=code).first)
+
+
+def knows_password(server: Server, password: str, address: str) -> bool:
+    def check() -> bool | None:
+        return check_password(password, server.password) or None
+
+    return bool(Guesses(address).attempt(f"{server.pk} {server.password} {password}", check))
+
+
+def new_seat_token(admission: Admission) -> str:
+    """Names a new seat. It is signed, so nothing about it is stored."""
+    return signer().sign(f"{admission.pk}_{uuid4()}")
+
+
+def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
+    """The seat's id and its player, if the token is good for this room."""
+    try:
+        admission_id, seat = signer().unsign(token).split("_")
+    except BadSignature:
+        return None
+    admission = server.admissions.filter(pk=admission_id).select_related("player").first()
+    return (seat, admission.player) if admission else None

@@ -1,0 +1,60 @@
+"""What the protocols' REST routes share: no CSRF token, compact JSON, and no error page."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+
+from rooms import refusals
+from rooms.refusals import RefusalError
+
+View = Callable[..., HttpResponse]
+
+logger = logging.getLogger(__name__)
+
+
+def json_response(body: object, status: int = 200) -> HttpResponse:
+    content = msgspec.json.encode(body)
+    return HttpResponse(content, "application/json; charset=utf-8", status=status)
+
+
+def endpoint(refuse: Callable[[RefusalError], HttpResponse], **methods: View) -> View:
+    """A view with a handler for each method, or `other`. `refuse` words the protocol's errors."""
+
+    @csrf_exempt
+    def view(request: HttpRequest, **route: Any) -> HttpResponse:
+        try:
+            return handle(request, methods, route)
+        except RefusalError as refusal:
+            response = refuse(refusal)
+            if refusal.retry_after:
+                response["Retry-After"] = refusal.retry_after
+            return response
+
+    return view
+
+
+def handle(request: HttpRequest, methods: dict[str, View], route: dict[str, Any]) -> HttpResponse:
+    handler = methods.get(str(request.method).lower()) or methods.get("other")
+    if handler is None:
+        raise RefusalError("method_not_allowed", "method not allowed", 405)
+    try:
+        request.body  # noqa: B018 - checks the size, which parsing a form with files does not
+        return handler(request, **route)
+    except RequestDataTooBig:
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        message = _("A request may hold at most %(most)d bytes.") % {"most": most}
+        raise RefusalError("too_big", message, 413) from None
+    except (BadRequest, MultiPartParserError, SuspiciousOperation):
+        raise RefusalError("bad_request", "bad request") from None
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("The database failed a request: %s", error)
+        raise refusals.unavailable() from None

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.urls import register_converter
+from django.urls.converters import IntConverter
+
+from rooms.games import all_games
+
+
+class IdConverter(IntConverter):
+    """A number that fits the database's integers."""
+
+    regex = "[0-9]{1,18}"
+
+
+class RoomsConfig(AppConfig):
+    name = "rooms"
+
+    def ready(self) -> None:
+        register_converter(IdConverter, "id")
+        post_migrate.connect(catalogue_built_in_games, sender=self)
+
+
+def catalogue_built_in_games(**kwargs: Any) -> None:
+    from rooms.models import Game
+
+    for game in all_games():
+        Game.objects.get_or_create(kind=game.slug, built_in=True, defaults={"name": game.title})

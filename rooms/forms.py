@@ -1,0 +1,81 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.hashers import make_password
+from django.utils.translation import gettext_lazy as _
+
+from rooms.models import Game, Player, Server
+from rooms.names import clean_name, tidy
+
+MOST_SEATS = 1000
+ROOM_NAME_LENGTH = 60
+
+
+class NameField(forms.CharField):
+    def __init__(self, *, most: int | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.most = most
+
+    def clean(self, value: Any) -> str:
+        text: str = super().clean(value)
+        return text and clean_name(text, self.most)
+
+
+class PlayerNameForm(forms.Form):
+    name = NameField(label=_("Your name"), help_text=_("Others see it in rooms and on scores."))
+
+
+class RoomForm(forms.Form):
+    """A game's form adds fields to these. What they hold becomes the room's options."""
+
+    name = NameField(label=_("Room name"), most=ROOM_NAME_LENGTH)
+    description = forms.CharField(label=_("Description"), max_length=200, required=False)
+    limit = forms.IntegerField(
+        label=_("Most players"), min_value=1, max_value=MOST_SEATS, initial=8
+    )
+    visibility = forms.ChoiceField(
+        label=_("Who can join"),
+        initial=Server.Visibility.PUBLIC,
+        widget=forms.RadioSelect,
+        choices=[
+            (Server.Visibility.PUBLIC, _("Public: anyone")),
+            (Server.Visibility.UNLISTED, _("Unlisted: by link or code")),
+            (Server.Visibility.PASSWORD, _("Password: whoever knows it")),
+        ],
+    )
+    password = forms.CharField(
+        label=_("Room password"),
+        max_length=128,
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
+    )
+
+    def clean_description(self) -> str:
+        return tidy(self.cleaned_data["description"])
+
+    def clean(self) -> None:
+        chosen = self.cleaned_data
+        if chosen.get("visibility") == Server.Visibility.PASSWORD and not chosen.get("password"):
+            self.add_error("password", _("Choose a password, or make the room public or unlisted."))
+
+    def options(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if name not in RoomForm.base_fields
+        }
+
+    def build(self, game: Game, owner: Player) -> Server:
+        """The room, not yet saved."""
+        chosen = self.cleaned_data
+        has_password = chosen["visibility"] == Server.Visibility.PASSWORD
+        return Server(
+            game=game,
+            owner=owner,
+            name=chosen["name"],
+            description=chosen["description"],
+            limit=chosen["limit"] or 0,
+            visibility=chosen["visibility"],
+            password=make_password(chosen["password"]) if has_password else "",
+            options=self.options(),
+        )

@@ -1,0 +1,57 @@
+"""The games that this site offers. Each registers itself from its AppConfig."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from rooms.forms import RoomForm
+    from rooms.runtime.room import Room
+
+# No vowels, so a code spells no word, and nothing that looks like a digit.
+LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameKind:
+    """A game's picture is `<slug>/picture.svg` and its page `<slug>/room.html`."""
+
+    slug: str
+    title: StrOrPromise
+    blurb: StrOrPromise
+    room: type[Room[Any]]
+    form: type[RoomForm]
+    keep_empty: timedelta
+    code_alphabet: str = LETTERS
+    urlpatterns: Sequence[Any] = ()
+    websocket_urlpatterns: Sequence[Any] = ()
+    # Tried after every game's own, since protocols share the prefix /api.
+    fallback_urlpatterns: Sequence[Any] = ()
+
+    @property
+    def picture(self) -> str:
+        return f"{self.slug}/picture.svg"
+
+
+_games: dict[str, GameKind] = {}
+
+
+def register(game: GameKind) -> None:
+    _games[game.slug] = game
+
+
+def all_games() -> list[GameKind]:
+    return list(_games.values())
+
+
+def find_game(slug: str) -> GameKind | None:
+    return _games.get(slug)
+
+
+def get_game(slug: str) -> GameKind:
+    return _games[slug]

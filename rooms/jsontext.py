@@ -1,0 +1,40 @@
+"""Checks on JSON that clients send, made before anything is built from it."""
+
+import re
+from itertools import accumulate
+from typing import TypeVar
+
+import msgspec
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from rooms.refusals import RefusalError
+
+T = TypeVar("T")
+
+# An unclosed string runs to the end, which keeps the scan linear.
+STRING = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
+STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[{]}")
+
+
+def depth(text: bytes) -> int:
+    steps = STRING.sub(b"", text).translate(STEPS, NOT_BRACKETS)
+    return max(accumulate(memoryview(steps).cast("b")), default=0)
+
+
+def check_depth(text: bytes, code: str, envelope: int = 0) -> None:
+    """Refuses with `code` past the nesting limit. The outer `envelope` levels are free."""
+    most = settings.JSON_DEPTH + envelope
+    if text.count(b"[") + text.count(b"{") > most and depth(text) > most:
+        message = _("JSON may be nested at most %(most)d deep.") % {"most": settings.JSON_DEPTH}
+        raise RefusalError(code, message)
+
+
+def decode(text: bytes, shape: type[T], code: str, envelope: int = 0) -> T:
+    """Refuses with `code` and the cause. Numbers and booleans may come as strings."""
+    check_depth(text, code, envelope)
+    try:
+        return msgspec.json.decode(text.decode("utf-8-sig"), type=shape, strict=False)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise RefusalError(code, str(error)) from None

@@ -1,0 +1,109 @@
+"""How a room's record begins and ends."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from rooms.allowances import forget_whole_allowances, spend_new_room
+from rooms.models import Admission, Game, Server
+from rooms.refusals import RefusalError
+from rooms.runtime.bus import RoomsChanged, bus
+
+CODE_LENGTH = 6
+CODE_TRIES = 50
+BATCH = 500
+
+
+def built_in_game(slug: str) -> Game:
+    return Game.objects.get(kind=slug, built_in=True)
+
+
+def open_room(server: Server, address: str) -> Server:
+    """Saves a new room, and its game if that is new too. A refusal saves nothing."""
+    kind, game = server.kind, server.game
+    server.keep_empty = server.keep_empty or kind.keep_empty
+    server.expires_at = timezone.now() + server.keep_empty
+    server.state_version = kind.room.state_version
+    with transaction.atomic():
+        spend_new_room(address)
+        if game.pk is None:
+            # The lock keeps the entry from leaving with another room meanwhile.
+            server.game = Game.objects.select_for_update().get_or_create(
+                kind=game.kind, name=game.name, version=game.version, built_in=False
+            )[0]
+        save_under_a_free_code(server)
+        bus.publish(RoomsChanged([server.pk]))
+    return server
+
+
+def save_under_a_free_code(server: Server) -> None:
+    for _try in range(CODE_TRIES):
+        alphabet = server.kind.code_alphabet
+        server.code = "".join(secrets.choice(alphabet) for _place in range(CODE_LENGTH))
+        try:
+            with transaction.atomic():
+                server.save()
+        except IntegrityError:
+            if name_is_taken(server):
+                message = _("This game already has a room of that name.")
+                raise RefusalError("name_already_exists", message, 409) from None
+        else:
+            return
+    raise RefusalError("no_codes_left", _("This site has no room codes left for now."), 503)
+
+
+def name_is_taken(server: Server) -> bool:
+    rivals = Server.objects.filter(
+        game=server.game, name=server.name, name_is_unique=True, ended_at=None
+    )
+    return server.name_is_unique and rivals.exclude(pk=server.pk).exists()
+
+
+def set_locked(server: Server, locked: bool) -> None:
+    server.locked = locked
+    server.save(update_fields=["locked"])
+    bus.publish(RoomsChanged([server.pk]))
+
+
+@transaction.atomic
+def end_rooms(servers: QuerySet[Server]) -> int:
+    """Ends rooms for good and closes their sockets. The row stays, so that its code rests."""
+    unended = servers.filter(ended_at=None).select_for_update(of=["self"])
+    ids = list(unended.values_list("pk", flat=True))
+    for start in range(0, len(ids), BATCH):
+        batch = ids[start : start + BATCH]
+        Server.objects.filter(pk__in=batch).update(ended_at=timezone.now(), member_count=0)
+        Admission.objects.filter(server__in=batch).delete()
+        drop_deserted_games(Game.objects.filter(pk__in=game_ids(batch)))
+        bus.publish(RoomsChanged(batch))
+    return len(ids)
+
+
+def game_ids(server_ids: list[int]) -> set[int]:
+    return set(Server.objects.filter(pk__in=server_ids).values_list("game", flat=True))
+
+
+def drop_deserted_games(games: QuerySet[Game]) -> None:
+    """An entry that clients brought goes with its last room, unless staff feature it."""
+    for game in games.filter(built_in=False, featured=False).select_for_update():
+        if not game.servers.filter(ended_at=None).exists():
+            built_in = built_in_game(game.kind)
+            game.servers.update(game=built_in)
+            game.scores.update(game=built_in)
+            game.delete()
+
+
+def sweep() -> None:
+    """Ends abandoned rooms, and forgets what has rested long enough."""
+    now = timezone.now()
+    end_rooms(Server.objects.filter(awake=False, expires_at__lte=now))
+    rested = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
+    Server.objects.filter(pk__in=list(rested.values_list("pk", flat=True)[:BATCH])).only(
+        "pk"
+    ).delete()
+    forget_whole_allowances()

@@ -1,0 +1,31 @@
+"""Addresses to hand to other people."""
+
+import socket
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+
+def site_url(request: HttpRequest) -> str:
+    if settings.SITE_URL:
+        return str(settings.SITE_URL)
+    if settings.LAN_ADDRESS:
+        return f"http://{settings.LAN_ADDRESS}:{request.get_port()}"
+    return f"{request.scheme}://{request.get_host()}"
+
+
+def invite_url(request: HttpRequest, code: str) -> str:
+    """The code rides in the fragment, which browsers never send, so no log sees it."""
+    return f"{site_url(request)}{reverse('join')}#{code}"
+
+
+def lan_address() -> str:
+    """This machine's address on its network, or "" if it is on none."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            # Connecting a UDP socket only consults the routing table; nothing is sent.
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            return ""
+        return str(probe.getsockname()[0])

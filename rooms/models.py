@@ -1,0 +1,162 @@
+from __future__ import annotations
+
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from rooms.games import GameKind, all_games, get_game
+
+
+class Game(models.Model):
+    """A catalogue entry: a built-in game, or a name and version that relay clients brought."""
+
+    kind = models.SlugField(_("protocol"))
+    name = models.CharField(_("name"), max_length=100)
+    version = models.CharField(_("version"), max_length=50, blank=True)
+    built_in = models.BooleanField(_("built in"), default=False)
+    featured = models.BooleanField(
+        _("featured"),
+        default=False,
+        help_text=_("A featured game is a filter in the lobby, and stays after its last room."),
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "name", "version"], condition=Q(built_in=False), name="one_entry"
+            ),
+            models.UniqueConstraint(
+                fields=["kind"], condition=Q(built_in=True), name="one_built_in_entry"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
+
+class Player(models.Model):
+    """Somebody who plays. A guest's cookie holds the uid."""
+
+    uid = models.UUIDField(default=uuid4, unique=True, editable=False)
+    name = models.TextField(_("name"))
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ServerQuerySet(models.QuerySet["Server"]):
+    def live(self) -> ServerQuerySet:
+        return self.filter(
+            Q(awake=True) | Q(expires_at__gt=timezone.now()),
+            ended_at=None,
+            game__kind__in=[game.slug for game in all_games()],
+        )
+
+    def listed(self) -> ServerQuerySet:
+        return self.live().exclude(visibility=Server.Visibility.UNLISTED)
+
+
+class Server(models.Model):
+    """The stored record of one room."""
+
+    class Visibility(models.TextChoices):
+        PUBLIC = "public", _("Public")
+        UNLISTED = "unlisted", _("Unlisted")
+        PASSWORD = "password", _("Password")
+
+    uid = models.UUIDField(default=uuid4, unique=True, editable=False)
+    code = models.CharField(_("code"), max_length=6, unique=True, editable=False)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="servers")
+    name = models.CharField(_("name"), max_length=500)
+    name_is_unique = models.BooleanField(default=False, editable=False)
+    description = models.CharField(_("description"), max_length=500, blank=True)
+    limit = models.PositiveIntegerField(_("limit"), default=0, help_text=_("0 means none."))
+    visibility = models.CharField(
+        _("visibility"), max_length=8, choices=Visibility, default=Visibility.PUBLIC
+    )
+    password = models.CharField(max_length=128, blank=True, editable=False)
+    locked = models.BooleanField(
+        _("locked"), default=False, help_text=_("Nobody new can join a locked room.")
+    )
+    owner = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="rooms")
+    made_by_api = models.BooleanField(_("made by a client"), default=False)
+    options = models.JSONField(_("options"), default=dict, blank=True)
+    keep_empty = models.DurationField(_("kept while empty for"))
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
+
+    # Once the row exists, only the running room writes these.
+    state = models.TextField(blank=True, editable=False)
+    state_version = models.PositiveSmallIntegerField(editable=False)
+    awake = models.BooleanField(_("running"), default=False, editable=False)
+    member_count = models.PositiveIntegerField(_("members"), default=0, editable=False)
+    expires_at = models.DateTimeField(_("ends if empty"), editable=False)
+
+    objects = ServerQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("room")
+        verbose_name_plural = _("rooms")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "name"],
+                condition=Q(name_is_unique=True, ended_at=None),
+                name="one_room_a_name",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["-member_count", "-id"], condition=Q(ended_at=None), name="lobby")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.pk])
+
+    @property
+    def kind(self) -> GameKind:
+        return get_game(self.game.kind)
+
+
+class Admission(models.Model):
+    """A player was let into a room. Their seat tokens are good while this row exists."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="admissions")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "player"], name="admitted_once")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.server}"
+
+
+class Score(models.Model):
+    """A result. It outlives its room."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="scores")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="scores")
+    server = models.ForeignKey(
+        Server, models.SET_NULL, null=True, blank=True, verbose_name=_("room")
+    )
+    points = models.BigIntegerField(_("points"))
+    created_at = models.DateTimeField(_("scored"), default=timezone.now, editable=False)
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.points}"
+
+
+class Allowance(models.Model):
+    """What is left of one rate limit: the moment when it will be whole again."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    whole_at = models.FloatField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

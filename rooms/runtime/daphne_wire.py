@@ -1,0 +1,161 @@
+"""The only module that knows the insides of Daphne, autobahn and Twisted.
+
+ASGI hides a slow reader's backlog, has no pings, and costs a system call for each message.
+`mend_daphne` swaps in two subclasses, so all this holds under the stock `daphne` command too.
+"""
+
+import asyncio
+import os
+from collections import deque
+from collections.abc import Callable
+from importlib import import_module
+from time import monotonic
+from typing import Any
+
+from daphne import http_protocol
+from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
+from django.conf import settings
+from twisted.internet import tcp
+from twisted.internet.defer import Deferred
+
+from rooms.runtime.frames import PING, Frames, frame
+
+IDLE_PING_SECONDS = 20
+MEASURING_PING_SECONDS = 3
+SILENT_SECONDS = 45
+# A reader that was closed for being slow needs time to reach the close frame.
+CLOSE_SECONDS = 10
+FIRST_SAMPLES = 3
+RECENT_SAMPLES = 8
+
+
+class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Daphne's protocol for one socket, as a `wire.Outlet`."""
+
+    _measuring = False
+    _listening = True
+    _ping_payload = b""
+
+    def onConnect(self, request: Any) -> Any:
+        self.closeHandshakeTimeout = CLOSE_SECONDS
+        self._is_plain_tcp = type(self.transport) is tcp.Server
+        self._heard_at = self._pinged_at = monotonic()
+        self._round_trips: deque[float] = deque(maxlen=RECENT_SAMPLES)
+        return super().onConnect(request)
+
+    def write_frames(self, frames: Frames) -> int:
+        if self.state != self.STATE_OPEN:
+            return 0
+        transport = self.transport
+        if not self._is_plain_tcp:
+            transport.write(frames)
+            return self._backlog()
+        # Twisted would register a writer and wait a turn of the loop, even for an idle socket.
+        if not (transport.dataBuffer or transport._tempDataLen):
+            sent = transport.writeSomeData(frames)
+            if sent == len(frames):
+                return 0
+            if isinstance(sent, int):
+                frames = Frames(frames[sent:])
+        transport.write(frames)
+        return self._backlog()
+
+    def _backlog(self) -> int:
+        transport = self.transport
+        while not hasattr(transport, "dataBuffer"):  # TLS wraps the one that buffers.
+            transport = transport.transport
+        return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+    def close_with(self, code: int) -> None:
+        if self.state == self.STATE_OPEN:
+            self.sendClose(code)
+            if not self._listening and self._is_plain_tcp:
+                # Its answer will go unread, so the client must not wait for us to hang up.
+                self.transport.loseWriteConnection()
+
+    def limit_messages(self, most_bytes: int) -> None:
+        self.maxMessagePayloadSize = self.maxFramePayloadSize = most_bytes
+
+    def _max_message_size_exceeded(self, *details: Any) -> None:
+        # Autobahn would drop the connection without a word.
+        self.stop_listening()
+        self.application_queue.put_nowait({"type": "websocket.oversize"})
+
+    def stop_listening(self) -> None:
+        """Discards input unparsed, so that a flood costs the others nothing more."""
+        self._listening = False
+        self.failedByMe = True
+
+    def dataReceived(self, data: bytes) -> None:
+        self._heard_at = monotonic()
+        if self._listening:
+            super().dataReceived(data)
+
+    def processData(self) -> bool:
+        return self._listening and bool(super().processData())
+
+    def onPing(self, payload: bytes) -> None:
+        super().onPing(payload)
+        self.application_queue.put_nowait({"type": "websocket.control"})
+
+    def measure_round_trips(self) -> None:
+        if not self._measuring:
+            self._measuring = True
+            self._ping()
+
+    def round_trip(self) -> float:
+        return min(self._round_trips, default=0.0)
+
+    def _ping(self) -> None:
+        # Random, so that a client cannot answer before it was asked.
+        self._ping_payload = os.urandom(8)
+        self._pinged_at = monotonic()
+        self.write_frames(frame(self._ping_payload, PING))
+
+    def onPong(self, payload: bytes) -> None:
+        if not payload or payload != self._ping_payload:
+            self.application_queue.put_nowait({"type": "websocket.control"})
+            return
+        self._ping_payload = b""
+        self._round_trips.append(monotonic() - self._pinged_at)
+        if self._measuring and len(self._round_trips) < FIRST_SAMPLES:
+            self._ping()
+
+    def check_timeouts(self) -> None:
+        """Daphne's own ends every socket after a day, and drops clients that had recovered."""
+        now = monotonic()
+        if self.state == self.STATE_CONNECTING:
+            if self.duration() > self.server.websocket_connect_timeout:
+                self.serverReject()
+        elif self.state == self.STATE_OPEN:
+            interval = MEASURING_PING_SECONDS if self._measuring else IDLE_PING_SECONDS
+            if now - self._heard_at > SILENT_SECONDS or self._backlog() > settings.BACKLOG_BYTES:
+                self.dropConnection(abort=True)
+            elif now - self._pinged_at > interval:
+                self._ping()
+
+
+class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
+    """Keeps just enough of an oversized body for Django to refuse it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Django parses forms; Twisted would do it too, on the event loop.
+        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            super().handleContentChunk(data)
+
+
+def mend_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
+    """`on_shutdown` starts before Daphne cancels the consumers, and Daphne waits for it."""
+    reactor: Any = import_module("twisted.internet.reactor")
+    WebSocketFactory.protocol = DaphneSocket
+    http_protocol.WebRequest = BoundedRequest
+    reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
+
+
+def daphne_socket(send: Any) -> DaphneSocket | None:
+    """The socket behind ASGI's `send`, if Daphne is the server."""
+    protocol = getattr(send, "args", [None])[0]
+    return protocol if isinstance(protocol, DaphneSocket) else None

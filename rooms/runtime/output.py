@@ -1,0 +1,65 @@
+"""What was announced is stored: output waits here for the commit that covers it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from rooms.runtime.closing import Close
+from rooms.runtime.frames import Frames
+from rooms.runtime.members import Connection
+
+
+class Output:
+    def __init__(self) -> None:
+        # The room's state counts its changes; the database has all up to `committed`.
+        self.revision = 0
+        self.committed = 0
+        self._held: deque[tuple[int, Callable[[], None]]] = deque()
+        # Connections with something held, and the last revision that they wait for.
+        self._behind: dict[Connection, int] = {}
+
+    @property
+    def unsaved(self) -> bool:
+        return self.revision > self.committed
+
+    def send(self, connections: Iterable[Connection], frames: Frames, *, at_once: bool) -> None:
+        """`at_once` skips the commit, but never overtakes what a connection already waits for."""
+        if not self.unsaved:
+            for connection in connections:
+                connection.write(frames)
+            return
+        for connection in connections:
+            if at_once and connection not in self._behind:
+                connection.write(frames)
+            else:
+                self._hold_for(connection, partial(connection.write, frames))
+
+    def close(self, connection: Connection, code: Close, message: str) -> None:
+        if connection in self._behind:
+            self._hold_for(connection, partial(connection.shut, code, message))
+        else:
+            connection.shut(code, message)
+
+    def when_saved(self, action: Callable[[], None]) -> None:
+        if self.unsaved:
+            self._held.append((self.revision, action))
+        else:
+            action()
+
+    def release(self, revision: int) -> None:
+        while self._held and self._held[0][0] <= revision:
+            self._held.popleft()[1]()
+        self.committed = revision
+        self._behind = {c: last for c, last in self._behind.items() if last > revision}
+
+    def drop(self) -> list[Connection]:
+        """Forgets what is held, and returns the connections that would now have a gap."""
+        behind = list(self._behind)
+        self._held.clear()
+        self._behind.clear()
+        self.revision = self.committed
+        return behind
+
+    def _hold_for(self, connection: Connection, action: Callable[[], None]) -> None:
+        self._held.append((self.revision, action))
+        self._behind[connection] = self.revision

@@ -1,0 +1,134 @@
+"""The class that a game's room extends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from rooms import lifecycle
+from rooms.models import Server
+from rooms.runtime import records
+from rooms.runtime.closing import Close
+from rooms.runtime.frames import Frames
+from rooms.runtime.members import Connection, Member
+from rooms.runtime.records import Record
+from rooms.runtime.timers import Timer
+
+if TYPE_CHECKING:
+    from rooms.runtime.keeper import Keeper
+
+Message = TypeVar("Message")
+
+
+class Room(Generic[Message]):
+    """A running room. Its hooks run one at a time on the event loop, and must not block.
+
+    If one raises, the members are told to come back and the room reloads from its record.
+    """
+
+    # Stored beside the state. A new format takes a new number and a data migration.
+    state_version: ClassVar[int] = 1
+
+    def __init__(self, keeper: Keeper) -> None:
+        self._keeper = keeper
+        self.members: dict[str, Member] = {}
+        self.connections: dict[Connection, None] = {}
+
+    # Hooks
+
+    def load(self, state: str) -> None:
+        """Builds the room from its saved state. Runs first, in a thread, so it may take time."""
+
+    def dump(self) -> str:
+        """The state to save."""
+        return ""
+
+    def on_start(self) -> None:
+        """The room has loaded and may set timers."""
+
+    def on_join(self, member: Member) -> None:
+        """Somebody took a new seat."""
+
+    def on_drop(self, member: Member) -> None:
+        """A member lost their socket. The seat waits for them."""
+
+    def on_resume(self, member: Member) -> None:
+        """A member is back on a new socket, and needs the whole picture again."""
+
+    def on_leave(self, member: Member) -> None:
+        """A seat was given up."""
+
+    def on_watch(self, connection: Connection) -> None:
+        """Somebody came without taking a seat."""
+
+    def on_disconnect(self, connection: Connection) -> None:
+        """Any socket has gone, seated or not."""
+
+    def on_refuse(self, connection: Connection, reason: Close) -> None:
+        """Somebody is about to be turned away, because the room is full or locked."""
+
+    def on_message(self, connection: Connection, message: Message) -> None:
+        """What the game's consumer decoded."""
+
+    def on_dispose(self) -> None:
+        """The room sleeps or ends, or the server stops. Members do not leave first."""
+
+    # What hooks can use
+
+    @property
+    def record(self) -> Record:
+        return self._keeper.record
+
+    @property
+    def is_full(self) -> bool:
+        return 0 < self.record.limit <= len(self.members)
+
+    def now(self) -> float:
+        """Seconds on a clock that never jumps."""
+        return self._keeper.timers.clock.time()
+
+    def after(self, seconds: float, action: Callable[..., None], *args: Any) -> Timer:
+        return self._keeper.timers.after(seconds, partial(action, *args))
+
+    def every(self, seconds: float, action: Callable[[], None]) -> Timer:
+        return self._keeper.timers.every(seconds, action)
+
+    def send(self, to: Connection | None, frames: Frames, *, at_once: bool = False) -> None:
+        """`to` may be a dropped member's connection, None, which gets nothing."""
+        if to:
+            self._keeper.output.send((to,), frames, at_once=at_once)
+
+    def broadcast(
+        self, frames: Frames, to: Iterable[Connection] | None = None, *, at_once: bool = False
+    ) -> None:
+        """`at_once` is for output that tells nothing of the saved state."""
+        self._keeper.output.send(self.connections if to is None else to, frames, at_once=at_once)
+
+    def save(self, also: Callable[[], object] | None = None) -> None:
+        """Call after changing the state and before announcing it: output waits for the commit.
+
+        `also` runs in the same transaction, for games with tables of their own.
+        """
+        self._keeper.save(also)
+
+    def record_score(self, member: Member, points: int) -> None:
+        if member.player_id is not None:
+            write = partial(records.write_score, self.record, member.player_id, points)
+            self._keeper.writer.run_behind(write)
+
+    def end(self) -> None:
+        """Ends the room for good."""
+        end = partial(lifecycle.end_rooms, Server.objects.filter(pk=self.record.id))
+        self._keeper.writer.run_behind(end)
+        self._keeper.stop(Close.ROOM_ENDED)
+
+    # What views can ask of any room
+
+    def remove_member(self, member_id: str, message: str = "") -> None:
+        """Removes a member, and any other seats of the same player."""
+        self._keeper.seating.remove(member_id, message)
+
+    def player_of(self, member_id: str) -> int | None:
+        member = self.members.get(member_id)
+        return member.player_id if member else None

@@ -1,0 +1,153 @@
+"""Who has a seat in a room. A seat belongs to its token, not to a socket."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from django.conf import settings
+
+from rooms.names import distinct_name, made_up_name, name_key
+from rooms.runtime import page_protocol
+from rooms.runtime.closing import Close
+from rooms.runtime.frames import json_frame
+from rooms.runtime.members import Connection, Member, Parting
+from rooms.runtime.room import Room
+from rooms.runtime.timers import Timer
+
+if TYPE_CHECKING:
+    from rooms.runtime.keeper import Keeper
+
+
+class Seating:
+    def __init__(self, keeper: Keeper, room: Room[Any]) -> None:
+        self._keeper = keeper
+        self._room = room
+        self._waits: dict[Member, Timer] = {}
+        self._name_keys: set[str] = set()
+        self._pages: dict[Connection, None] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._room.connections and not self._waits
+
+    def attach(self, connection: Connection) -> Close | None:
+        """Lets a socket in, or closes it and returns why."""
+        room, visitor = self._room, connection.visitor
+        if visitor.watching:
+            self._connect(connection, None)
+            room.on_watch(connection)
+        elif member := room.members.get(visitor.seat or ""):
+            self._vacate(member, Close.REPLACED)
+            self._connect(connection, member)
+            room.on_resume(member)
+        elif refusal := self._refusal(connection):
+            room.on_refuse(connection, refusal)
+            self._keeper.output.close(connection, refusal, "")
+            return refusal
+        else:
+            member_id = visitor.seat or str(uuid4())
+            name = self._take_name(visitor.name or made_up_name(member_id))
+            member = room.members[member_id] = Member(member_id, name, visitor.player_id)
+            self._connect(connection, member)
+            room.on_join(member)
+        return None
+
+    def detach(self, connection: Connection, parting: Parting) -> None:
+        if connection not in self._room.connections:
+            return  # Replaced or removed: its late close must not touch the seat.
+        member = self._disconnect(connection)
+        if member is None:
+            return
+        member.parting = parting
+        if parting is Parting.LEFT or connection.visitor.seat is None:
+            self._free(member)
+        else:
+            wait = self._keeper.timers.after(
+                settings.SEAT_WAIT_SECONDS, partial(self._free, member)
+            )
+            self._waits[member] = wait
+            self._tell_pages(page_protocol.Seated(self._seat(member)))
+            self._room.on_drop(member)
+
+    def remove(self, member_id: str, message: str) -> None:
+        target = self._room.members.get(member_id)
+        if target is None:
+            return
+        for member in list(self._room.members.values()):
+            if member is target or (member.player_id and member.player_id == target.player_id):
+                self._vacate(member, Close.REMOVED, message)
+                self._free(member)
+
+    def rename_player(self, player_id: int, name: str) -> None:
+        for member in self._room.members.values():
+            if member.player_id == player_id:
+                self._name_keys.discard(name_key(member.name))
+                member.name = self._take_name(name)
+                self._tell_pages(page_protocol.Seated(self._seat(member)))
+
+    def announce_details(self) -> None:
+        self._tell_pages(self._details())
+
+    def _refusal(self, connection: Connection) -> Close | None:
+        if self._room.record.locked and connection.visitor.seat is None:
+            return Close.ROOM_LOCKED
+        return Close.ROOM_FULL if self._room.is_full else None
+
+    def _take_name(self, wanted: str) -> str:
+        name = distinct_name(wanted, self._name_keys)
+        self._name_keys.add(name_key(name))
+        return name
+
+    def _connect(self, connection: Connection, member: Member | None) -> None:
+        if member:
+            member.connection, connection.member = connection, member
+            member.parting = None
+            self._tell_pages(page_protocol.Seated(self._seat(member)))
+        self._room.connections[connection] = None
+        if connection.visitor.is_page:
+            self._pages[connection] = None
+            seats = [self._seat(each) for each in self._room.members.values()]
+            welcome = page_protocol.Welcome(member.id if member else None, seats)
+            for message in (self._details(), welcome):
+                self._room.send(connection, json_frame(message), at_once=True)
+        self._keeper.attendance_changed()
+
+    def _disconnect(self, connection: Connection) -> Member | None:
+        del self._room.connections[connection]
+        self._pages.pop(connection, None)
+        member, connection.member = connection.member, None
+        if member:
+            member.connection = None
+        self._room.on_disconnect(connection)
+        self._keeper.attendance_changed()
+        return member
+
+    def _vacate(self, member: Member, code: Close, message: str = "") -> None:
+        """Leaves the seat with neither a socket nor a wait."""
+        if wait := self._waits.pop(member, None):
+            wait.cancel()
+        if connection := member.connection:
+            self._disconnect(connection)
+            self._keeper.output.close(connection, code, message)
+
+    def _free(self, member: Member) -> None:
+        self._waits.pop(member, None)
+        del self._room.members[member.id]
+        self._name_keys.discard(name_key(member.name))
+        self._tell_pages(page_protocol.Left(member.id))
+        self._keeper.attendance_changed()
+        self._room.on_leave(member)
+
+    def _seat(self, member: Member) -> page_protocol.Seat:
+        owner = member.player_id is not None and member.player_id == self._room.record.owner_id
+        return page_protocol.Seat(member.id, member.name, member.connection is not None, owner)
+
+    def _details(self) -> page_protocol.Details:
+        record = self._room.record
+        return page_protocol.Details(record.name, record.limit, record.locked)
+
+    def _tell_pages(self, message: page_protocol.PageMessage) -> None:
+        if self._pages:
+            self._room.broadcast(json_frame(message), self._pages, at_once=True)

@@ -1,0 +1,63 @@
+"""A room's timers. They all end with the room."""
+
+from collections.abc import Callable
+from contextvars import Context
+from typing import Any, Protocol
+
+
+class Cancellable(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Clock(Protocol):
+    """The part of an event loop that timers use, so that tests can bring their own."""
+
+    def time(self) -> float: ...
+
+    def call_later(self, delay: float, callback: Any, *, context: Context) -> Cancellable: ...
+
+
+class Timer:
+    def __init__(self, timers: "Timers", seconds: float, action: Callable[[], None], repeats: bool):
+        self._timers = timers
+        self._seconds = seconds
+        self._action = action
+        self._repeats = repeats
+        self._due = timers.clock.time() + seconds
+        self._schedule()
+        timers.running.add(self)
+
+    def cancel(self) -> None:
+        self._handle.cancel()
+        self._timers.running.discard(self)
+
+    def _schedule(self) -> None:
+        delay = max(0, self._due - self._timers.clock.time())
+        self._handle = self._timers.clock.call_later(delay, self._fire, context=Context())
+
+    def _fire(self) -> None:
+        if self._repeats:
+            # Keep the beat, but after a stall do not fire in a burst to catch up.
+            now = self._timers.clock.time()
+            self._due = max(self._due + self._seconds, now + self._seconds / 2)
+            self._schedule()
+        else:
+            self._timers.running.discard(self)
+        self._timers.guard(self._action)
+
+
+class Timers:
+    def __init__(self, clock: Clock, guard: Callable[[Callable[[], None]], object]) -> None:
+        self.clock = clock
+        self.guard = guard
+        self.running: set[Timer] = set()
+
+    def after(self, seconds: float, action: Callable[[], None]) -> Timer:
+        return Timer(self, seconds, action, repeats=False)
+
+    def every(self, seconds: float, action: Callable[[], None]) -> Timer:
+        return Timer(self, seconds, action, repeats=True)
+
+    def cancel_all(self) -> None:
+        for timer in list(self.running):
+            timer.cancel()

@@ -1,0 +1,157 @@
+"""The way out of a socket: frames gather here and leave many to a system call."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from contextvars import Context
+from time import monotonic
+from typing import Any, Protocol
+
+from django.conf import settings
+
+from rooms.runtime.frames import Frames, joined, payloads
+from rooms.runtime.tasks import spawn
+
+logger = logging.getLogger(__name__)
+
+# After writing for a time t, gather for this many times t. A quiet worker then adds no delay,
+# and a busy one spends at most a quarter of its time on writes.
+GATHER_FACTOR = 3
+MOST_GATHER_SECONDS = 0.02
+TIMER_RESOLUTION = 0.001
+
+
+class Outlet(Protocol):
+    """What the ASGI server can do for one socket."""
+
+    def write_frames(self, frames: Frames) -> int:
+        """Sends in order, and returns how many bytes the client has yet to take."""
+
+    def close_with(self, code: int) -> None: ...
+
+    def limit_messages(self, most_bytes: int) -> None: ...
+
+    def stop_listening(self) -> None: ...
+
+    def measure_round_trips(self) -> None: ...
+
+    def round_trip(self) -> float:
+        """The lowest recent round trip in seconds, or 0 if none is known."""
+
+
+class Wire:
+    __slots__ = ("_close_code", "_is_open", "_on_backlog", "_waiting", "outlet")
+
+    def __init__(self, outlet: Outlet, on_backlog: Callable[[], None]) -> None:
+        self.outlet = outlet
+        self._on_backlog = on_backlog
+        self._waiting: list[Frames] = []
+        self._is_open = False
+        self._close_code: int | None = None
+
+    def send(self, frames: Frames) -> None:
+        if self._close_code is None:
+            waiting = self._waiting
+            if not waiting:
+                flusher.add(self)
+            waiting.append(frames)
+
+    def open(self) -> None:
+        """The handshake is done. Whatever was sent before it follows now."""
+        self._is_open = True
+        flusher.add(self)
+
+    def close(self, code: int) -> None:
+        """Closes after everything sent so far."""
+        if self._close_code is None:
+            self._close_code = code
+            flusher.add(self)
+
+    def flush(self) -> None:
+        if not self._is_open:
+            return
+        backlog = self.outlet.write_frames(joined(self._waiting)) if self._waiting else 0
+        self._waiting.clear()
+        if self._close_code is not None:
+            self._is_open = False
+            self.outlet.close_with(self._close_code)
+        elif backlog > settings.BACKLOG_BYTES:
+            self._on_backlog()
+
+
+class Flusher:
+    def __init__(self) -> None:
+        self._wires: list[Wire] = []
+        self._not_before = 0.0
+
+    def add(self, wire: Wire) -> None:
+        if not self._wires:
+            loop = asyncio.get_running_loop()
+            wait = self._not_before - monotonic()
+            if wait < TIMER_RESOLUTION:
+                loop.call_soon(self._flush, context=Context())
+            else:
+                loop.call_later(wait, self._flush, context=Context())
+        self._wires.append(wire)
+
+    def _flush(self) -> None:
+        wires, self._wires = self._wires, []
+        started = monotonic()
+        for wire in wires:
+            try:
+                wire.flush()
+            except Exception:
+                logger.exception("Could not write to a socket")
+        finished = monotonic()
+        self._not_before = finished + min(MOST_GATHER_SECONDS, GATHER_FACTOR * (finished - started))
+
+
+flusher = Flusher()
+
+
+class AsgiOutlet:
+    """Plain `send`, for other ASGI servers and for Channels' WebsocketCommunicator."""
+
+    def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self._send = send
+        self._queue: deque[tuple[dict[str, Any], int]] = deque()
+        self._backlog = 0
+
+    def write_frames(self, frames: Frames) -> int:
+        for payload in payloads(frames):
+            self._enqueue({"type": "websocket.send", "text": payload.decode()}, len(payload))
+        return self._backlog
+
+    def close_with(self, code: int) -> None:
+        self._enqueue({"type": "websocket.close", "code": code}, 0)
+
+    def limit_messages(self, most_bytes: int) -> None:
+        """ASGI has no way to ask. The consumer checks each message that arrives."""
+
+    def stop_listening(self) -> None:
+        """ASGI has no way to ask. The consumer ignores what still arrives."""
+
+    def measure_round_trips(self) -> None:
+        """ASGI has no pings."""
+
+    def round_trip(self) -> float:
+        return 0.0
+
+    def _enqueue(self, message: dict[str, Any], size: int) -> None:
+        if not self._queue:
+            spawn(self._drain())
+        self._queue.append((message, size))
+        self._backlog += size
+
+    async def _drain(self) -> None:
+        while self._queue:
+            message, size = self._queue[0]
+            # Servers raise one of these once the client has gone; the consumer hears of it too.
+            with suppress(OSError, RuntimeError):
+                await self._send(message)
+            self._queue.popleft()
+            self._backlog -= size
