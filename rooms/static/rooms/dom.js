@@ -1,0 +1,74 @@
+// Building and finding elements. Strings only ever become text.
+
+const TOAST_MS = 5000;
+const LOG_LINES = 200;
+
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [type]
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no #${id}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {(Node | string | false | null | undefined)[]} children Falsy ones are left out.
+ */
+export function el(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/** @param {string} name A symbol of icons.svg. */
+export function icon(name) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const svg = document.createElementNS(namespace, "svg");
+  const use = document.createElementNS(namespace, "use");
+  use.setAttribute("href", new URL(`icons.svg#${name}`, import.meta.url).href);
+  svg.setAttribute("class", "icon");
+  svg.setAttribute("aria-hidden", "true");
+  svg.append(use);
+  return svg;
+}
+
+/**
+ * Replaces an element's children, and keeps the focus on the one with the same id.
+ * @param {Element} parent
+ * @param {Iterable<Node>} children
+ */
+export function refill(parent, children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
+  parent.replaceChildren(...children);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/**
+ * Adds a line, and follows it unless the reader has scrolled up.
+ * @param {HTMLElement} log
+ * @param {HTMLElement} line
+ */
+export function appendToLog(log, line) {
+  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  log.append(line);
+  if (log.childElementCount > LOG_LINES) log.firstElementChild?.remove();
+  if (following) log.scrollTop = log.scrollHeight;
+}
+
+let toastTimer = 0;
+
+/** @param {string} text */
+export function toast(text) {
+  const box = byId("toast");
+  box.hidden = false;
+  box.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (box.hidden = true), TOAST_MS);
+}

@@ -1,0 +1,44 @@
+// What any page can ask for with a data attribute.
+
+import { byId } from "./dom.js";
+import { gettext } from "./text.js";
+
+const COPIED_MS = 2000;
+
+/**
+ * Browsers keep a link's fragment from the server, so a secret in it has to be posted.
+ * @param {HTMLInputElement} input
+ */
+function fillFromFragment(input) {
+  if (!location.hash) return;
+  input.value = location.hash.slice(1);
+  // Going back must not submit it again.
+  history.replaceState(null, "", location.pathname);
+  if (input.dataset.fromFragment === "submit") input.form?.submit();
+}
+
+/**
+ * The clipboard API is missing on a plain-HTTP address; this works everywhere.
+ * @param {HTMLElement} button
+ * @param {HTMLInputElement} input
+ */
+function copy(button, input) {
+  input.select();
+  if (!document.execCommand("copy")) return;
+  button.textContent = gettext("Copied");
+  setTimeout(() => (button.textContent = gettext("Copy")), COPIED_MS);
+}
+
+for (const input of document.querySelectorAll("input")) {
+  if (input.dataset.fromFragment === undefined) continue;
+  fillFromFragment(input);
+  addEventListener("hashchange", () => fillFromFragment(input));
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element && target.closest("button");
+  if (!button) return;
+  const { opens, copies } = button.dataset;
+  if (opens) byId(opens, HTMLDialogElement).showModal();
+  if (copies) copy(button, byId(copies, HTMLInputElement));
+});

@@ -1,0 +1,30 @@
+// Translation, through the catalogue that Django serves.
+
+/** @type {{gettext(text: string): string, ngettext(one: string, many: string, count: number): string}} */
+const catalogue = /** @type {any} */ (globalThis).django;
+
+/**
+ * @param {string} text
+ * @param {Record<string, string | number>} values For its `%(name)s` places.
+ */
+function fill(text, values) {
+  return text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
+}
+
+/**
+ * @param {string} text
+ * @param {Record<string, string | number>} [values]
+ */
+export function gettext(text, values = {}) {
+  return fill(catalogue.gettext(text), values);
+}
+
+/**
+ * @param {string} one
+ * @param {string} many
+ * @param {number} count Fills `%(count)s`.
+ * @param {Record<string, string | number>} [values]
+ */
+export function ngettext(one, many, count, values = {}) {
+  return fill(catalogue.ngettext(one, many, count), { count, ...values });
+}

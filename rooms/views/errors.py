@@ -1,0 +1,72 @@
+"""Refusals on the site's own routes: a page for people, JSON for the pages' scripts."""
+
+import logging
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from rooms import refusals
+from rooms.api import json_response
+from rooms.refusals import RefusalError
+
+logger = logging.getLogger(__name__)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def refusal_response(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
+    if wants_json(request):
+        body = {"code": refusal.code, "message": refusal.message}
+        response = json_response(body, refusal.status)
+    elif refusal.status >= 500:
+        # Without the request, since the page's header would need the database.
+        page = render_to_string("rooms/refused.html", {"refusal": refusal})
+        response = HttpResponse(page, status=refusal.status)
+    else:
+        context = {"refusal": refusal}
+        response = render(request, "rooms/refused.html", context, status=refusal.status)
+    if refusal.retry_after:
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = _("That form is out of date, or cookies are off. Reload the page and try again.")
+    return refusal_response(request, RefusalError("stale_form", message, 403))
+
+
+# Django's own handlers read the form again, which fails again if that was the trouble.
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _("That request was too large or malformed. Nothing was changed.")
+    return refusal_response(request, RefusalError("bad_request", message))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _("Your account may not do that.")
+    return refusal_response(request, RefusalError("forbidden", message, 403))
+
+
+def no_such_page(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _("There is no such page. Check the address, or find a game in the lobby.")
+    return refusal_response(request, RefusalError("not_found", message, 404))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = _("Something broke on our side. Please try again.")
+    return refusal_response(request, RefusalError("server_error", message, 500))
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OperationalError | InterfaceError):
+            logger.warning("The database failed a request: %s", error)
+            error = refusals.unavailable()
+        return refusal_response(request, error) if isinstance(error, RefusalError) else None

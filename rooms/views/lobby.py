@@ -1,0 +1,79 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from rooms.games import all_games
+from rooms.models import Game, Player, Server, ServerQuerySet
+from rooms.names import tidy
+from rooms.players import current_player
+
+ROOMS_A_PAGE = 12
+OWN_ROOMS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Filter:
+    value: str
+    label: str
+    matches: Q
+
+
+@never_cache
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    return render(request, "rooms/lobby.html", {"games": all_games(), **listing(request)})
+
+
+@never_cache
+@require_safe
+def room_list(request: HttpRequest) -> HttpResponse:
+    """The part of the lobby that its script fetches again."""
+    return render(request, "rooms/room_list.html", listing(request))
+
+
+def listing(request: HttpRequest) -> dict[str, Any]:
+    filters = game_filters()
+    chosen = next((each for each in filters if each.value == request.GET.get("game")), None)
+    search = tidy(request.GET.get("q", "")[:100])
+    rooms = for_cards(Server.objects.listed()).order_by("-member_count", "-id")
+    if chosen:
+        rooms = rooms.filter(chosen.matches)
+    if search:
+        rooms = rooms.filter(
+            Q(name__icontains=search)
+            | Q(description__icontains=search)
+            | Q(game__name__icontains=search)
+        )
+    return {
+        "filters": filters,
+        "chosen": chosen,
+        "search": search,
+        "page": Paginator(rooms, ROOMS_A_PAGE).get_page(request.GET.get("page")),
+        "own_rooms": own_rooms(current_player(request)),
+    }
+
+
+def game_filters() -> list[Filter]:
+    built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in all_games()]
+    featured = Game.objects.filter(featured=True, built_in=False).order_by("name", "version")
+    return built_in + [Filter(str(game.pk), str(game), Q(game=game)) for game in featured]
+
+
+def own_rooms(player: Player) -> list[Server]:
+    """Rooms that the player made, and unlisted ones that they could not find again."""
+    if player.pk is None:
+        return []
+    rooms = for_cards(Server.objects.live()).filter(
+        Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED), admissions__player=player
+    )
+    return list(rooms.order_by("-id")[:OWN_ROOMS_SHOWN])
+
+
+def for_cards(rooms: ServerQuerySet) -> ServerQuerySet:
+    return rooms.select_related("game").defer("state")

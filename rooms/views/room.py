@@ -1,0 +1,127 @@
+"""Making a room, finding it, and getting a seat in it."""
+
+from typing import Any
+
+import segno
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from rooms import admissions, refusals
+from rooms.addresses import request_address
+from rooms.api import json_response
+from rooms.forms import ROOM_NAME_LENGTH
+from rooms.games import find_game
+from rooms.lifecycle import built_in_game, open_room
+from rooms.links import invite_url, site_url
+from rooms.models import Player, Server
+from rooms.players import current_player, saved_player
+from rooms.refusals import RefusalError
+
+
+def visible_room(server_id: int, player: Player) -> Server:
+    """Ids can be counted, so an unlisted room does not exist for a stranger."""
+    server = (
+        Server.objects.live().select_related("game").defer("state").filter(pk=server_id).first()
+    )
+    if server is None or (
+        server.visibility == Server.Visibility.UNLISTED
+        and not admissions.is_admitted(player, server)
+    ):
+        raise refusals.not_found()
+    return server
+
+
+def needs_password(server: Server, player: Player) -> bool:
+    asks = server.visibility == Server.Visibility.PASSWORD
+    return asks and not admissions.is_admitted(player, server)
+
+
+@never_cache
+def create(request: HttpRequest, slug: str) -> HttpResponse:
+    game = find_game(slug)
+    if game is None:
+        raise Http404
+    name = _("%(player)s’s room") % {"player": current_player(request).name}
+    form = game.form(request.POST or None, initial={"name": name[:ROOM_NAME_LENGTH]})
+    status = 200
+    if form.is_valid():
+        try:
+            owner = saved_player(request)
+            server = open_room(form.build(built_in_game(slug), owner), request_address(request))
+        except RefusalError as refusal:
+            form.add_error(None, refusal.message)
+            status = refusal.status
+        else:
+            admissions.admit(owner, server)
+            return redirect(server)
+    return render(request, "rooms/create.html", {"game": game, "form": form}, status=status)
+
+
+@never_cache
+def join(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "rooms/join.html")
+    code = request.POST.get("code", "")
+    try:
+        server = admissions.find_by_code(code, request_address(request))
+        if server is None:
+            message = _("No room has that code. Check it and try again.")
+            raise RefusalError("unknown_code", message, 404)
+        if server.visibility == Server.Visibility.UNLISTED:
+            admissions.admit(saved_player(request), server)
+    except RefusalError as refusal:
+        context = {"code": code, "error": refusal.message}
+        return render(request, "rooms/join.html", context, status=refusal.status)
+    return redirect(server)
+
+
+@never_cache
+def room(request: HttpRequest, server_id: int) -> HttpResponse:
+    player = current_player(request)
+    server = visible_room(server_id, player)
+    if needs_password(server, player):
+        return ask_for_password(request, server)
+    return render(request, f"{server.kind.slug}/room.html", room_context(request, server))
+
+
+def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
+    invite, now = invite_url(request, server.code), timezone.now()
+    return {
+        "server": server,
+        "is_owner": admissions.is_owner(current_player(request), server),
+        "site_url": site_url(request),
+        "invite_url": invite,
+        "qr_code": segno.make_qr(invite).svg_inline(omitsize=True, border=2, light="#fff"),
+        "kept_for": timeuntil(now + server.keep_empty, now, depth=1),
+    }
+
+
+def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
+    context: dict[str, Any] = {"server": server}
+    status = 200
+    if request.method == "POST":
+        password = request.POST.get("password", "").strip()
+        try:
+            if not admissions.knows_password(server, password, request_address(request)):
+                message = _("That is not the password. Capital letters matter.")
+                raise RefusalError("wrong_password", message, 403)
+            admissions.admit(saved_player(request), server)
+            return redirect(server)
+        except RefusalError as refusal:
+            context["error"], status = refusal.message, refusal.status
+    return render(request, "rooms/password.html", context, status=status)
+
+
+@require_POST
+def seat(request: HttpRequest, server_id: int) -> HttpResponse:
+    player = current_player(request)
+    server = visible_room(server_id, player)
+    if needs_password(server, player):
+        raise RefusalError("password_needed", _("This room asks for a password."), 403)
+    admission = admissions.admit(saved_player(request), server)
+    return json_response({"token": admissions.new_seat_token(admission)})
