@@ -1,0 +1,145 @@
+"""The relay's messages, as gameserver-go's clients know them."""
+
+from typing import Annotated
+
+import msgspec
+from django.conf import settings
+from django.utils.translation import gettext as _
+from msgspec import Meta, Raw, Struct
+
+from rooms import jsontext
+from rooms.refusals import RefusalError
+from rooms.relay import rules
+from rooms.runtime.frames import Frames, frame
+from rooms.runtime.records import Record
+
+SERVER = "server"
+MOST_LIMIT = 1_000_000
+
+# Something visible, and no control characters.
+LINE = r"\A(?=.*\S)[^\x00-\x1f]*\Z"
+
+
+class NewRoom(Struct):
+    game: Annotated[str, Meta(max_length=100, pattern=LINE)]
+    version: Annotated[str, Meta(max_length=50, pattern=LINE)]
+    name: Annotated[str, Meta(max_length=500, pattern=LINE)]
+    limit: Annotated[int, Meta(ge=0, le=MOST_LIMIT)] | str | None = None
+    data: Raw = Raw(b"null")
+    description: Annotated[str, Meta(max_length=500)] | None = None
+
+
+class DataChange(Struct):
+    data: Raw
+    merge: bool | None = None
+
+
+class CloseChange(Struct):
+    close: bool
+
+
+class Client(Struct):
+    uid: str
+
+
+class RoomView(Struct):
+    uid: str
+    game: str
+    version: str
+    name: str
+    open: bool
+    limit: int
+    clients: list[Client]
+    data: Raw
+
+    @classmethod
+    def of(cls, record: Record, uids: list[str], data: bytes) -> "RoomView":
+        return cls(
+            uid=record.uid,
+            game=record.game_name,
+            version=record.game_version,
+            name=record.name,
+            open=not record.locked and not 0 < record.limit <= len(uids),
+            limit=record.limit,
+            clients=[Client(uid) for uid in uids],
+            data=Raw(data),
+        )
+
+
+class ServerView(Struct):
+    """The same room, as the protocol's first version described it."""
+
+    id: int
+    game: str
+    version: str
+    name: str
+    description: str
+    open: bool
+    limit: int
+    players: list[str]
+
+    @classmethod
+    def of(cls, record: Record, room: RoomView) -> "ServerView":
+        return cls(
+            id=record.id,
+            game=room.game,
+            version=room.version,
+            name=room.name,
+            description=record.description,
+            open=room.open,
+            limit=room.limit,
+            players=[client.uid for client in room.clients],
+        )
+
+
+class Message(Struct):
+    """A client's frame, known to be JSON."""
+
+    text: bytes
+    wants_receipt: bool
+
+
+class ReceiptKeys(Struct):
+    id: Raw = Raw()
+    msg: Raw = Raw()
+
+
+_any_json = msgspec.json.Decoder(Raw).decode
+_receipt_keys = msgspec.json.Decoder(ReceiptKeys).decode
+
+
+def read_message(text: bytes) -> Message:
+    jsontext.check_depth(text, "invalid_message")
+    # Half an emoji, as JavaScript's slice() makes, is JSON too, but msgspec would refuse it.
+    checked = text.replace(b"\\ud", b"\\u0").replace(b"\\uD", b"\\u0")
+    try:
+        if not checked.lstrip().startswith(b"{"):
+            _any_json(checked)
+            return Message(text, wants_receipt=False)
+        keys = _receipt_keys(checked)
+    except msgspec.DecodeError as error:
+        raise RefusalError("invalid_message", str(error)) from None
+    return Message(text, wants_receipt=bool(keys.id and keys.msg))
+
+
+def read_data(data: Raw) -> bytes:
+    text = rules.compact(bytes(data))
+    if not text.startswith(b"{"):
+        raise RefusalError("invalid_data", _("`data` must be a JSON object."))
+    return within_size(text)
+
+
+def within_size(data: bytes) -> bytes:
+    if len(data) > settings.ROOM_DATA_BYTES:
+        message = _("A room’s data may hold at most %(most)d bytes.")
+        raise RefusalError("invalid_data", message % {"most": settings.ROOM_DATA_BYTES})
+    return data
+
+
+def event(code: str, sender: str, data: object, status: str = "success") -> Frames:
+    message = {"status": status, "code": code, "sender": sender, "data": data}
+    return frame(msgspec.json.encode(message))
+
+
+def error(code: str, message: str) -> Frames:
+    return event(code, SERVER, {"message": message}, status="error")
