@@ -1,0 +1,28 @@
+from datetime import timedelta
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from rooms.games import GameKind, register
+
+
+class SnakeConfig(AppConfig):
+    name = "snake"
+
+    def ready(self) -> None:
+        from snake import forms, room, urls
+
+        register(
+            GameKind(
+                slug="snake",
+                title=_("Snake"),
+                blurb=_("Eat, grow, and stay out of everybody’s way. Then eat them."),
+                room=room.SnakeRoom,
+                form=forms.SnakeForm,
+                keep_empty=timedelta(seconds=settings.KEEP_SNAKE_SECONDS),
+                urlpatterns=urls.urlpatterns,
+                websocket_urlpatterns=urls.websocket_urlpatterns,
+                fallback_urlpatterns=urls.fallback_urlpatterns,
+            )
+        )

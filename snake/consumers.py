@@ -1,0 +1,24 @@
+from rooms.models import Server, ServerQuerySet
+from rooms.runtime.closing import Close
+from rooms.runtime.frames import Frames
+from rooms.runtime.room_consumer import RoomConsumer
+from snake import protocol
+from snake.protocol import Command
+
+
+class SnakeConsumer(RoomConsumer[Command]):
+    refuses_handshake_when_full = True
+    # The bot stops for good on code 1000, and reconnects on any other.
+    normal_closes = frozenset({Close.ROOM_ENDED})
+
+    def most_bytes(self) -> int:
+        return protocol.MOST_PAGE_BYTES if self.is_page else protocol.MOST_BYTES
+
+    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
+        return rooms.filter(game__kind="snake", pk=route["game_id"]).first()
+
+    def decode(self, data: bytes) -> Command | None:
+        return protocol.read_command(data)
+
+    def explain(self, code: Close, message: str) -> Frames:
+        return protocol.player("error", message)

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from rooms.forms import RoomForm
+from snake.options import Options
+
+SIZES = {"small": (24, 24), "medium": (40, 30), "large": (64, 48), "huge": (100, 100)}
+STEPS_MS = {"classic": 500, "relaxed": 220, "normal": 150, "fast": 100}
+COUNTDOWN_SECONDS = 3
+
+
+class SnakeForm(RoomForm):
+    size = forms.ChoiceField(
+        label=_("Board"),
+        initial="medium",
+        choices=[
+            ("small", _("Small, for up to 4")),
+            ("medium", _("Medium, for up to 10")),
+            ("large", _("Large, for up to 25")),
+            ("huge", _("Huge, for a crowd")),
+        ],
+    )
+    speed = forms.ChoiceField(
+        label=_("Speed"),
+        initial="normal",
+        choices=[
+            ("classic", _("Classic, for bots")),
+            ("relaxed", _("Relaxed")),
+            ("normal", _("Normal")),
+            ("fast", _("Fast")),
+        ],
+    )
+    walls = forms.BooleanField(label=_("Walls on the board"), required=False, initial=False)
+
+    def options(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        width, height = SIZES[chosen["size"]]
+        step_ms = STEPS_MS[chosen["speed"]]
+        return Options(width, height, chosen["walls"], step_ms, COUNTDOWN_SECONDS).stored()
