@@ -1,0 +1,42 @@
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.waiting import PATIENCE, program
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+async def visit(browser, site):
+    """Opens a page as a new person. An error in its console fails the test."""
+    contexts, errors = [], []
+
+    def note(message):
+        # Refusals and lost connections are part of the tests; the browser logs them by itself.
+        expected = message.text.startswith(("Failed to load resource", "WebSocket connection"))
+        if message.type == "error" and not expected:
+            errors.append(message.text)
+
+    async def open_page(path, *, phone=False, **options):
+        options = {"base_url": site.url} | (PHONE if phone else DESKTOP) | options
+        contexts.append(context := await browser.new_context(**options))
+        context.on("console", note)
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        page = await context.new_page()
+        await page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        await context.close()
+    assert errors == []

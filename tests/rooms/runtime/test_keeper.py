@@ -1,0 +1,110 @@
+import asyncio
+
+import pytest
+from django.db import OperationalError
+
+from rooms.refusals import RefusalError
+from rooms.relay.protocol import read_message
+from rooms.relay.room import RelayRoom
+from rooms.runtime.closing import Close
+from rooms.runtime.members import Parting
+from tests.support.stage import Stage, settle
+
+
+@pytest.fixture
+async def stage():
+    stage = Stage("relay")
+    yield stage
+    stage.keeper.abandon()
+    await settle()
+    while stage.writer.waiting:
+        await stage.commit()
+
+
+async def change(stage, patch=b'{"a":1}'):
+    reply = asyncio.create_task(stage.keeper.ask(RelayRoom.change_data, patch, merge=True))
+    await settle()
+    return reply
+
+
+def codes(client):
+    return [message["code"] for message in client.take()]
+
+
+async def test_replies_and_snapshots_wait_for_the_commit_but_broadcasts_do_not(stage):
+    sender, reader = stage.join(), stage.join()
+    reader.take()
+    reply = await change(stage)
+    joiner = stage.join()
+    stage.keeper.deliver(sender.connection, read_message(b"1"))
+
+    assert codes(reader) == ["player_join", "broadcast"]
+    assert (reply.done(), joiner.heard) == (False, [])
+    await stage.commit()
+    assert bytes(reply.result().data) == b'{"a":1}'
+    assert codes(joiner) == ["connected", "broadcast"]
+
+
+async def test_changes_during_a_commit_share_the_next_one(stage):
+    first = await change(stage)
+    later = [await change(stage, b'{"b":[%d]}' % number) for number in range(5)]
+    await stage.commit()
+    assert [reply.done() for reply in (first, *later)] == [True] + [False] * 5
+    await stage.commit()
+    assert all(reply.done() for reply in later)
+    assert stage.writer.waiting == []
+
+
+async def test_a_failed_commit_announces_nothing_and_sends_everybody_round_again(stage):
+    member = stage.join()
+    reply = await change(stage)
+    joiner = stage.join()
+    await stage.commit(OperationalError("disk full"))
+
+    with pytest.raises(RefusalError, match="unavailable"):
+        reply.result()
+    assert joiner.heard == []
+    assert (member.closed_with, joiner.closed_with) == (Close.COME_BACK, Close.COME_BACK)
+
+
+async def test_a_graceful_stop_delivers_what_was_held_before_it_closes(stage):
+    reply = await change(stage)
+    joiner = stage.join()
+    stage.keeper.stop(Close.COME_BACK)
+    assert joiner.closed_with is None
+    await stage.commit()
+    assert (codes(joiner), joiner.closed_with) == (["connected"], Close.COME_BACK)
+    assert reply.result().uid
+
+
+async def test_an_exception_is_logged_and_ends_the_rooms_timers(stage, caplog):
+    member = stage.join()
+    stage.room.after(1, lambda: 1 / 0)
+    stage.room.every(5, lambda: None)
+    stage.clock.advance(1)
+    assert "ZeroDivisionError" in caplog.text
+    assert member.closed_with == Close.COME_BACK
+    assert stage.clock.alarms == []
+
+
+async def test_a_room_sleeps_only_after_its_last_seat_has_stopped_waiting(stage):
+    page = stage.join(seat="a", is_page=True)
+    stage.keeper.detach(page.connection, Parting.DROPPED)
+    stage.clock.advance(29)
+    assert list(stage.room.members) == ["a"]
+    stage.clock.advance(2)
+    assert (stage.room.members, stage.keeper.leaving) == ({}, None)
+    stage.clock.advance(3)
+    assert stage.keeper.leaving
+    assert stage.clock.alarms == []
+
+
+async def test_a_repeating_timer_keeps_its_beat_and_does_not_burst_after_a_stall(stage):
+    stage.join()
+    ticks = []
+    stage.room.every(1, lambda: ticks.append(stage.clock.now))
+    stage.clock.now = 1.25
+    stage.clock.advance(1)
+    stage.clock.now = 10
+    stage.clock.advance(1.5)
+    assert ticks == [1.25, 2, 10, 10.5, 11.5]

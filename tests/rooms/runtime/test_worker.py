@@ -1,0 +1,105 @@
+"""The whole application in this process, through Channels' own test client."""
+
+import asyncio
+import gc
+
+import pytest
+from channels.db import database_sync_to_async
+from channels.routing import URLRouter
+from channels.testing import WebsocketCommunicator
+from django.db import IntegrityError
+
+from gamesite.urls import websocket_urlpatterns
+from rooms.lifecycle import built_in_game, open_room
+from rooms.models import Player, Server
+from rooms.refusals import RefusalError
+from rooms.relay.room import RelayRoom
+from rooms.runtime import keeper
+from rooms.runtime.room import Room
+from rooms.runtime.worker import worker
+from snake.options import Options
+from tests.support.waiting import until
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+async def rooms_sleep_soon(monkeypatch, transactional_db):
+    monkeypatch.setattr(keeper, "LINGER_SECONDS", 0.2)
+    yield
+    await until(lambda: not worker._keepers)
+    await worker.writer.finish()
+
+
+@database_sync_to_async
+def new_room(kind, **fields):
+    return open_room(Server(game=built_in_game(kind), name="A room", **fields), "127.0.0.1")
+
+
+async def connect(path):
+    client = WebsocketCommunicator(URLRouter(websocket_urlpatterns), path)
+    assert (await client.connect(10))[0]
+    client.first = await client.receive_json_from(10)
+    return client
+
+
+async def test_other_asgi_servers_get_plain_messages():
+    path = f"/relay/{(await new_room('relay')).uid}"
+    sender, reader = await connect(path), await connect(path)
+    for size in (1, 200, 70_000):
+        await sender.send_json_to("x" * size)
+        assert (await reader.receive_json_from(10))["data"] == "x" * size
+    await sender.disconnect()
+    assert (await reader.receive_json_from(10))["code"] == "player_leave"
+    await reader.disconnect()
+
+
+async def test_a_room_that_fails_reloads_from_its_record_and_touches_no_other():
+    broken, healthy = await new_room("relay", state='{"saved":1}'), await new_room("relay")
+    victim, neighbour = (
+        await connect(f"/relay/{broken.uid}"),
+        await connect(f"/relay/{healthy.uid}"),
+    )
+
+    def fail(room):
+        room.data = b'{"half":"done"}'
+        room.save()
+        raise ZeroDivisionError
+
+    with pytest.raises(RefusalError):
+        await worker.ask(broken.pk, fail)
+    assert (await victim.receive_json_from(10))["code"] == "come_back"
+    assert (await victim.receive_output(10))["code"] == 4000
+    assert bytes((await worker.ask(broken.pk, RelayRoom.view)).data) == b'{"saved":1}'
+    await neighbour.send_json_to({"id": 1, "msg": 1})
+    assert (await neighbour.receive_json_from(10))["code"] == "msg_sent"
+    await asyncio.gather(victim.disconnect(), neighbour.disconnect())
+
+
+async def test_abandoned_rooms_leave_no_task_and_no_object_behind():
+    def live_rooms():
+        gc.collect()
+        return sum(issubclass(type(each), Room) for each in gc.get_objects())
+
+    tasks_before, rooms_before = asyncio.all_tasks(), live_rooms()
+    for _ in range(3):
+        snake = await new_room("snake", options=Options(20, 20, walls=True).stored())
+        for path in (f"/ws/games/{snake.pk}", f"/relay/{(await new_room('relay')).uid}"):
+            await (await connect(path)).disconnect()
+
+    await until(lambda: asyncio.all_tasks() <= tasks_before)
+    await until(lambda: not worker._keepers and live_rooms() <= rooms_before)
+    assert len(worker.sockets) == 0
+    assert await database_sync_to_async(Server.objects.filter(awake=True).count)() == 0
+
+
+async def test_one_bad_write_does_not_undo_the_others_in_its_commit():
+    writes = [
+        worker.writer.run(lambda: Player.objects.create(name="before")),
+        worker.writer.run(lambda: Player.objects.create(name=None)),
+        worker.writer.run(lambda: Player.objects.create(name="after")),
+    ]
+    outcomes = await asyncio.gather(*writes, return_exceptions=True)
+    assert isinstance(outcomes[1], IntegrityError)
+    names = Player.objects.order_by("pk").values_list("name", flat=True)
+    assert await database_sync_to_async(list)(names) == ["before", "after"]

@@ -1,0 +1,92 @@
+import pytest
+
+from tests.support.people import Person
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda code: code.lower(),
+        lambda code: f" {code[:3]} {code[3:]}\r\n",
+        lambda code: f"\ufeff{code[:3]}-{code[3:]}",
+        lambda code: "".join(chr(ord(letter) + 0xFEE0) for letter in code),
+    ],
+    ids=["lower case", "spaces", "dash", "full width"],
+)
+async def test_a_code_opens_an_unlisted_room_however_it_is_typed(alice, bob, typed):
+    room = await alice.create("snake", visibility="unlisted")
+    assert (await bob.post("/join", code=typed(room.code))).headers["Location"] == room.url
+    assert (await bob.enter(room)).member
+
+
+async def test_an_unlisted_room_does_not_exist_for_a_stranger(alice, bob):
+    room = await alice.create("snake", visibility="unlisted")
+    assert (await bob.get(room.url)).status_code == 404
+    assert (await bob.ask(f"{room.url}seat")).json() == (await bob.ask("/rooms/0/seat")).json()
+
+
+async def test_a_password_room_shows_nothing_and_gives_no_seat_before_the_password(
+    site, alice, bob
+):
+    room = await alice.create("relay", visibility="password", password="open sesame")
+    await bob.post("/join", code=room.code)
+    door = (await bob.get(room.url)).text
+    assert room.code not in door
+    assert room.socket_path not in door
+    assert (await bob.ask(f"{room.url}seat")).json()["code"] == "password_needed"
+    assert "Capital letters matter" in (await bob.post(room.url, password="Open sesame")).text
+    assert (await bob.post(room.url, password=" open sesame ")).status_code == 302
+    assert (await bob.enter(room)).member
+    assert (
+        "sesame" not in site.query("select password from rooms_server where id = ?", room.id)[0][0]
+    )
+
+
+async def test_a_password_room_needs_a_password(alice):
+    page = await alice.post("/new/relay", name="Secret", visibility="password", password=" ")
+    assert "Choose a password" in page.text
+
+
+async def test_a_locked_room_lets_its_people_back_but_nobody_new(site, alice, bob):
+    room = await alice.create("relay")
+    page = await bob.enter(room)
+    await alice.ask(f"{room.url}lock", locked="true")
+    await page.find(site="details", locked=True)
+
+    stranger = Person(site)
+    assert (await stranger.ask(f"{room.url}seat")).json()["code"] == "room_locked"
+    assert (await (await site.socket(room.socket_path)).next())["code"] == "room_full"
+    assert (await bob.enter(room, page.token)).member == page.member
+    await alice.ask(f"{room.url}lock", locked="false")
+    assert (await stranger.enter(room)).member
+
+
+async def test_a_removed_player_loses_every_seat_and_token_but_may_return(site, alice, bob):
+    room = await alice.create("snake")
+    tabs = [await bob.enter(room), await bob.enter(room)]
+    await alice.ask(f"{room.url}remove", member=tabs[0].member)
+    for tab in tabs:
+        messages, code = await tab.rest()
+        assert (messages[-1]["message"], code) == ("The room’s creator removed you.", 4004)
+        assert await (await site.socket(room.socket_path, token=tab.token)).close_code() == 4006
+    assert len((await bob.enter(room)).welcome["members"]) == 1
+
+
+async def test_a_plain_client_can_be_removed_too(site, alice):
+    room = await alice.create("relay")
+    client = await site.socket(room.socket_path)
+    await alice.ask(f"{room.url}remove", member=(await client.next())["data"]["uid"])
+    messages, code = await client.rest()
+    assert (messages[0]["code"], code) == ("removed", 4004)
+
+
+async def test_only_the_creator_can_lock_remove_and_close(alice, bob):
+    room = await alice.create("snake")
+    page = await bob.enter(room)
+    for action in ("lock", "remove", "close"):
+        refusal = await bob.ask(room.url + action, locked="true", member=page.member)
+        assert refusal.json()["code"] == "not_owner"
+    await alice.post(f"{room.url}close")
+    assert await page.close_code() == 4001
+    assert (await bob.get(room.url)).status_code == 404
+    assert (await bob.post("/join", code=room.code)).status_code == 404

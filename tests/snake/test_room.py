@@ -1,0 +1,146 @@
+"""The room on a clock of the test's own."""
+
+from random import Random
+
+import msgspec
+import pytest
+
+from rooms.runtime.members import Parting
+from snake import protocol
+from snake.options import Options
+from snake.protocol import Command
+from snake.rules import DIRECTIONS
+from tests.snake.mirror import OFFSETS, Mirror
+from tests.support.stage import Stage
+
+TURNS = {"north": "east", "east": "south", "south": "west", "west": "north"}
+
+
+def snake_stage(size=60, walls=False, seed=1):
+    stage = Stage("snake", options=Options(size, size, walls, seed=seed).stored())
+    stage.room.rng.seed(seed)
+    return stage
+
+
+def told(client, kind):
+    heard = (m["payload"] for m in client.heard if m.get("type") == "player")
+    return [message["payload"] for message in heard if message["type"] == kind]
+
+
+def heading(stage, snake_id):
+    head, neck = next(each for each in stage.room.pieces() if each.id == snake_id).dots[:2]
+    step = tuple((a - b + 1) % stage.room.board.width - 1 for a, b in zip(head, neck, strict=True))
+    return next(direction for direction, offset in OFFSETS.items() if offset == step)
+
+
+def steer(stage, client, *directions):
+    for direction in directions:
+        stage.keeper.deliver(client.connection, Command(direction))
+
+
+def playing(stage, **visitor):
+    client = stage.join(**visitor)
+    stage.clock.advance(5.1)
+    [client.snake] = told(client, "snake")
+    return client
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_client_that_applies_only_events_always_has_the_servers_board(seed):
+    rng = Random(seed)
+    stage = snake_stage(rng.choice([8, 16, 24]), walls=True, seed=seed)
+    mirrors = {}
+    for _ in range(400):
+        if not mirrors or rng.random() < 0.08:
+            client = stage.join()
+            mirrors[client] = Mirror(*told(client, "objects"))
+        elif rng.random() < 0.04:
+            stage.keeper.detach((leaver := rng.choice(list(mirrors))).connection, Parting.LEFT)
+            del mirrors[leaver]
+        for client in mirrors:
+            steer(stage, client, rng.choice(DIRECTIONS))
+        stage.clock.advance(rng.random())
+        board = msgspec.json.decode(msgspec.json.encode(stage.room.pieces()))
+        for client, mirror in mirrors.items():
+            for message in client.take():
+                if message["type"] == "game":
+                    mirror.apply(message["payload"])
+            assert mirror.objects == {each["id"]: each for each in board}
+
+
+def test_a_plain_clients_second_turn_is_judged_against_its_last_real_step():
+    stage = snake_stage()
+    bot = playing(stage)
+    right = TURNS[heading(stage, bot.snake)]
+    steer(stage, bot, right, TURNS[right], "North")
+    assert told(bot, "error") == [protocol.REVERSAL, protocol.UNKNOWN_DIRECTION]
+    stage.clock.advance(1)
+    assert heading(stage, bot.snake) == right
+
+
+def test_our_page_never_loses_a_quick_double_turn():
+    stage = snake_stage()
+    page = playing(stage, seat="a", is_page=True)
+    right = TURNS[heading(stage, page.snake)]
+    steer(stage, page, right, TURNS[right])
+    stage.clock.advance(1)
+    assert heading(stage, page.snake) == TURNS[right]
+
+
+def test_commands_during_a_countdown_are_dropped_without_a_word():
+    stage = snake_stage()
+    bot = stage.join()
+    bot.take()
+    steer(stage, bot, "north", "nonsense")
+    assert bot.heard == []
+
+
+def test_a_death_is_followed_by_a_countdown_and_a_new_snake_but_no_new_snapshot():
+    stage = snake_stage(size=8)
+    bots = [stage.join() for _ in range(12)]
+    stage.clock.advance(120)
+    reborn = max(bots, key=lambda bot: len(told(bot, "snake")))
+    assert len(set(told(reborn, "snake"))) > 1
+    assert len(told(reborn, "objects")) == 1
+    assert any(protocol.NO_ROOM in told(bot, "error") for bot in bots)
+    for bot in bots:
+        assert len(told(bot, "countdown")) >= len(told(bot, "snake")) + len(told(bot, "error"))
+
+
+def test_a_dropped_page_resumes_its_living_snake():
+    stage = snake_stage()
+    page = playing(stage, seat="a", is_page=True)
+    stage.keeper.detach(page.connection, Parting.DROPPED)
+    stage.clock.advance(2)
+    again = stage.join(seat="a", is_page=True)
+    assert (told(again, "snake"), told(again, "countdown")) == ([page.snake], [])
+
+
+def test_chat_allows_three_lines_and_then_one_in_two_seconds():
+    stage = snake_stage()
+    talker = stage.join(name="Sam")
+    talker.take()
+    for line, pause in (("1", 0), ("2", 0), ("3", 0), ("4", 2), ("5", 0), ("6", 0)):
+        stage.keeper.deliver(talker.connection, Command(line, "broadcast"))
+        stage.clock.advance(pause)
+    said = [(m["name"], m["payload"]) for m in talker.heard if m["type"] == "broadcast"]
+    assert said == [("Sam", line) for line in "1235"]
+    assert told(talker, "error") == ["Chat takes one line every 2 seconds."] * 2
+
+
+def test_the_rate_is_the_last_thirty_seconds_messages_a_second():
+    stage = snake_stage()
+    bots = [stage.join() for _ in range(3)]
+    stage.clock.advance(29.9)
+    assert stage.room.activity() == (3, 0)
+    stage.clock.advance(0.1)
+    room_wide = [message for message in bots[0].heard if message["type"] != "player"]
+    assert stage.room.activity() == (3, len(room_wide) // 30)
+
+
+def test_an_empty_game_does_not_tick():
+    stage = snake_stage()
+    bot = playing(stage)
+    stage.keeper.detach(bot.connection, Parting.LEFT)
+    assert stage.room.ticker is None
+    assert [each.__struct_config__.tag for each in stage.room.pieces()].count("corpse") == 1

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.support.waiting import missing
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+async def is_live(page):
+    await expect(page.locator("#connection")).to_have_text("Live")
+
+
+async def press(page, name):
+    await page.get_by_role("button", name=name, exact=True).click()
+
+
+async def create_room(page, kind, name, **selects):
+    await page.goto(f"/new/{kind}")
+    await page.get_by_label("Room name").fill(name)
+    for field, value in selects.items():
+        await page.locator(f"[name={field}]").select_option(value)
+    await press(page, "Create room")
+    await is_live(page)
+
+
+async def assert_usable(page):
+    """axe-core finds nothing, and nothing sticks out sideways."""
+    if not AXE.exists():
+        missing("axe-core (npm ci)")
+    await page.evaluate(AXE.read_text())
+    violations = await page.evaluate("axe.run().then(result => result.violations)")
+    assert [(v["id"], [node["html"] for node in v["nodes"]]) for v in violations] == []
+    assert (
+        await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    )

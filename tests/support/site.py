@@ -1,0 +1,114 @@
+"""A real server in its own process."""
+
+import asyncio
+import os
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+import httpx
+
+from tests.support.sockets import open_socket
+from tests.support.waiting import until
+
+BIN = Path(sys.executable).parent
+ADMIN = {"username": "boss", "password": "correct horse battery"}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Site:
+    def __init__(self, data, *, daphne=False, programs=BIN, **settings):
+        self.data = data
+        self.daphne = daphne
+        self.programs = programs
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log_path = data / f"{self.port}.log"
+        self.process = None
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("GAMESITE_", "DJANGO_", "PYTHONPATH"))
+        }
+        self.env["GAMESITE_DATA"] = str(data)
+        for name, value in settings.items():
+            self.env[name if name.isupper() else f"GAMESITE_{name.upper()}"] = str(value)
+        self.http = self.client()
+        self._sockets = []
+        self._log_checked = 0
+
+    def client(self, **options):
+        limits = httpx.Limits(max_keepalive_connections=0, max_connections=None)
+        return httpx.AsyncClient(
+            base_url=self.url, trust_env=False, timeout=30, limits=limits, verify=False, **options
+        )
+
+    def command(self):
+        if self.daphne:
+            return [self.programs / "daphne", "-v0", f"-p{self.port}", "gamesite.asgi:application"]
+        return [self.programs / "gamesite", "serve", "--port", str(self.port)]
+
+    def launch(self):
+        with self.log_path.open("a") as log:
+            self.process = subprocess.Popen(
+                self.command(), env=self.env, cwd=self.data, stdout=log, stderr=log
+            )
+
+    async def start(self):
+        self.launch()
+        await until(self.answers, 60)
+        return self
+
+    async def answers(self):
+        assert self.process.poll() is None, self.log()
+        with suppress(httpx.TransportError):
+            return (await self.http.get("/healthz")).status_code == 200
+
+    async def stop(self, how=signal.SIGTERM):
+        if self.process:
+            self.process.send_signal(how)
+            return await asyncio.to_thread(self.process.wait, 20)
+        return None
+
+    async def kill(self):
+        await self.stop(signal.SIGKILL)
+
+    def manage(self, *arguments, **env):
+        command = [self.programs / "gamesite", *arguments]
+        return subprocess.run(
+            command, env=self.env | env, cwd=self.data, capture_output=True, text=True, timeout=60
+        )
+
+    def query(self, sql, *values):
+        with closing(sqlite3.connect(self.data / "gamesite.sqlite3", timeout=20)) as db, db:
+            return db.execute(sql, values).fetchall()
+
+    async def socket(self, path, **options):
+        self._sockets.append(opened := await open_socket(self.url, path, **options))
+        return opened
+
+    def log(self):
+        return self.log_path.read_text()
+
+    def new_log(self):
+        """What was logged since the last call."""
+        log = self.log()
+        new, self._log_checked = log[self._log_checked :], len(log)
+        return new
+
+    def finish_test(self):
+        for opened in self._sockets:
+            opened.cut()
+        self._sockets.clear()
+        log = self.new_log()
+        assert "Traceback" not in log, log
+        assert " ERROR " not in log, log
