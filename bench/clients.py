@@ -1,0 +1,63 @@
+"""WebSocket clients on picows, which parses frames in C and so outruns the server."""
+
+import asyncio
+import resource
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
+
+CONNECTING_AT_ONCE = 50
+TEXT = WSMsgType.TEXT
+
+
+class Client(WSListener):
+    """One socket. A load overrides `receive`."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.transport: WSTransport | None = None
+
+    def receive(self, text: bytes) -> None:
+        pass
+
+    def send(self, text: bytes) -> None:
+        if self.transport:
+            self.transport.send(TEXT, text)
+
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        self.transport = transport
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        if frame.msg_type == TEXT:
+            self.receive(frame.get_payload_as_bytes())
+        elif frame.msg_type == WSMsgType.CLOSE:
+            transport.disconnect()
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        self.transport = None
+
+
+def count_closed(clients: Sequence[Client]) -> int:
+    return sum(client.transport is None for client in clients)
+
+
+@asynccontextmanager
+async def connected(clients: Sequence[Client]) -> AsyncIterator[None]:
+    _soft, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    turns = asyncio.Semaphore(CONNECTING_AT_ONCE)
+
+    async def connect(client: Client) -> None:
+        async with turns:
+            await ws_connect(lambda: client, client.url, websocket_handshake_timeout=30)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for client in clients:
+                group.create_task(connect(client))
+        yield
+    finally:
+        for client in clients:
+            if client.transport:
+                client.transport.disconnect(graceful=False)

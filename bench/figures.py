@@ -1,0 +1,45 @@
+"""What a load reports."""
+
+import math
+import time
+from collections.abc import Iterable
+
+import psutil
+
+# Each label names its unit.
+Figures = dict[str, float]
+
+
+def percentiles(label: str, seconds: Iterable[float]) -> Figures:
+    ordered = sorted(seconds) or [math.nan]
+    return {
+        f"{label} {name}, ms": 1000 * ordered[math.ceil(share * len(ordered)) - 1]
+        for name, share in (("p50", 0.5), ("p99", 0.99), ("max", 1))
+    }
+
+
+class Meter:
+    """What a server and this generator have used since the meter was made."""
+
+    def __init__(self, server_pid: int) -> None:
+        server = psutil.Process(server_pid)
+        self.processes = [server, *server.children(recursive=True)]
+        self.began = time.perf_counter()
+        self.generator_before = time.process_time()
+        self.server_before = self.server_seconds()
+
+    def server_seconds(self) -> float:
+        times = (process.cpu_times() for process in self.processes)
+        return sum(each.user + each.system for each in times)
+
+    def read(self, deliveries: int) -> Figures:
+        elapsed = time.perf_counter() - self.began
+        server = self.server_seconds() - self.server_before
+        generator = time.process_time() - self.generator_before
+        return {
+            "deliveries a second": round(deliveries / elapsed),
+            "server CPU a delivery, us": 1e6 * server / deliveries if deliveries else math.nan,
+            "server CPU, % of a core": 100 * server / elapsed,
+            "server memory, MB": sum(each.memory_info().rss for each in self.processes) / 1e6,
+            "generator CPU, % of a core": 100 * generator / elapsed,
+        }

@@ -1,0 +1,86 @@
+"""Starts the server under test on loopback, and always stops it."""
+
+import asyncio
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+
+HOST = "127.0.0.1"
+START_SECONDS = 60
+STOP_SECONDS = 20
+GAMESITE = Path(sys.executable).with_name("gamesite")
+
+
+@dataclass
+class Running:
+    pid: int
+    port: int
+    http: httpx.AsyncClient
+
+    def socket_url(self, path: str) -> str:
+        return f"ws://{HOST}:{self.port}{path}"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+@asynccontextmanager
+async def serving(
+    command: Sequence[str | Path], port: int, env: Mapping[str, str]
+) -> AsyncIterator[Running]:
+    """Runs any server that listens on `port`. Its errors go to our stderr."""
+    process = await asyncio.create_subprocess_exec(*command, env=env, stdout=subprocess.DEVNULL)
+    try:
+        async with asyncio.timeout(START_SECONDS):
+            while not await is_listening(port):
+                if process.returncode is not None:
+                    raise RuntimeError(f"{command[0]} ended with status {process.returncode}.")
+                await asyncio.sleep(0.1)
+        url = f"http://{HOST}:{port}"
+        async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
+            yield Running(process.pid, port, http)
+    finally:
+        with suppress(ProcessLookupError):
+            process.terminate()
+            try:
+                await asyncio.wait_for(process.wait(), STOP_SECONDS)
+            except TimeoutError:
+                process.kill()
+                await process.wait()
+
+
+async def is_listening(port: int) -> bool:
+    try:
+        _reader, writer = await asyncio.open_connection(HOST, port)
+    except OSError:
+        return False
+    writer.close()
+    return True
+
+
+def gamesite_environment(data: str) -> dict[str, str]:
+    """Default settings, whatever this shell has set, so that no load reaches a real site's data."""
+    ours = ("GAMESITE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return inherited | {"GAMESITE_DATA": data, "GAMESITE_UNLIMITED_IPS": HOST}
+
+
+@asynccontextmanager
+async def gamesite() -> AsyncIterator[Running]:
+    """`gamesite serve` on a temporary data folder."""
+    with TemporaryDirectory(prefix="gamesite-bench-") as data:
+        port = free_port()
+        command: list[str | Path] = [GAMESITE, "serve", "--port", str(port)]
+        async with serving(command, port, gamesite_environment(data)) as server:
+            yield server

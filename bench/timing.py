@@ -1,0 +1,32 @@
+import asyncio
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
+from time import perf_counter
+
+
+async def on_schedule(
+    actions: Sequence[Callable[[], None]], each_a_second: float, seconds: float
+) -> list[float]:
+    """Calls the actions in turn, evenly spaced, however slowly the server answers.
+
+    Returns how late each call was, in seconds.
+    """
+    rate = len(actions) * each_a_second
+    began, lags = perf_counter(), []
+    for turn, action in enumerate(islice(cycle(actions), round(rate * seconds))):
+        due = began + turn / rate
+        while (early := due - perf_counter()) > 0:  # noqa: ASYNC110
+            # The loop rounds a shorter sleep down to none, and would spin.
+            await asyncio.sleep(max(early, 0.001))
+        action()
+        lags.append(-early)
+    return lags
+
+
+async def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
+    deadline = perf_counter() + seconds
+    while not condition():
+        if perf_counter() > deadline:
+            return False
+        await asyncio.sleep(0.01)
+    return True
