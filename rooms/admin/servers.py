@@ -11,41 +11,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from rooms.admin.base import MadeByPlaying
 from rooms.api import json_response
-from rooms.forms import NameField
 from rooms.lifecycle import end_rooms, name_is_taken
-from rooms.models import Game, Player, Score, Server
-from rooms.runtime.bus import PlayerRenamed, RoomsChanged, bus
-
-admin.site.site_header = _("Gamesite administration")
-admin.site.site_title = _("Gamesite")
-
-
-class MadeByPlaying(admin.ModelAdmin[Any]):
-    """Rows that come from play. Staff edit and delete them, but do not add any."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        # A running room writes other columns of its row meanwhile.
-        obj.save(update_fields=form.changed_data)
-
-
-@admin.register(Game)
-class GameAdmin(MadeByPlaying):
-    list_display = ["name", "version", "kind", "built_in", "featured"]
-    list_filter = ["kind", "built_in", "featured"]
-    search_fields = ["name", "version"]
-    readonly_fields = ["name", "version", "kind", "built_in"]
-    ordering = ["-built_in", "name", "version"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: Game, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        bus.publish(RoomsChanged([]))
+from rooms.models import Server
+from rooms.runtime.bus import RoomsChanged, bus
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -140,29 +110,3 @@ class ServerAdmin(MadeByPlaying):
         doomed = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
         end_rooms(doomed)
         doomed.delete()
-
-
-class PlayerForm(forms.ModelForm[Player]):
-    name = NameField(label=_("Name"))
-
-
-@admin.register(Player)
-class PlayerAdmin(MadeByPlaying):
-    form = PlayerForm
-    list_display = ["name", "id", "created_at"]
-    list_filter = ["created_at"]
-    search_fields = ["name"]
-    readonly_fields = ["created_at"]
-
-    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        bus.publish(PlayerRenamed(obj.pk, obj.name))
-
-
-@admin.register(Score)
-class ScoreAdmin(MadeByPlaying):
-    list_display = ["player", "points", "game", "created_at"]
-    list_filter = ["game__kind", "created_at"]
-    list_select_related = ["player", "game"]
-    search_fields = ["player__name"]
-    readonly_fields = ["player", "game", "server", "created_at"]

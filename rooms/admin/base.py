@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+
+class MadeByPlaying(admin.ModelAdmin[Any]):
+    """Rows that come from play. Staff edit and delete them, but do not add any."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        # A running room writes other columns of its row meanwhile.
+        obj.save(update_fields=form.changed_data)

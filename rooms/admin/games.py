@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from rooms.admin.base import MadeByPlaying
+from rooms.models import Game
+from rooms.runtime.bus import RoomsChanged, bus
+
+
+@admin.register(Game)
+class GameAdmin(MadeByPlaying):
+    list_display = ["name", "version", "kind", "built_in", "featured"]
+    list_filter = ["kind", "built_in", "featured"]
+    search_fields = ["name", "version"]
+    readonly_fields = ["name", "version", "kind", "built_in"]
+    ordering = ["-built_in", "name", "version"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Game, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        bus.publish(RoomsChanged([]))

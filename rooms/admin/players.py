@@ -1,0 +1,28 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from rooms.admin.base import MadeByPlaying
+from rooms.forms import NameField
+from rooms.models import Player
+from rooms.runtime.bus import PlayerRenamed, bus
+
+
+class PlayerForm(forms.ModelForm[Player]):
+    name = NameField(label=_("Name"))
+
+
+@admin.register(Player)
+class PlayerAdmin(MadeByPlaying):
+    form = PlayerForm
+    list_display = ["name", "id", "created_at"]
+    list_filter = ["created_at"]
+    search_fields = ["name"]
+    readonly_fields = ["created_at"]
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        bus.publish(PlayerRenamed(obj.pk, obj.name))
