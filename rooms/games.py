@@ -28,6 +28,8 @@ class GameKind:
     form: type[RoomForm]
     keep_empty: timedelta
     code_alphabet: str = LETTERS
+    # The name of the URL where a new room's creator goes. It takes the room's id.
+    creator_page: str = "room"
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.

@@ -99,6 +99,7 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
         self.application_queue.put_nowait({"type": "websocket.control"})
 
     def measure_round_trips(self) -> None:
+        """The consumer's `websocket_measured` then runs after each new sample."""
         if not self._measuring:
             self._measuring = True
             self._ping()
@@ -118,8 +119,10 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
             return
         self._ping_payload = b""
         self._round_trips.append(monotonic() - self._pinged_at)
-        if self._measuring and len(self._round_trips) < FIRST_SAMPLES:
-            self._ping()
+        if self._measuring:
+            self.application_queue.put_nowait({"type": "websocket.measured"})
+            if len(self._round_trips) < FIRST_SAMPLES:
+                self._ping()
 
     def check_timeouts(self) -> None:
         """Daphne's own ends every socket after a day, and drops clients that had recovered."""

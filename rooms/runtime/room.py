@@ -29,6 +29,9 @@ class Room(Generic[Message]):
 
     # Stored beside the state. A new format takes a new number and a data migration.
     state_version: ClassVar[int] = 1
+    # Seats that the game gives out, names and stores itself, and that no socket's end frees.
+    # Its sockets come as watchers, and its pages are not told who has a seat.
+    has_lasting_seats: ClassVar[bool] = False
 
     def __init__(self, keeper: Keeper) -> None:
         self._keeper = keeper
@@ -58,6 +61,12 @@ class Room(Generic[Message]):
 
     def on_leave(self, member: Member) -> None:
         """A seat was given up."""
+
+    def on_rename(self, member: Member) -> None:
+        """A member has a new name."""
+
+    def on_reconfigure(self) -> None:
+        """The room's settings, in `record`, have changed."""
 
     def on_watch(self, connection: Connection) -> None:
         """Somebody came without taking a seat."""
@@ -117,17 +126,47 @@ class Room(Generic[Message]):
             write = partial(records.write_score, self.record, member.player_id, points)
             self._keeper.writer.run_behind(write)
 
+    def save_score(self, member: Member, points: int) -> None:
+        """As `record_score`, but in the same commit as the state."""
+        if member.player_id is not None:
+            self.save(partial(records.write_score, self.record, member.player_id, points))
+
+    def dismiss(self, connection: Connection, code: Close, message: str = "") -> None:
+        """Closes a socket that is a watcher's, or is bound to a lasting seat."""
+        self._keeper.seating.dismiss(connection, code, message)
+
     def end(self) -> None:
         """Ends the room for good."""
         end = partial(lifecycle.end_rooms, Server.objects.filter(pk=self.record.id))
         self._keeper.writer.run_behind(end)
         self._keeper.stop(Close.ROOM_ENDED)
 
+    # Lasting seats
+
+    def restore_member(self, member: Member) -> None:
+        """Puts a stored seat back. For `load`."""
+        self._keeper.seating.restore(member)
+
+    def add_member(self, member: Member) -> None:
+        self._keeper.seating.add(member)
+
+    def bind(self, connection: Connection, member: Member) -> None:
+        """Makes a watcher's socket the member's own. Their former one goes back to watching."""
+        self._keeper.seating.bind(connection, member)
+
     # What views can ask of any room
 
     def remove_member(self, member_id: str, message: str = "") -> None:
         """Removes a member, and any other seats of the same player."""
         self._keeper.seating.remove(member_id, message)
+
+    def rename_member(self, member_id: str, name: str) -> None:
+        """The name gets a number if somebody else has it."""
+        if member := self.members.get(member_id):
+            self._keeper.seating.rename(member, name)
+
+    def is_name_taken(self, name: str) -> bool:
+        return self._keeper.seating.is_name_taken(name)
 
     def player_of(self, member_id: str) -> int | None:
         member = self.members.get(member_id)

@@ -61,7 +61,9 @@ class Seating:
         if member is None:
             return
         member.parting = parting
-        if parting is Parting.LEFT or connection.visitor.seat is None:
+        if self._room.has_lasting_seats:
+            self._room.on_drop(member)
+        elif parting is Parting.LEFT or connection.visitor.seat is None:
             self._free(member)
         else:
             wait = self._keeper.timers.after(
@@ -81,14 +83,46 @@ class Seating:
                 self._free(member)
 
     def rename_player(self, player_id: int, name: str) -> None:
+        if self._room.has_lasting_seats:
+            return
         for member in self._room.members.values():
             if member.player_id == player_id:
-                self._name_keys.discard(name_key(member.name))
-                member.name = self._take_name(name)
-                self._tell_pages(page_protocol.Seated(self._seat(member)))
+                self.rename(member, name)
+
+    def rename(self, member: Member, name: str) -> None:
+        self._name_keys.discard(name_key(member.name))
+        member.name = self._take_name(name)
+        self._tell_of_seats(page_protocol.Seated(self._seat(member)))
+        self._room.on_rename(member)
+
+    def is_name_taken(self, name: str) -> bool:
+        return name_key(name) in self._name_keys
 
     def announce_details(self) -> None:
         self._tell_pages(self._details())
+        self._room.on_reconfigure()
+
+    def restore(self, member: Member) -> None:
+        member.name = self._take_name(member.name)
+        self._room.members[member.id] = member
+
+    def add(self, member: Member) -> None:
+        self.restore(member)
+        self._keeper.attendance_changed()
+        self._room.on_join(member)
+
+    def bind(self, connection: Connection, member: Member) -> None:
+        if member.connection:
+            member.connection.member = None
+        if connection.member:
+            connection.member.connection = None
+        member.connection, connection.member = connection, member
+        member.parting = None
+
+    def dismiss(self, connection: Connection, code: Close, message: str) -> None:
+        if connection in self._room.connections:
+            self._disconnect(connection)
+            self._keeper.output.close(connection, code, message)
 
     def _refusal(self, connection: Connection) -> Close | None:
         if self._room.record.locked and connection.visitor.seat is None:
@@ -108,7 +142,8 @@ class Seating:
         self._room.connections[connection] = None
         if connection.visitor.is_page:
             self._pages[connection] = None
-            seats = [self._seat(each) for each in self._room.members.values()]
+            shown = () if self._room.has_lasting_seats else self._room.members.values()
+            seats = [self._seat(each) for each in shown]
             welcome = page_protocol.Welcome(member.id if member else None, seats)
             for message in (self._details(), welcome):
                 self._room.send(connection, json_frame(message), at_once=True)
@@ -129,14 +164,13 @@ class Seating:
         if wait := self._waits.pop(member, None):
             wait.cancel()
         if connection := member.connection:
-            self._disconnect(connection)
-            self._keeper.output.close(connection, code, message)
+            self.dismiss(connection, code, message)
 
     def _free(self, member: Member) -> None:
         self._waits.pop(member, None)
         del self._room.members[member.id]
         self._name_keys.discard(name_key(member.name))
-        self._tell_pages(page_protocol.Left(member.id))
+        self._tell_of_seats(page_protocol.Left(member.id))
         self._keeper.attendance_changed()
         self._room.on_leave(member)
 
@@ -147,6 +181,10 @@ class Seating:
     def _details(self) -> page_protocol.Details:
         record = self._room.record
         return page_protocol.Details(record.name, record.limit, record.locked)
+
+    def _tell_of_seats(self, message: page_protocol.PageMessage) -> None:
+        if not self._room.has_lasting_seats:
+            self._tell_pages(message)
 
     def _tell_pages(self, message: page_protocol.PageMessage) -> None:
         if self._pages:

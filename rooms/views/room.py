@@ -58,7 +58,7 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
             status = refusal.status
         else:
             admissions.admit(owner, server)
-            return redirect(server)
+            return redirect(game.creator_page, server.pk)
     return render(request, "rooms/create.html", {"game": game, "form": form}, status=status)
 
 
@@ -96,9 +96,14 @@ def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
         "is_owner": admissions.is_owner(current_player(request), server),
         "site_url": site_url(request),
         "invite_url": invite,
-        "qr_code": segno.make_qr(invite).svg_inline(omitsize=True, border=2, light="#fff"),
+        "qr_code": qr_code(invite),
         "kept_for": timeuntil(now + server.keep_empty, now, depth=1),
     }
+
+
+def qr_code(link: str) -> str:
+    """An <svg> element."""
+    return segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff")
 
 
 def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
