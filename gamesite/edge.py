@@ -4,12 +4,14 @@ import asyncio
 import re
 import socket
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http.request import split_domain_port
 
+from gamesite.health import health
 from rooms.addresses import client_address, header, is_proxy, parse_address
 from rooms.runtime.worker import worker
 
@@ -29,23 +31,33 @@ class Edge:
         if scope["type"] == "lifespan":
             return
         scope = as_the_client_sent_it(scope)
-        if not is_allowed_host(header(scope, "host")) and scope["path"] != "/healthz":
-            await refuse_host(scope, send)
-            return
         await worker.start()
-        if scope["type"] == "http":
+        if scope["type"] == "http" and scope["path"] == "/healthz":
+            # Before the queue for turns, which a database that hangs would fill.
+            await answer(send, *await health())
+        elif not is_allowed_host(header(scope, "host")):
+            await refuse_host(scope, send)
+        elif scope["type"] == "http":
             async with self.turns:
                 await self.application(scope, receive, send)
         else:
             await self.application(scope, receive, send)
 
+    async def finish_requests(self) -> None:
+        """Returns once those that came before have been answered."""
+        async with AsyncExitStack() as all_turns:
+            for _ in range(REQUESTS_AT_ONCE):
+                await all_turns.enter_async_context(self.turns)
+
 
 def as_the_client_sent_it(scope: dict[str, Any]) -> dict[str, Any]:
     # A Unix socket has no peer address; only this machine can reach it.
     peer = scope["client"][0] if scope.get("client") else "127.0.0.1"
-    secure = scope.get("scheme") in ("https", "wss")
-    if is_proxy(peer):
-        secure = secure or header(scope, "x-forwarded-proto").lower().endswith("https")
+    if is_proxy(peer) and (forwarded := header(scope, "x-forwarded-proto")):
+        secure = forwarded.lower().endswith(("https", "wss"))
+    else:
+        # With a proxy that does not say, a redirect to HTTPS would never end.
+        secure = scope.get("scheme") in ("https", "wss") or settings.SECURE_SSL_REDIRECT
     scheme = "http" if scope["type"] == "http" else "ws"
     return scope | {
         "client": (client_address(peer, header(scope, "x-forwarded-for")), 0),
@@ -74,8 +86,12 @@ def is_allowed_host(host: str) -> bool:
 async def refuse_host(scope: dict[str, Any], send: Any) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})
-        return
-    body = b"This site does not answer to that host name. Its operator can set GAMESITE_URL.\n"
-    headers = [(b"content-type", b"text/plain")]
-    await send({"type": "http.response.start", "status": 400, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    else:
+        reason = "This site does not answer to that host name. Its operator can set GAMESITE_URL."
+        await answer(send, 400, reason)
+
+
+async def answer(send: Any, status: int, text: str) -> None:
+    headers = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": f"{text}\n".encode()})

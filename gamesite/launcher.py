@@ -1,42 +1,45 @@
-"""Runs Daphne with a stop that saves every room and tells every socket to come back."""
+"""Runs one worker, with a stop that saves every room and tells every socket to come back."""
 
 import asyncio
+import gc
 import signal
+import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 from daphne.server import Server
 
+from rooms.runtime.daphne_wire import serve_on
 from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
 
-# A whole pub reconnects at once, and waits its turn.
-LISTEN_BACKLOG = 2048
 HANDSHAKE_SECONDS = 30
+LAST_REQUESTS_SECONDS = 3
 
 
 class Launcher:
-    def __init__(self, host: str, port: int, on_listening: Callable[[int], None]) -> None:
+    def __init__(self, listener: socket.socket, on_started: Callable[[], None] | None) -> None:
+        """A worker that has a supervisor leaves announcing the start to it."""
         from gamesite.asgi import application
 
-        interface = host.replace(":", r"\:")
-        self.on_listening = on_listening
+        self.application = application
+        self.listener = listener
+        self.on_started = on_started
         self.server = Server(
             application,
-            endpoints=[f"tcp:port={port}:interface={interface}:backlog={LISTEN_BACKLOG}"],
+            endpoints=["none"],  # Daphne insists on one, but cannot adopt an IPv6 socket.
             signal_handlers=False,
-            ready_callable=self.ready,
+            ready_callable=lambda: asyncio.get_event_loop().call_soon(lambda: spawn(self.serve())),
             websocket_connect_timeout=HANDSHAKE_SECONDS,
             websocket_handshake_timeout=HANDSHAKE_SECONDS,
         )
+        self.server.endpoints = []
 
-    def run(self) -> bool:
-        """Serves until a signal comes. False if the port could not be opened."""
+    def run(self) -> None:
+        # What is loaded by now lives forever; the collector need not pause play to look at it.
+        gc.freeze()
         self.server.run()
-        return not self.server.abort_start
-
-    def ready(self) -> None:
-        loop = asyncio.get_event_loop()
-        loop.call_soon(lambda: spawn(self.serve()))
 
     async def serve(self) -> None:
         loop = asyncio.get_running_loop()
@@ -45,8 +48,17 @@ class Launcher:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         try:
             await worker.start()
-            self.on_listening(self.server.listening_addresses[0][1])
+            stop_listening = serve_on(self.server, self.listener)
+            if self.on_started:
+                self.on_started()
+            else:
+                loop.add_reader(sys.stdin, stop.set)  # Readable once the supervisor has gone.
             await stop.wait()
+            if not self.on_started:
+                loop.remove_reader(sys.stdin)
+            stop_listening()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.application.finish_requests(), LAST_REQUESTS_SECONDS)
             await worker.stop()
         finally:
             self.server.stop()

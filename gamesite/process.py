@@ -1,12 +1,8 @@
 """What a process needs before it serves, whichever command started it."""
 
 import sys
-from functools import cache
 
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from filelock import FileLock, Timeout
-
+from gamesite.locks import claim_data
 from rooms.runtime.daphne_wire import mend_daphne
 from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
@@ -18,20 +14,6 @@ def prepare_process() -> None:
     claim_data()
     mend_daphne(on_shutdown=lambda: spawn(worker.stop()))
     raise_open_file_limit()
-
-
-@cache  # Keeps the lock for the life of the process.
-def claim_data() -> FileLock:
-    database = settings.DATABASES["default"]["NAME"]
-    lock = FileLock(f"{database}.worker.lock", blocking=False, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise ImproperlyConfigured(
-            f"Another Gamesite worker is already serving {database}. Without Redis the two "
-            "could not share rooms. Stop the other one, or set GAMESITE_DATA to another folder."
-        ) from None
-    return lock
 
 
 def raise_open_file_limit() -> None:

@@ -1,5 +1,6 @@
 """Every setting comes from a variable. docs/configuration.md lists them."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -38,23 +39,57 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+elif database.get("ENGINE") == "django.db.backends.postgresql":
+    database["CONN_HEALTH_CHECKS"] = True
+    database["OPTIONS"] = {
+        # One for each request at once, and for the writer, the lease and the sockets.
+        "pool": {"min_size": 3, "max_size": 16, "timeout": 3, "reconnect_timeout": 2},
+        "connect_timeout": 3,
+        "tcp_user_timeout": 10_000,
+        # A frozen worker must not hold on to the rows of rooms that others take over.
+        "options": "-c idle_in_transaction_session_timeout=5s",
+    } | database.get("OPTIONS", {})
+else:
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 100_000}}
-}
+REDIS_URL = text("REDIS_URL")
+layer: dict[str, Any]
+if not REDIS_URL:
+    layer = {
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
+        # Past either of these it would drop news without a word.
+        "CONFIG": {"capacity": 100_000, "expiry": 10**9, "group_expiry": 10**9},
+    }
+elif REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    layer = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {
+            "hosts": [{"address": REDIS_URL, "socket_timeout": 3, "health_check_interval": 5}],
+            # Pub/sub ignores the database number, so two sites on one Redis would hear each other.
+            "prefix": f"gamesite-{sha256(f'bus {SECRET_KEY}'.encode()).hexdigest()[:12]}",
+        },
+    }
+else:
+    raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
+CHANNEL_LAYERS = {"default": layer}
+LEASE_SECONDS = max(3, number("GAMESITE_LEASE_SECONDS", 6))
+METRICS_TOKEN = text("GAMESITE_METRICS_TOKEN")
 
 # The site's address and its visitors'
 
 SITE_URL = origin("GAMESITE_URL")
-LAN_ADDRESS = ""  # Set by `serve --lan`.
+LAN_ADDRESS = text("GAMESITE_LAN_ADDRESS")
 PROXIES = networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
 UNLIMITED_IPS = networks("GAMESITE_UNLIMITED_IPS")
 # gamesite.edge checks the host, for sockets too; this list cannot say "any IP literal".
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SITE_URL.startswith("https:")
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+# HSTS for subdomains and preloading bind other sites of the domain, which is not ours to do.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "rooms.views.errors.stale_form"
 # Browsers ignore this header on plain HTTP, with an error in the console.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
@@ -164,7 +199,7 @@ SERVESTATIC_MAX_AGE = 0
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "gamesite.logs.Formatter"}},
     "filters": {
         "faults": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}
     },
@@ -173,6 +208,11 @@ LOGGING = {
     "loggers": {
         # Clients' mistakes are answered, not logged: a path can hold a room's secret uid.
         "django": {"handlers": [], "level": "ERROR"},
+        "rooms": {"level": "INFO"},
+        "gamesite": {"level": "INFO"},
+        # While their server is away these log every attempt. The runtime says it once.
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg": {"level": "ERROR"},
         "django.request": {"filters": ["faults"]},
         "django.security": {"handlers": [], "level": "CRITICAL"},
     },

@@ -19,7 +19,7 @@ handler500 = errors.server_error
 urlpatterns = [
     path("", include(rooms.urls)),
     path("admin/", admin.site.urls),
-    path("healthz", views.healthz),
+    path("metrics", views.metrics),
     path("setup", views.setup, name="setup"),
     path("text.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="text"),
     *(pattern for game in all_games() for pattern in game.urlpatterns),

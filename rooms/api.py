@@ -15,6 +15,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from rooms import refusals
 from rooms.refusals import RefusalError
+from rooms.runtime.metrics import REFUSALS
 
 View = Callable[..., HttpResponse]
 
@@ -34,6 +35,7 @@ def endpoint(refuse: Callable[[RefusalError], HttpResponse], **methods: View) ->
         try:
             return handle(request, methods, route)
         except RefusalError as refusal:
+            REFUSALS.labels(refusal.code).inc()
             response = refuse(refusal)
             if refusal.retry_after:
                 response["Retry-After"] = refusal.retry_after

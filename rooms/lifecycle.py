@@ -73,7 +73,7 @@ def set_locked(server: Server, locked: bool) -> None:
 @transaction.atomic
 def end_rooms(servers: QuerySet[Server]) -> int:
     """Ends rooms for good and closes their sockets. The row stays, so that its code rests."""
-    unended = servers.filter(ended_at=None).select_for_update(of=["self"])
+    unended = servers.filter(ended_at=None).order_by("pk").select_for_update(of=["self"])
     ids = list(unended.values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
@@ -101,7 +101,7 @@ def drop_deserted_games(games: QuerySet[Game]) -> None:
 def sweep() -> None:
     """Ends abandoned rooms, and forgets what has rested long enough."""
     now = timezone.now()
-    end_rooms(Server.objects.filter(awake=False, expires_at__lte=now))
+    end_rooms(Server.objects.filter(lease="", expires_at__lte=now))
     rested = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
     Server.objects.filter(pk__in=list(rested.values_list("pk", flat=True)[:BATCH])).only(
         "pk"

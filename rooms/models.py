@@ -52,7 +52,7 @@ class Player(models.Model):
 class ServerQuerySet(models.QuerySet["Server"]):
     def live(self) -> ServerQuerySet:
         return self.filter(
-            Q(awake=True) | Q(expires_at__gt=timezone.now()),
+            ~Q(lease="") | Q(expires_at__gt=timezone.now()),
             ended_at=None,
             game__kind__in=[game.slug for game in all_games()],
         )
@@ -93,7 +93,8 @@ class Server(models.Model):
     # Once the row exists, only the running room writes these.
     state = models.TextField(blank=True, editable=False)
     state_version = models.PositiveSmallIntegerField(editable=False)
-    awake = models.BooleanField(_("running"), default=False, editable=False)
+    lease = models.CharField(max_length=32, blank=True, editable=False)  # Empty while it sleeps.
+    fence = models.BigIntegerField(default=0, editable=False)
     member_count = models.PositiveIntegerField(_("members"), default=0, editable=False)
     expires_at = models.DateTimeField(_("ends if empty"), editable=False)
 
@@ -110,7 +111,8 @@ class Server(models.Model):
             )
         ]
         indexes = [
-            models.Index(fields=["-member_count", "-id"], condition=Q(ended_at=None), name="lobby")
+            models.Index(fields=["-member_count", "-id"], condition=Q(ended_at=None), name="lobby"),
+            models.Index(fields=["lease"], condition=~Q(lease=""), name="running"),
         ]
 
     def __str__(self) -> str:
@@ -150,6 +152,16 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player}: {self.points}"
+
+
+class Lease(models.Model):
+    """A worker's right to run the rooms that name it, for as long as it keeps renewing."""
+
+    id = models.CharField(max_length=32, primary_key=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.id
 
 
 class Allowance(models.Model):

@@ -2,6 +2,7 @@
 
 import random
 import re
+from http import HTTPStatus
 from importlib.metadata import metadata
 
 from django.db.models import QuerySet
@@ -41,7 +42,7 @@ def refuse(refusal: RefusalError) -> HttpResponse:
 
 
 def error(status: int, text: str) -> RefusalError:
-    return RefusalError("snake", text, status)
+    return RefusalError(HTTPStatus(status).name.lower(), text, status)
 
 
 def integer(text: str) -> int | None:
@@ -50,7 +51,7 @@ def integer(text: str) -> int | None:
 
 def public_games() -> QuerySet[Server]:
     games = Server.objects.live().filter(game__kind="snake", visibility=Server.Visibility.PUBLIC)
-    return games.only("limit", "options", "awake", "made_by_api")
+    return games.only("limit", "options", "lease", "made_by_api")
 
 
 def find_game(game_id: str) -> Server:

@@ -2,19 +2,46 @@ import shutil
 
 import pytest
 
+from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.people import Person
-from tests.support.site import ADMIN, Site
+from tests.support.services import Postgres, Redis
+from tests.support.site import Site, prepare
+
+ONE_WORKER, TWO_WORKERS = "one worker", "two workers"
+
+
+def pytest_generate_tests(metafunc):
+    """Tests on the shared site run on both set-ups, unless they are marked `one_worker`."""
+    if "setup" in metafunc.fixturenames:
+        alone = (
+            metafunc.definition.get_closest_marker("one_worker") or "visit" in metafunc.fixturenames
+        )
+        metafunc.parametrize("setup", [ONE_WORKER] if alone else [ONE_WORKER, TWO_WORKERS])
 
 
 @pytest.fixture(scope="session")
 def migrated_data(tmp_path_factory):
     """A data folder with an administrator, to copy."""
-    site = Site(tmp_path_factory.mktemp("migrated"))
-    create = ["createsuperuser", "--no-input", "--email=", f"--username={ADMIN['username']}"]
-    for command in (["migrate"], create):
-        result = site.manage(*command, DJANGO_SUPERUSER_PASSWORD=ADMIN["password"])
-        assert result.returncode == 0, result.stderr
+    prepare(site := Site(tmp_path_factory.mktemp("migrated")))
     return site.data
+
+
+@pytest.fixture(scope="session")
+async def postgres(tmp_path_factory):
+    """Its database `migrated` has an administrator, and is there to be copied."""
+    server = await Postgres().start()
+    server.migrated = server.new_database()
+    data = tmp_path_factory.mktemp("postgres")
+    prepare(Site(data, DATABASE_URL=server.url(server.migrated), SECRET_KEY=SECRET_KEY))
+    yield server
+    server.remove()
+
+
+@pytest.fixture(scope="session")
+async def redis():
+    server = await Redis().start()
+    yield server
+    server.remove()
 
 
 @pytest.fixture(scope="session")
@@ -25,20 +52,28 @@ async def shared_site(migrated_data, tmp_path_factory):
     await site.stop()
 
 
+@pytest.fixture(scope="session")
+async def shared_cluster(postgres, redis, tmp_path_factory):
+    settings = shared_settings(postgres.url(postgres.new_database(postgres.migrated)), redis)
+    site = Cluster(tmp_path_factory.mktemp("cluster"), unlimited_ips="127.0.0.1", **settings)
+    yield await site.start()
+    await site.stop()
+
+
 @pytest.fixture
-async def site(shared_site):
+def site(request, setup):
     """A server that other tests use too. A traceback in its log fails the test."""
-    yield shared_site
-    shared_site.finish_test()
+    shared = request.getfixturevalue("shared_site" if setup == ONE_WORKER else "shared_cluster")
+    yield shared
+    shared.finish_test()
 
 
 @pytest.fixture
-async def start_site(migrated_data, tmp_path):
-    """Starts a server of the test's own, with default settings unless others are given."""
+async def started():
+    """Starts servers that are the test's own, and ends them after it."""
     sites = []
 
-    async def start(**options):
-        site = Site(shutil.copytree(migrated_data, tmp_path / f"site{len(sites)}"), **options)
+    async def start(site):
         sites.append(site)
         return await site.start()
 
@@ -47,6 +82,35 @@ async def start_site(migrated_data, tmp_path):
         await site.kill()
     for site in sites:
         site.finish_test()
+
+
+@pytest.fixture
+def start_site(started, migrated_data, tmp_path_factory):
+    """One worker on SQLite, with default settings unless others are given."""
+
+    def start(**options):
+        data = shutil.copytree(migrated_data, tmp_path_factory.mktemp("site") / "data")
+        return started(Site(data, **options))
+
+    return start
+
+
+@pytest.fixture
+async def own_redis():
+    server = await Redis().start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def start_cluster(postgres, own_redis, started, tmp_path):
+    """Two workers on a database and a Redis of their own."""
+
+    def start(**options):
+        database = postgres.url(postgres.new_database(postgres.migrated))
+        return started(Cluster(tmp_path, **shared_settings(database, own_redis) | options))
+
+    return start
 
 
 @pytest.fixture
@@ -59,11 +123,9 @@ def bob(site):
     return Person(site)
 
 
-@pytest.fixture(scope="session")
-async def signed_in_admin(shared_site):
-    return await Person(shared_site).sign_in_as_admin()
-
-
 @pytest.fixture
-def boss(site, signed_in_admin):
-    return signed_in_admin
+async def boss(site):
+    # Signing in is slow on purpose, so each site's administrator does it once.
+    if not hasattr(site, "boss"):
+        site.boss = await Person(site).sign_in_as_admin()
+    return site.boss

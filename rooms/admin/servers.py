@@ -88,7 +88,7 @@ class ServerAdmin(MadeByPlaying):
     def status(self, server: Server) -> Any:
         if server.ended_at:
             return _("Ended")
-        return _("Running") if server.awake else _("Asleep")
+        return _("Running") if server.lease else _("Asleep")
 
     @admin.action(description=_("Close selected rooms"), permissions=["change"])
     def close_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:

@@ -37,7 +37,7 @@ def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView
     wanted_open = {"true": True, "false": False}.get(filters.get("open", "").strip().lower())
     if wanted_open is not None:
         # Whether an unlocked room is full, only the running room knows.
-        rooms = rooms.filter(Q(locked=False) if wanted_open else Q(locked=True) | Q(awake=True))
+        rooms = rooms.filter(Q(locked=False) if wanted_open else Q(locked=True) | ~Q(lease=""))
     rooms = rooms.select_related("game").order_by("pk")
     while batch := list(rooms.filter(pk__gt=after)[:ROOMS_A_QUERY]):
         clients = ask_running(batch, RelayRoom.uids)

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from django.db import DatabaseError
+from django.db import Error
 
 from rooms.runtime import records
 from rooms.runtime.bus import CountsChanged, bus
@@ -38,9 +38,10 @@ class Census:
             server_id: 0 if keeper.leaving else len(keeper.room.members)
             for server_id, keeper in changed.items()
         }
+        rows = [(changed[server_id].record, count) for server_id, count in sorted(counts.items())]
         try:
-            await self._writer.run(partial(records.write_counts, counts))
-        except DatabaseError:
+            await self._writer.run(partial(records.write_counts, rows))
+        except Error:
             self._changed = changed | self._changed
             return
         if listed := {key: count for key, count in counts.items() if changed[key].record.listed}:

@@ -7,7 +7,7 @@ from typing import Any, cast
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import InterfaceError, OperationalError
 from django.urls import URLPattern, path
 
 from rooms.runtime import page_protocol
@@ -16,6 +16,7 @@ from rooms.runtime.closing import Close
 from rooms.runtime.daphne_wire import daphne_socket
 from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.members import Parting
+from rooms.runtime.metrics import CLOSES, MESSAGES
 from rooms.runtime.wire import AsgiOutlet, Wire
 from rooms.runtime.worker import worker
 
@@ -79,7 +80,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: dict[str, Any]) -> None:
         try:
             await getattr(self, message["type"].replace(".", "_"))(message)
-        except DatabaseError as error:
+        except (InterfaceError, OperationalError) as error:
             logger.warning("The database failed a socket: %s", error)
             await self.turn_away(Close.COME_BACK)
 
@@ -100,6 +101,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     async def websocket_receive(self, message: Any) -> None:
         if self.closing:
             return
+        MESSAGES.inc()
         text = message.get("text")
         data = message["bytes"] if text is None else text.encode()
         if len(data) > self._most_bytes:
@@ -145,6 +147,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     def shut(self, code: Close, message: str = "") -> None:
         if self.closing:
             return
+        CLOSES.labels(code.slug).inc()
         message = message or code.message
         if self.is_page:
             self.wire.send(json_frame(page_protocol.Closing(code.slug, message)))

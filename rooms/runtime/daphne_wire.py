@@ -6,6 +6,7 @@ ASGI hides a slow reader's backlog, has no pings, and costs a system call for ea
 
 import asyncio
 import os
+import socket
 from collections import deque
 from collections.abc import Callable
 from importlib import import_module
@@ -156,6 +157,16 @@ def mend_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     WebSocketFactory.protocol = DaphneSocket
     http_protocol.WebRequest = BoundedRequest
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
+
+
+def serve_on(server: Any, listener: socket.socket) -> Callable[[], object]:
+    """Hands a listening socket to a running Daphne, and returns what stops the listening."""
+    reactor: Any = import_module("twisted.internet.reactor")
+    with listener:  # Twisted keeps a copy.
+        listener.setblocking(False)
+        port = reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+    stop_listening: Callable[[], object] = port.stopListening
+    return stop_listening
 
 
 def daphne_socket(send: Any) -> DaphneSocket | None:

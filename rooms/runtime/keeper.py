@@ -12,6 +12,7 @@ from rooms import refusals
 from rooms.games import get_game
 from rooms.runtime import records
 from rooms.runtime.closing import Close
+from rooms.runtime.lease import Term
 from rooms.runtime.members import Connection, Parting
 from rooms.runtime.output import Output
 from rooms.runtime.records import Record
@@ -30,7 +31,12 @@ LINGER_SECONDS = 3
 
 class Keeper:
     def __init__(
-        self, record: Record, writer: Writer, clock: Clock, on_change: Callable[["Keeper"], None]
+        self,
+        record: Record,
+        term: Term,
+        writer: Writer,
+        clock: Clock,
+        on_change: Callable[["Keeper"], None],
     ) -> None:
         self.record = record
         self.writer = writer
@@ -40,6 +46,7 @@ class Keeper:
         self.seating = Seating(self, self.room)
         # Once the room has stopped: its last writes.
         self.leaving: asyncio.Task[None] | None = None
+        self._term = term
         self._on_change = on_change
         self._saving: asyncio.Task[None] | None = None
         self._also: list[Job] = []
@@ -52,6 +59,8 @@ class Keeper:
         self.guard(self.room.on_start)
 
     def guard(self, hook: Callable[..., T], *args: Any) -> T | None:
+        if not self._term.holds():
+            self.abandon()
         if self.leaving:
             return None
         try:
@@ -77,10 +86,10 @@ class Keeper:
     def detach(self, connection: Connection, parting: Parting) -> None:
         self.guard(self.seating.detach, connection, parting)
 
-    async def ask(self, method: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+    async def ask(self, question: Callable[[Any], T]) -> T:
         """Answers, or refuses, only once all that the answer could reveal is stored."""
         try:
-            answer = method(self.room, *args, **kwargs)
+            answer = question(self.room)
         except refusals.RefusalError:
             await self._saved()
             raise
@@ -89,11 +98,15 @@ class Keeper:
             self.abandon()
             raise refusals.unavailable() from None
         await self._saved()
+        if not self._term.holds():
+            raise refusals.unavailable()
         return answer
 
     def reconfigure(self, record: Record | None) -> None:
         if record is None:
             self.stop(Close.ROOM_ENDED)
+        elif record.fence != self.record.fence:
+            self.abandon()
         elif record != self.record:
             self.record = record
             self.guard(self.seating.announce_details)
@@ -146,7 +159,7 @@ class Keeper:
         self._saving = None
 
     def _write(self, state: str, also: list[Job]) -> None:
-        records.write_state(self.record.id, state)
+        records.write_state(self.record, state)
         for job in also:
             job()
 
@@ -179,6 +192,6 @@ class Keeper:
         if self._saving:
             await self._saving
         try:
-            await self.writer.run(partial(records.release, self.record.id, visited=self._visited))
+            await self.writer.run(partial(records.release, self.record, visited=self._visited))
         except (OperationalError, InterfaceError) as error:
             logger.warning("Room %d could not be marked as asleep: %s", self.record.id, error)

@@ -7,7 +7,9 @@ from typing import Any
 from django.db.models import DateTimeField, F, Value
 from django.utils import timezone
 
-from rooms.models import Player, Score, Server
+from rooms.models import Player, Score, Server, ServerQuerySet
+from rooms.runtime.bus import RoomsChanged, bus
+from rooms.runtime.lease import lapsed, worker_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class Record:
     made_by_api: bool
     options: dict[str, Any]
     keep_empty: timedelta
+    # Goes up with each new owner. Every write checks it, so a former owner can write nothing.
+    fence: int
 
     @classmethod
     def of(cls, server: Server) -> "Record":
@@ -50,6 +54,7 @@ class Record:
             made_by_api=server.made_by_api,
             options=server.options,
             keep_empty=server.keep_empty,
+            fence=server.fence,
         )
 
     @property
@@ -61,11 +66,23 @@ class RoomLostError(Exception):
     """The row is no longer this room's to write."""
 
 
-def claim(server_id: int) -> Server | None:
-    """Marks a room as running, which keeps the sweep away from it."""
-    if not Server.objects.live().filter(pk=server_id).update(awake=True):
-        return None
-    return Server.objects.select_related("game").get(pk=server_id)
+def claim(server_id: int, lease_id: str) -> Server | None:
+    """Takes a room unless another worker's lease holds it. The row's `lease` tells which."""
+    row = Server.objects.live().filter(pk=server_id)
+    while server := row.only("lease", "fence").first():
+        others = server.lease and worker_of(server.lease) != worker_of(lease_id)
+        if others and not lapsed([server.lease], worker_of(lease_id)):
+            return server
+        # Not through `row`: its join makes a subquery, which PostgreSQL would not check again
+        # after waiting for a rival's lock.
+        unchanged = Server.objects.filter(pk=server_id, fence=server.fence, ended_at=None)
+        if unchanged.update(lease=lease_id, fence=server.fence + 1):
+            return Server.objects.select_related("game").get(pk=server_id)
+    return None
+
+
+def own_row(record: Record) -> ServerQuerySet:
+    return Server.objects.filter(pk=record.id, fence=record.fence).exclude(lease="")
 
 
 def read(server_ids: list[int]) -> dict[int, Record]:
@@ -73,14 +90,14 @@ def read(server_ids: list[int]) -> dict[int, Record]:
     return {server.pk: Record.of(server) for server in servers.defer("state")}
 
 
-def write_state(server_id: int, state: str) -> None:
-    if not Server.objects.filter(pk=server_id, awake=True).update(state=state):
+def write_state(record: Record, state: str) -> None:
+    if not own_row(record).update(state=state):
         raise RoomLostError
 
 
-def write_counts(counts: dict[int, int]) -> None:
-    for server_id, count in counts.items():
-        Server.objects.filter(pk=server_id, awake=True, ended_at=None).update(member_count=count)
+def write_counts(counts: list[tuple[Record, int]]) -> None:
+    for record, count in counts:
+        own_row(record).filter(ended_at=None).update(member_count=count)
 
 
 def write_score(record: Record, player_id: int, points: int) -> None:
@@ -92,16 +109,22 @@ def write_score(record: Record, player_id: int, points: int) -> None:
         )
 
 
-def release(server_id: int, *, visited: bool) -> None:
+def release(record: Record, *, visited: bool) -> None:
     expiry = kept_from(timezone.now()) if visited else F("expires_at")
-    Server.objects.filter(pk=server_id).update(awake=False, member_count=0, expires_at=expiry)
+    own_row(record).update(lease="", member_count=0, expires_at=expiry)
 
 
-def release_leftovers() -> None:
-    """After a crash, rooms still say that they run and have members."""
-    Server.objects.filter(awake=True).update(
-        awake=False, member_count=0, expires_at=kept_from(timezone.now())
-    )
+def release_deserted(worker_id: str, running: set[int]) -> None:
+    """Rooms whose worker died, or could not release them, still claim to run and have members."""
+    rows = list(Server.objects.exclude(lease="").values_list("pk", "lease", "fence"))
+    dead = lapsed({lease for _, lease, _ in rows}, worker_id)
+    for server_id, lease, fence in rows:
+        if lease in dead or (worker_of(lease) == worker_id and server_id not in running):
+            Server.objects.filter(pk=server_id, fence=fence).update(
+                lease="", fence=fence + 1, member_count=0, expires_at=kept_from(timezone.now())
+            )
+    if dead:
+        bus.publish(RoomsChanged([]))  # The lobby's counts are out of date.
 
 
 def kept_from(moment: datetime) -> Any:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from rooms import lifecycle
-from rooms.models import Server
 from rooms.runtime import records
 from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
@@ -137,7 +136,7 @@ class Room(Generic[Message]):
 
     def end(self) -> None:
         """Ends the room for good."""
-        end = partial(lifecycle.end_rooms, Server.objects.filter(pk=self.record.id))
+        end = partial(lifecycle.end_rooms, records.own_row(self.record))
         self._keeper.writer.run_behind(end)
         self._keeper.stop(Close.ROOM_ENDED)
 

@@ -13,9 +13,10 @@ from rooms.refusals import RefusalError
 from rooms.runtime.closing import Close
 from rooms.runtime.consumer import SocketConsumer
 from rooms.runtime.members import Connection, Parting, Visitor
+from rooms.runtime.own_rooms import Link
 from rooms.runtime.page_protocol import TOKEN_PREFIX
 from rooms.runtime.room import Message
-from rooms.runtime.worker import Link, worker
+from rooms.runtime.worker import worker
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):

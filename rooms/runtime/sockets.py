@@ -9,12 +9,16 @@ from django.conf import settings
 
 from rooms.addresses import address_group, is_unlimited
 from rooms.runtime.closing import Close
+from rooms.runtime.wire import Wire
 
 GOODBYE_SECONDS = 3
+# Workers tell each other only of addresses that have used this share of their limit.
+CROWD_SHARE = 0.02
 
 
 class Socket(Protocol):
     address: str
+    wire: Wire
 
     def shut(self, code: Close, message: str = "") -> None: ...
 
@@ -24,6 +28,9 @@ class OpenSockets:
         self._sockets: set[Socket] = set()
         self._by_address: Counter[str] = Counter()
         self._none_left = asyncio.Event()
+        self.crowds: dict[str, int] = {}
+        self.crowds_elsewhere: list[dict[str, int]] = []
+        self.crowd_changed = asyncio.Event()
 
     def __len__(self) -> int:
         return len(self._sockets)
@@ -33,11 +40,12 @@ class OpenSockets:
         group = address_group(socket.address)
         if len(self._sockets) >= settings.SOCKETS_PER_WORKER:
             return Close.SITE_FULL
-        full = self._by_address[group] >= settings.SOCKETS_PER_ADDRESS
+        elsewhere = sum(crowds.get(group, 0) for crowds in self.crowds_elsewhere)
+        full = self._by_address[group] + elsewhere >= settings.SOCKETS_PER_ADDRESS
         if full and not is_unlimited(socket.address):
             return Close.TOO_MANY_SOCKETS
         self._sockets.add(socket)
-        self._by_address[group] += 1
+        self._count(group, +1)
         self._none_left.clear()
         return None
 
@@ -45,12 +53,26 @@ class OpenSockets:
         if socket not in self._sockets:
             return
         self._sockets.remove(socket)
-        group = address_group(socket.address)
-        self._by_address[group] -= 1
-        if not self._by_address[group]:
-            del self._by_address[group]
+        self._count(address_group(socket.address), -1)
         if not self._sockets:
             self._none_left.set()
+
+    def _count(self, group: str, change: int) -> None:
+        count = self._by_address[group] = self._by_address[group] + change
+        if not count:
+            del self._by_address[group]
+        if count > settings.SOCKETS_PER_ADDRESS * CROWD_SHARE:
+            self.crowds[group] = count
+        elif self.crowds.pop(group, None) is None:
+            return
+        self.crowd_changed.set()
+
+    def silence_all(self) -> None:
+        """Closes every socket without sending what is waiting for it."""
+        for socket in self._sockets:
+            socket.wire.discard()
+        for socket in list(self._sockets):
+            socket.shut(Close.COME_BACK)
 
     async def send_all_away(self) -> None:
         for socket in list(self._sockets):

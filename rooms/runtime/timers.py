@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import Any, Protocol
 
+from rooms.runtime.metrics import TICK_LATENESS
+
 
 class Cancellable(Protocol):
     def cancel(self) -> None: ...
@@ -39,6 +41,7 @@ class Timer:
         if self._repeats:
             # Keep the beat, but after a stall do not fire in a burst to catch up.
             now = self._timers.clock.time()
+            TICK_LATENESS.observe(max(0, now - self._due))
             self._due = max(self._due + self._seconds, now + self._seconds / 2)
             self._schedule()
         else:

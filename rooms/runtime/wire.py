@@ -14,6 +14,7 @@ from typing import Any, Protocol
 from django.conf import settings
 
 from rooms.runtime.frames import Frames, joined, payloads
+from rooms.runtime.metrics import SENT_BYTES
 from rooms.runtime.tasks import spawn
 
 logger = logging.getLogger(__name__)
@@ -71,24 +72,36 @@ class Wire:
             self._close_code = code
             flusher.add(self)
 
-    def flush(self) -> None:
+    def discard(self) -> None:
+        self._waiting.clear()
+
+    def flush(self) -> int:
         if not self._is_open:
-            return
-        backlog = self.outlet.write_frames(joined(self._waiting)) if self._waiting else 0
+            return 0
+        frames = joined(self._waiting)
+        backlog = self.outlet.write_frames(frames) if frames else 0
         self._waiting.clear()
         if self._close_code is not None:
             self._is_open = False
             self.outlet.close_with(self._close_code)
         elif backlog > settings.BACKLOG_BYTES:
             self._on_backlog()
+        return len(frames)
+
+
+class Flushable(Protocol):
+    def flush(self) -> int:
+        """Sends what is waiting, and returns how many bytes went to a client."""
 
 
 class Flusher:
     def __init__(self) -> None:
-        self._wires: list[Wire] = []
+        # The worker's last chance to find that its lease has lapsed.
+        self.before_flush: Callable[[], object] = lambda: None
+        self._wires: list[Flushable] = []
         self._not_before = 0.0
 
-    def add(self, wire: Wire) -> None:
+    def add(self, wire: Flushable) -> None:
         if not self._wires:
             loop = asyncio.get_running_loop()
             wait = self._not_before - monotonic()
@@ -100,12 +113,14 @@ class Flusher:
 
     def _flush(self) -> None:
         wires, self._wires = self._wires, []
-        started = monotonic()
+        started, sent = monotonic(), 0
         for wire in wires:
             try:
-                wire.flush()
+                self.before_flush()
+                sent += wire.flush()
             except Exception:
                 logger.exception("Could not write to a socket")
+        SENT_BYTES.inc(sent)
         finished = monotonic()
         self._not_before = finished + min(MOST_GATHER_SECONDS, GATHER_FACTOR * (finished - started))
 

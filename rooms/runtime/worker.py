@@ -1,167 +1,152 @@
-"""This process's rooms: each is loaded on first use, and has this one owner."""
+"""This process: it starts and stops as a whole, and finds the one owner of any room."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
 from typing import Any, TypeVar
 
+from channels.db import database_sync_to_async
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import Error
 
 from rooms import lifecycle, refusals
-from rooms.models import Server
-from rooms.runtime import records
-from rooms.runtime.bus import PlayerRenamed, RoomsChanged, bus
-from rooms.runtime.census import Census
-from rooms.runtime.closing import Close
-from rooms.runtime.keeper import Keeper
-from rooms.runtime.members import Connection, Parting
+from rooms.runtime import metrics
+from rooms.runtime.bus import bus
+from rooms.runtime.cluster.exchange import Exchange
+from rooms.runtime.cluster.uplink import Uplink
+from rooms.runtime.lease import Tenure
+from rooms.runtime.members import Connection
+from rooms.runtime.own_rooms import ElsewhereError, Link, OwnRooms
+from rooms.runtime.presence import Presence
 from rooms.runtime.sockets import OpenSockets
 from rooms.runtime.tasks import spawn
+from rooms.runtime.wire import flusher
 from rooms.runtime.writer import Writer
 
 T = TypeVar("T")
+Owner = OwnRooms | Uplink
 
 logger = logging.getLogger(__name__)
 
-
-@dataclass(slots=True)
-class Link:
-    """All that a consumer holds of its room."""
-
-    deliver: Callable[[Any], None]
-    detach: Callable[[Parting], None]
-    refusal: Close | None
+RECONCILE_SECONDS = 5
+RETRY_SECONDS = 0.1
+# A request that waits holds a thread, so it gives up long before a dead owner's lease ends.
+ASK_SECONDS = 2
+LISTING_SECONDS = 1
+STOP_SECONDS = 10
 
 
 class Worker:
     def __init__(self) -> None:
+        self.id = secrets.token_hex(6)
         self.stopping = False
         self.sockets = OpenSockets()
         self.writer = Writer()
-        self._census = Census(self.writer)
-        self._keepers: dict[int, Keeper] = {}
-        self._loading: dict[int, asyncio.Task[refusals.RefusalError | None]] = {}
+        self.tenure = Tenure(self.id, self._give_up)
+        self.rooms = OwnRooms(self.id, self.tenure, self.writer)
+        self.presence = Presence(self.id, self.sockets)
+        self._exchange = Exchange(self.id, self.rooms, self.tenure)
         self._starting: asyncio.Task[None] | None = None
         self._chores: list[asyncio.Task[None]] = []
-        bus.listen(RoomsChanged, lambda news: spawn(self.refresh(news.ids)))
-        bus.listen(PlayerRenamed, self._rename_player)
+        flusher.before_flush = self.tenure.current
+        metrics.ROOMS.set_function(self.rooms.__len__)
+        metrics.SOCKETS.set_function(self.sockets.__len__)
 
     async def start(self) -> None:
         """Daphne has no lifespan events, so every request calls this and the first one counts."""
-        if not self._chores:
-            self._starting = self._starting or spawn(self._start())
+        self._starting = self._starting or spawn(self._start())
+        if not self._starting.done():
             await asyncio.shield(self._starting)
 
     async def _start(self) -> None:
-        try:
-            await self.writer.run(records.release_leftovers)
-            self._chores = [await bus.start(), spawn(self._sweep())]
-        finally:
-            self._starting = None
+        """Also with the database or Redis away: the chores keep trying."""
+        self._chores = [await bus.start(self.id), spawn(self.presence.keep_reporting())]
+        if settings.REDIS_URL:
+            await self.tenure.renew()
+            self._chores += [spawn(self.tenure.keep()), spawn(self._exchange.keep_watch())]
+        await attempt(self.rooms.reconcile)
+        self._chores += [
+            spawn(repeat(RECONCILE_SECONDS, self.rooms.reconcile)),
+            spawn(repeat(settings.SWEEP_SECONDS, database_sync_to_async(lifecycle.sweep))),
+        ]
 
     async def stop(self) -> None:
+        """Saves and releases every room, and tells every socket to come back."""
+        if self.stopping:
+            return
         self.stopping = True
-        for keeper in list(self._keepers.values()):
-            keeper.stop(Close.COME_BACK)
-        await asyncio.gather(*self._loading.values())
-        await asyncio.gather(*(k.leaving for k in self._keepers.values() if k.leaving))
-        await self.sockets.send_all_away()
-        await self.writer.finish()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(STOP_SECONDS):
+                await self.rooms.stop()
+                await self.sockets.send_all_away()
+                await self._exchange.hang_up()
+                await self.writer.finish()
         bus.stop()
         for chore in self._chores:
             chore.cancel()
 
+    def _give_up(self) -> None:
+        """The rooms may have new owners by now, so nothing of theirs may leave any more."""
+        self.sockets.silence_all()
+        self.rooms.abandon_all()
+        self._exchange.break_all()
+
     async def attach(self, server_id: int, connection: Connection) -> Link:
-        keeper = await self._keeper(server_id)
-        refusal = keeper.attach(connection)
-        return Link(
-            partial(keeper.deliver, connection), partial(keeper.detach, connection), refusal
-        )
+        # Outlasts a dead owner's lease, so that the socket need not try again.
+        patience = settings.LEASE_SECONDS + 2
+        return await self._at_owner(lambda owner: owner.attach(server_id, connection), patience)
 
-    async def ask(self, server_id: int, method: Callable[..., T], *args: Any, **kwargs: Any) -> T:
-        keeper = await self._keeper(server_id)
-        return await keeper.ask(method, *args, **kwargs)
+    async def ask(self, server_id: int, question: Callable[[Any], T]) -> T:
+        return await self._at_owner(lambda owner: owner.ask(server_id, question), ASK_SECONDS)
 
-    async def ask_running(self, server_ids: list[int], method: Callable[..., T]) -> dict[int, T]:
-        answers = {}
-        for server_id in server_ids:
-            if (keeper := self._keepers.get(server_id)) and not keeper.leaving:
-                answers[server_id] = await keeper.ask(method)
+    async def refresh(self, server_id: int) -> None:
+        await self._at_owner(lambda owner: owner.refresh(server_id), ASK_SECONDS)
+
+    async def ask_running(
+        self, ids_by_worker: dict[str, list[int]], question: Callable[[Any], T]
+    ) -> dict[int, T]:
+        answers: dict[int, T] = {}
+
+        async def ask_one(worker_id: str, server_ids: list[int]) -> None:
+            if worker_id == self.id:
+                answers.update(await self.rooms.ask_running(server_ids, question))
+            elif settings.REDIS_URL:
+                with suppress(ElsewhereError, refusals.RefusalError):
+                    uplink = await self._exchange.uplink(worker_id, LISTING_SECONDS)
+                    answers.update(await uplink.ask_running(server_ids, question))
+
+        await asyncio.gather(*(ask_one(*each) for each in ids_by_worker.items()))
         return answers
 
-    async def refresh(self, server_ids: list[int]) -> None:
-        """Running rooms read their rows again. A row that has ended or gone closes its room."""
-        await asyncio.gather(*(self._loading[key] for key in server_ids if key in self._loading))
-        keepers = {key: self._keepers[key] for key in server_ids if key in self._keepers}
-        if keepers:
-            fresh = await self.writer.run(partial(records.read, list(keepers)))
-            for server_id, keeper in keepers.items():
-                keeper.reconfigure(fresh.get(server_id))
-
-    def _rename_player(self, news: PlayerRenamed) -> None:
-        for keeper in list(self._keepers.values()):
-            keeper.guard(keeper.seating.rename_player, news.id, news.name)
-
-    async def _keeper(self, server_id: int) -> Keeper:
-        while not self.stopping:
-            keeper = self._keepers.get(server_id)
-            if keeper and not keeper.leaving:
-                return keeper
-            if server_id not in self._loading:
-                self._loading[server_id] = spawn(self._load(server_id))
-            if refusal := await asyncio.shield(self._loading[server_id]):
-                raise refusal
+    async def _at_owner(self, act: Callable[[Owner], Awaitable[T]], patience: float) -> T:
+        deadline = monotonic() + patience
+        while not self.stopping and monotonic() < deadline:
+            try:
+                return await act(self.rooms)
+            except ElsewhereError as elsewhere:
+                if elsewhere.worker:
+                    with suppress(ElsewhereError):
+                        return await act(await self._exchange.uplink(elsewhere.worker))
+            await asyncio.sleep(RETRY_SECONDS)
         raise refusals.unavailable()
 
-    async def _load(self, server_id: int) -> refusals.RefusalError | None:
-        try:
-            if (former := self._keepers.get(server_id)) and former.leaving:
-                await former.leaving
-            server = await self.writer.run(partial(records.claim, server_id))
-            return await self._wake(server) if server else refusals.not_found()
-        except DatabaseError as error:
-            logger.warning("Room %d could not be loaded: %s", server_id, error)
-            return refusals.unavailable()
-        finally:
-            del self._loading[server_id]
 
-    async def _wake(self, server: Server) -> refusals.RefusalError | None:
-        loop = asyncio.get_running_loop()
-        keeper = Keeper(records.Record.of(server), self.writer, loop, self._room_changed)
-        try:
-            if server.state_version != keeper.room.state_version:
-                raise ValueError(f"This release cannot read state version {server.state_version}")
-            await asyncio.to_thread(keeper.room.load, server.state)
-        except Exception:
-            logger.exception("Room %d could not be loaded", server.pk)
-            keeper.abandon()
-        else:
-            keeper.start()
-        if self.stopping:
-            keeper.stop(Close.COME_BACK)
-        self._keepers[server.pk] = keeper
-        return refusals.unavailable() if keeper.leaving else None
+async def attempt(chore: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await chore()
+    except Error as error:
+        logger.warning("The database failed a chore: %s", error)
+    except Exception:
+        logger.exception("A chore failed")
 
-    def _room_changed(self, keeper: Keeper) -> None:
-        self._census.note(keeper)
-        if keeper.leaving:
-            keeper.leaving.add_done_callback(lambda _: self._forget(keeper))
 
-    def _forget(self, keeper: Keeper) -> None:
-        if self._keepers.get(keeper.record.id) is keeper:
-            del self._keepers[keeper.record.id]
-
-    async def _sweep(self) -> None:
-        while True:
-            try:
-                await self.writer.run(lifecycle.sweep)
-                await bus.renew()
-            except Exception:
-                logger.exception("The sweep failed")
-            await asyncio.sleep(settings.SWEEP_SECONDS)
+async def repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        await attempt(chore)
 
 
 worker = Worker()

@@ -1,6 +1,7 @@
 """One thread that commits whatever is waiting, in the order it was asked."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -10,6 +11,8 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from rooms.runtime.tasks import spawn
 
 T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
 Job = Callable[[], Any]
 Outcome = tuple[Any, Exception | None]
 
@@ -32,7 +35,10 @@ class Writer:
         committed = self.run(job)
 
         async def watch() -> None:
-            await committed
+            try:
+                await committed
+            except (OperationalError, InterfaceError) as error:
+                logger.warning("The database failed a write: %s", error)
 
         spawn(watch())
 
@@ -65,5 +71,8 @@ def commit(jobs: list[Job]) -> list[Outcome]:
     except Exception as error:
         if len(jobs) == 1:
             return [(None, error)]
+    finally:
+        if connection.vendor != "sqlite":
+            connection.close()  # Back to the pool, which checks it before the next commit.
     # One room's bad write must not undo the others'.
     return [commit([job])[0] for job in jobs]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from rooms import refusals
 from rooms.api import json_response
 from rooms.refusals import RefusalError
+from rooms.runtime.metrics import REFUSALS
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +22,7 @@ def wants_json(request: HttpRequest) -> bool:
 
 
 def refusal_response(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
+    REFUSALS.labels(refusal.code).inc()
     if wants_json(request):
         body = {"code": refusal.code, "message": refusal.message}
         response = json_response(body, refusal.status)

@@ -1,13 +1,18 @@
+import logging
 import os
 import pty
 import re
 import subprocess
+from uuid import uuid4
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from gamesite.logs import Formatter
 from tests.support.people import Person
 from tests.support.site import Site, free_port
+
+pytestmark = pytest.mark.one_worker
 
 
 async def test_a_second_worker_on_the_same_data_refuses_to_start_and_says_why(site):
@@ -109,3 +114,13 @@ async def test_a_client_cannot_move_the_sites_root(site):
 
 def test_the_models_match_their_migrations(migrated_data):
     assert Site(migrated_data).manage("makemigrations", "--check", "--dry-run").returncode == 0
+
+
+def test_the_deployment_check_is_clean_with_a_public_address(migrated_data):
+    site = Site(migrated_data, url="https://games.example.org")
+    assert site.manage("check", "--deploy", "--fail-level=WARNING").returncode == 0
+
+
+def test_the_log_hides_uids():
+    line = logging.makeLogRecord({"msg": f"Failed: /relay/{uuid4()} and {uuid4().hex}"})
+    assert Formatter().format(line).endswith("Failed: /relay/<uuid> and <uuid>")

@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
+import psycopg
 
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
@@ -26,10 +27,10 @@ def free_port():
 
 
 class Site:
-    def __init__(self, data, *, daphne=False, programs=BIN, **settings):
+    def __init__(self, data, *, daphne=False, arguments=(), **settings):
         self.data = data
         self.daphne = daphne
-        self.programs = programs
+        self.arguments = arguments
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log_path = data / f"{self.port}.log"
@@ -37,7 +38,7 @@ class Site:
         self.env = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("GAMESITE_", "DJANGO_", "PYTHONPATH"))
+            if not name.startswith(("GAMESITE_", "DJANGO_", "PYTHONPATH", "DATABASE_", "REDIS_"))
         }
         self.env["GAMESITE_DATA"] = str(data)
         for name, value in settings.items():
@@ -54,8 +55,8 @@ class Site:
 
     def command(self):
         if self.daphne:
-            return [self.programs / "daphne", "-v0", f"-p{self.port}", "gamesite.asgi:application"]
-        return [self.programs / "gamesite", "serve", "--port", str(self.port)]
+            return [BIN / "daphne", "-v0", f"-p{self.port}", "gamesite.asgi:application"]
+        return [BIN / "gamesite", "serve", "--port", str(self.port), *self.arguments]
 
     def launch(self):
         with self.log_path.open("a") as log:
@@ -83,12 +84,16 @@ class Site:
         await self.stop(signal.SIGKILL)
 
     def manage(self, *arguments, **env):
-        command = [self.programs / "gamesite", *arguments]
+        command = [BIN / "gamesite", *arguments]
         return subprocess.run(
             command, env=self.env | env, cwd=self.data, capture_output=True, text=True, timeout=60
         )
 
     def query(self, sql, *values):
+        if url := self.env.get("DATABASE_URL"):
+            with psycopg.connect(url) as db:
+                cursor = db.execute(sql.replace("%", "%%").replace("?", "%s"), values)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.data / "gamesite.sqlite3", timeout=20)) as db, db:
             return db.execute(sql, values).fetchall()
 
@@ -112,3 +117,11 @@ class Site:
         log = self.new_log()
         assert "Traceback" not in log, log
         assert " ERROR " not in log, log
+
+
+def prepare(site):
+    """Migrates its database and creates the administrator."""
+    create = ["createsuperuser", "--no-input", "--email=", f"--username={ADMIN['username']}"]
+    for command in (["migrate"], create):
+        result = site.manage(*command, DJANGO_SUPERUSER_PASSWORD=ADMIN["password"])
+        assert result.returncode == 0, result.stderr

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 
 from tests.support.waiting import PATIENCE
 
@@ -73,4 +74,5 @@ class Socket:
 
     def cut(self):
         """As when the network goes: no goodbye."""
-        self.connection.transport.abort()
+        if self.connection.state is not State.CLOSED:
+            self.connection.transport.abort()

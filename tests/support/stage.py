@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import math
 from datetime import timedelta
 
 from rooms.models import Game, Server
 from rooms.runtime.frames import payloads
 from rooms.runtime.keeper import Keeper
+from rooms.runtime.lease import Term
 from rooms.runtime.members import Connection, Visitor
 from rooms.runtime.records import Record
 from tests.support.clock import FakeClock
@@ -47,7 +49,10 @@ class Stage:
     def __init__(self, kind, state="", **fields):
         server = Server(pk=1, game=Game(pk=1, kind=kind), keep_empty=timedelta(days=1), **fields)
         self.clock, self.writer = FakeClock(), FakeWriter()
-        self.keeper = Keeper(Record.of(server), self.writer, self.clock, lambda keeper: None)
+        self.term = Term("test", math.inf)
+        self.keeper = Keeper(
+            Record.of(server), self.term, self.writer, self.clock, lambda keeper: None
+        )
         self.room = self.keeper.room
         self.room.load(state)
         self.keeper.start()

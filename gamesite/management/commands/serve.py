@@ -1,21 +1,26 @@
-import gc
-from argparse import ArgumentParser
+import asyncio
+import os
+import socket
+from argparse import SUPPRESS, ArgumentParser
 from functools import partial
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 
 from gamesite.first_admin import LINK_MINUTES, has_admin, setup_link
 from gamesite.launcher import Launcher
-from gamesite.process import claim_data
+from gamesite.listening import listen
+from gamesite.locks import claim_data, database_lock
+from gamesite.supervisor import supervise
 from rooms.links import lan_address
 
 
 class Command(BaseCommand):
     help = "Migrates the database, then serves the site with Daphne."
+    requires_system_checks = []  # `migrate` runs them.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
@@ -23,26 +28,51 @@ class Command(BaseCommand):
         parser.add_argument(
             "--lan", action="store_true", help="let phones on this network in, and print a QR code"
         )
+        parser.add_argument(
+            "--workers", type=int, default=1, help="processes on the one port; needs REDIS_URL"
+        )
+        parser.add_argument("--fd", type=int, help=SUPPRESS)  # How the supervisor starts a worker.
 
-    def handle(self, *, host: str | None, port: int, lan: bool, **options: Any) -> None:
-        if not 0 <= port <= 65535:
-            raise CommandError("--port must be between 0 and 65535.")
+    def handle(
+        self, *, host: str | None, port: int, lan: bool, workers: int, fd: int | None, **_: Any
+    ) -> None:
+        if fd is not None:
+            Launcher(socket.socket(fileno=fd), on_started=None).run()
+            return
+        if workers < 1:
+            raise CommandError("--workers must be at least 1.")
+        if workers > 1 and not settings.REDIS_URL:
+            raise CommandError("Workers share rooms through Redis. Set REDIS_URL, or use one.")
         host = host or ("0.0.0.0" if lan else "127.0.0.1")
         if lan:
-            settings.LAN_ADDRESS = lan_address() if host == "0.0.0.0" else host
+            address = settings.LAN_ADDRESS or (lan_address() if host == "0.0.0.0" else host)
+            settings.LAN_ADDRESS = os.environ["GAMESITE_LAN_ADDRESS"] = address  # For the workers.
             if not settings.LAN_ADDRESS:
                 raise CommandError("This machine is on no network. Join the Wi-Fi and try again.")
-        claim_data()
-        call_command("migrate", verbosity=0, interactive=False)
-        announce = partial(self.announce, host, needs_admin=not has_admin())
-        connection.close()
-        launcher = Launcher(host, port, announce)
-        # What is loaded by now lives forever; the collector need not pause play to look at it.
-        gc.freeze()
-        if not launcher.run():
-            raise CommandError(f"Cannot listen on {host} port {port}. Try another --port.")
+        needs_admin = self.prepare_database()
+        try:
+            listeners = listen(host, port, workers)
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
+        announce = partial(self.announce, host, listeners[0].getsockname()[1], needs_admin)
+        if workers == 1:
+            Launcher(listeners[0], announce).run()
+        else:
+            asyncio.run(supervise(listeners, announce))
 
-    def announce(self, host: str, port: int, *, needs_admin: bool) -> None:
+    def prepare_database(self) -> bool:
+        """Returns whether the site still needs an administrator."""
+        try:
+            claim_data()
+            with database_lock("migrate", wait=True):
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=False)
+            return not has_admin()
+        except OperationalError as error:
+            raise CommandError(f"Cannot use the database: {error}") from None
+        finally:
+            connection.close()
+
+    def announce(self, host: str, port: int, needs_admin: bool) -> None:
         host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         site = settings.SITE_URL or address

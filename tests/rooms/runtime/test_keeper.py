@@ -5,7 +5,6 @@ from django.db import OperationalError
 
 from rooms.refusals import RefusalError
 from rooms.relay.protocol import read_message
-from rooms.relay.room import RelayRoom
 from rooms.runtime.closing import Close
 from rooms.runtime.members import Parting
 from tests.support.stage import Stage, settle
@@ -22,7 +21,7 @@ async def stage():
 
 
 async def change(stage, patch=b'{"a":1}'):
-    reply = asyncio.create_task(stage.keeper.ask(RelayRoom.change_data, patch, merge=True))
+    reply = asyncio.create_task(stage.keeper.ask(lambda room: room.change_data(patch, merge=True)))
     await settle()
     return reply
 

@@ -27,7 +27,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 async def rooms_sleep_soon(monkeypatch, transactional_db):
     monkeypatch.setattr(keeper, "LINGER_SECONDS", 0.2)
     yield
-    await until(lambda: not worker._keepers)
+    await until(lambda: not worker.rooms)
     await worker.writer.finish()
 
 
@@ -88,9 +88,9 @@ async def test_abandoned_rooms_leave_no_task_and_no_object_behind():
             await (await connect(path)).disconnect()
 
     await until(lambda: asyncio.all_tasks() <= tasks_before)
-    await until(lambda: not worker._keepers and live_rooms() <= rooms_before)
+    await until(lambda: not worker.rooms and live_rooms() <= rooms_before)
     assert len(worker.sockets) == 0
-    assert await database_sync_to_async(Server.objects.filter(awake=True).count)() == 0
+    assert await database_sync_to_async(Server.objects.exclude(lease="").count)() == 0
 
 
 async def test_one_bad_write_does_not_undo_the_others_in_its_commit():

@@ -1,0 +1,3 @@
+from gamesite.cli import main
+
+main()

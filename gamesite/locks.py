@@ -1,0 +1,47 @@
+"""Locks between the processes that share a database. Each ends when its process does."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cache
+from zlib import crc32
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+from filelock import FileLock, Timeout
+
+
+@contextmanager
+def database_lock(name: str, *, wait: bool) -> Iterator[None]:
+    """Raises Timeout if another process has it and `wait` is false."""
+    if connection.vendor == "sqlite":
+        path = f"{connection.settings_dict['NAME']}.{name}.lock"
+        with FileLock(path, blocking=wait, thread_local=False):
+            yield
+        return
+    import psycopg
+
+    # A connection of its own: the pool would hand this session to somebody else.
+    with connection.wrap_database_errors:
+        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    with closing(session):
+        function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
+        key = crc32(f"gamesite {name}".encode())
+        if session.execute(f"select {function}(%s)", [key]).fetchone() == (False,):
+            raise Timeout(name)
+        yield
+
+
+@cache  # Keeps the lock for the life of the process.
+def claim_data() -> ExitStack:
+    held = ExitStack()
+    try:
+        if not settings.REDIS_URL:
+            held.enter_context(database_lock("worker", wait=False))
+    except Timeout:
+        raise ImproperlyConfigured(
+            f"Another Gamesite worker is already serving {connection.settings_dict['NAME']}. "
+            "Without Redis the two could not share rooms. Stop the other one, or set REDIS_URL "
+            "for both."
+        ) from None
+    return held
