@@ -18,14 +18,14 @@ from rooms.runtime.worker import worker
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # Django gives each request a thread, and every running thread slows the rooms' event loop.
-REQUESTS_AT_ONCE = 12
-CHARSET = re.compile(rb";\s*charset[^;]*", re.IGNORECASE)
+# Separate queues keep a crowd that is hashing passwords from holding up games and pages.
+REQUESTS_AT_ONCE = {"api": 6, "pages": 4, "forms": 3}
 
 
 class Edge:
     def __init__(self, application: Application) -> None:
         self.application = application
-        self.turns = asyncio.Semaphore(REQUESTS_AT_ONCE)
+        self.turns = {kind: asyncio.Semaphore(most) for kind, most in REQUESTS_AT_ONCE.items()}
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
@@ -37,8 +37,8 @@ class Edge:
             await answer(send, *await health())
         elif not is_allowed_host(header(scope, "host")):
             await refuse_host(scope, send)
-        elif scope["type"] == "http":
-            async with self.turns:
+        elif scope["type"] == "http" and not scope["path"].startswith(settings.STATIC_URL):
+            async with self.turns[kind_of_request(scope)]:
                 await self.application(scope, receive, send)
         else:
             await self.application(scope, receive, send)
@@ -46,8 +46,15 @@ class Edge:
     async def finish_requests(self) -> None:
         """Returns once those that came before have been answered."""
         async with AsyncExitStack() as all_turns:
-            for _ in range(REQUESTS_AT_ONCE):
-                await all_turns.enter_async_context(self.turns)
+            for kind, most in REQUESTS_AT_ONCE.items():
+                for _ in range(most):
+                    await all_turns.enter_async_context(self.turns[kind])
+
+
+def kind_of_request(scope: dict[str, Any]) -> str:
+    if re.match(settings.CORS_URLS_REGEX, scope["path"]):
+        return "api"
+    return "pages" if scope["method"] == "GET" else "forms"
 
 
 def as_the_client_sent_it(scope: dict[str, Any]) -> dict[str, Any]:
@@ -62,14 +69,18 @@ def as_the_client_sent_it(scope: dict[str, Any]) -> dict[str, Any]:
     return scope | {
         "client": (client_address(peer, header(scope, "x-forwarded-for")), 0),
         "scheme": f"{scheme}s" if secure else scheme,
-        # Daphne takes this from a header that any client can send.
-        "root_path": "",
-        # The site reads UTF-8 only. Django would run any codec that Python has.
         "headers": [
-            (name, CHARSET.sub(b"", value) if name == b"content-type" else value)
+            (name, plain_content_type(value) if name == b"content-type" else value)
             for name, value in scope["headers"]
         ],
     }
+
+
+def plain_content_type(value: bytes) -> bytes:
+    """The site reads UTF-8 only. Django would run any codec that a parameter names."""
+    kind, *parameters = value.split(b";")
+    boundaries = (each for each in parameters if each.strip().lower().startswith(b"boundary="))
+    return b";".join([kind, *boundaries])
 
 
 def is_allowed_host(host: str) -> bool:

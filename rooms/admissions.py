@@ -9,7 +9,7 @@ from django.core.signing import BadSignature, Signer
 from rooms import refusals
 from rooms.allowances import Guesses
 from rooms.models import Admission, Player, Server
-from rooms.names import name_key
+from rooms.names import name_key, tidy
 
 
 def signer() -> Signer:
@@ -27,9 +27,15 @@ def is_admitted(player: Player, server: Server) -> bool:
     return is_owner(player, server) or server.admissions.filter(player=player).exists()
 
 
+def is_locked_out(player: Player, server: Server) -> bool:
+    if not server.locked or is_owner(player, server):
+        return False
+    return not server.admissions.filter(player=player, seated=True).exists()
+
+
 def admit(player: Player, server: Server) -> Admission:
     """Lets in a player who has shown whatever the room asks for."""
-    if server.locked and not is_admitted(player, server):
+    if is_locked_out(player, server):
         raise refusals.locked()
     return Admission.objects.get_or_create(server=server, player=player)[0]
 
@@ -46,7 +52,14 @@ def find_by_code(typed: str, address: str) -> Server | None:
     return Guesses(address).attempt(code, rooms.filter(code=code).first)
 
 
-def knows_password(server: Server, password: str, address: str) -> bool:
+def tidy_password(typed: str) -> str:
+    """Keyboards differ in how they write the same accent."""
+    return unicodedata.normalize("NFKC", tidy(typed))
+
+
+def knows_password(server: Server, typed: str, address: str) -> bool:
+    password = tidy_password(typed)
+
     def check() -> bool | None:
         return check_password(password, server.password) or None
 
@@ -65,4 +78,6 @@ def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
     except BadSignature:
         return None
     admission = server.admissions.filter(pk=admission_id).select_related("player").first()
-    return (seat, admission.player) if admission else None
+    if admission is None or is_locked_out(admission.player, server):
+        return None
+    return seat, admission.player

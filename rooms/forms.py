@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.hashers import make_password
 from django.utils.translation import gettext_lazy as _
 
+from rooms.admissions import tidy_password
 from rooms.models import Game, Player, Server
 from rooms.names import clean_name, tidy
 
@@ -52,6 +53,9 @@ class RoomForm(forms.Form):
 
     def clean_description(self) -> str:
         return tidy(self.cleaned_data["description"])
+
+    def clean_password(self) -> str:
+        return tidy_password(self.cleaned_data["password"])
 
     def clean(self) -> None:
         chosen = self.cleaned_data

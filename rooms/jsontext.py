@@ -14,6 +14,8 @@ T = TypeVar("T")
 
 # An unclosed string runs to the end, which keeps the scan linear.
 STRING = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?', re.DOTALL)
+WHOLE_EMOJI = re.compile(rb"\\\\|\\ud[89ab]..\\ud[c-f]..", re.IGNORECASE)
+HALF_EMOJI = re.compile(rb"\\ud[89a-f]", re.IGNORECASE)
 STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[{]}")
 
@@ -37,4 +39,6 @@ def decode(text: bytes, shape: type[T], code: str, envelope: int = 0) -> T:
     try:
         return msgspec.json.decode(text.decode("utf-8-sig"), type=shape, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if HALF_EMOJI.search(WHOLE_EMOJI.sub(b"", text)):
+            raise RefusalError(code, _("A string holds half of a surrogate pair.")) from None
         raise RefusalError(code, str(error)) from None

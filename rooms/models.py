@@ -131,6 +131,8 @@ class Admission(models.Model):
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="admissions")
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")
+    # Only those who have had a seat get past a lock.
+    seated = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["server", "player"], name="admitted_once")]

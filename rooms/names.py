@@ -35,6 +35,10 @@ def name_key(name: str) -> str:
     return " ".join(folded.split())
 
 
+def is_visible(text: str) -> bool:
+    return VISIBLE.search(name_key(text)) is not None
+
+
 def clean_name(text: str, most: int | None = None) -> str:
     """The name as it will be shown. Length counts characters as a reader would."""
     most = most or settings.NAME_LENGTH
@@ -47,7 +51,7 @@ def clean_name(text: str, most: int | None = None) -> str:
         raise too_long
     if any(len(character) > CODE_POINTS_PER_CHARACTER for character in characters):
         raise ValidationError(_("That has too many accents on one letter."))
-    if not VISIBLE.search(name_key(name)):
+    if not is_visible(name):
         raise ValidationError(_("Use at least one visible character."))
     return name
 

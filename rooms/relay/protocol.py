@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Raw, Struct
 
 from rooms import jsontext
+from rooms.names import is_visible
 from rooms.refusals import RefusalError
 from rooms.relay import rules
 from rooms.runtime.frames import Frames, frame
@@ -16,17 +17,22 @@ from rooms.runtime.records import Record
 SERVER = "server"
 MOST_LIMIT = 1_000_000
 
-# Something visible, and no control characters.
-LINE = r"\A(?=.*\S)[^\x00-\x1f]*\Z"
-
 
 class NewRoom(Struct):
-    game: Annotated[str, Meta(max_length=100, pattern=LINE)]
-    version: Annotated[str, Meta(max_length=50, pattern=LINE)]
-    name: Annotated[str, Meta(max_length=500, pattern=LINE)]
+    game: Annotated[str, Meta(max_length=100)]
+    version: Annotated[str, Meta(max_length=50)]
+    name: Annotated[str, Meta(max_length=500)]
     limit: Annotated[int, Meta(ge=0, le=MOST_LIMIT)] | str | None = None
     data: Raw = Raw(b"null")
     description: Annotated[str, Meta(max_length=500)] | None = None
+
+    def __post_init__(self) -> None:
+        # Games read these back and split them, so they are refused rather than tidied.
+        for field in ("game", "version", "name"):
+            text = getattr(self, field)
+            if not is_visible(text) or min(text) < " ":
+                message = _("`%(field)s` needs a visible character, and no tab or line break.")
+                raise ValueError(message % {"field": field})
 
 
 class DataChange(Struct):

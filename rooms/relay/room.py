@@ -12,11 +12,14 @@ from rooms.runtime.room import Room
 class RelayRoom(Room[Message]):
     def load(self, state: str) -> None:
         self.data = state.encode() or rules.EMPTY
+        self.had_client = False
 
     def dump(self) -> str:
         return self.data.decode()
 
     def on_join(self, member: Member) -> None:
+        if member.connection and not member.connection.visitor.is_page:
+            self.had_client = True
         self.on_resume(member)
         self.broadcast(event("player_join", member.id, {}), self.others(member), at_once=True)
 
@@ -32,7 +35,9 @@ class RelayRoom(Room[Message]):
 
     def on_leave(self, member: Member) -> None:
         self.broadcast(event("player_leave", member.id, {}), at_once=True)
-        if self.record.made_by_api and not self.members and member.parting is not Parting.SENT_AWAY:
+        # Somebody who only looked in from the lobby must not end a room that waits for its game.
+        deserted = self.had_client and not self.members and member.parting is not Parting.SENT_AWAY
+        if deserted and self.record.made_by_api:
             self.end()
 
     def on_message(self, connection: Connection, message: Message) -> None:

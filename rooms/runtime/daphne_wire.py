@@ -36,6 +36,7 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
     _measuring = False
     _listening = True
     _ping_payload = b""
+    _closing_since = 0.0
 
     def onConnect(self, request: Any) -> Any:
         self.closeHandshakeTimeout = CLOSE_SECONDS
@@ -137,14 +138,26 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
                 self.dropConnection(abort=True)
             elif now - self._pinged_at > interval:
                 self._ping()
+        else:
+            # After a close, Twisted would wait forever for a client to read what is left.
+            self._closing_since = self._closing_since or now
+            if now - self._closing_since > CLOSE_SECONDS:
+                self.transport.abortConnection()
 
 
 class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
-    """Keeps just enough of an oversized body for Django to refuse it."""
+    """Keeps just enough of an oversized body for Django to refuse it, and no odd headers."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Django parses forms; Twisted would do it too, on the event loop.
         super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
+
+    def process(self) -> Any:
+        # Any client could move the site's root with this.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        if b"".join(self.requestHeaders.getRawHeaders(b"sec-websocket-protocol", [])).isascii():
+            return super().process()
+        return self.basic_error(400, b"Bad Request", "Invalid subprotocol")
 
     def handleContentChunk(self, data: bytes) -> None:
         if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:

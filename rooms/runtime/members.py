@@ -54,3 +54,5 @@ class Member:
     player_id: int | None = None
     connection: Connection | None = None
     parting: Parting | None = None
+    # The lowest number that was free. Pages turn it into a hue.
+    colour: int = 0

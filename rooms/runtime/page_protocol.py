@@ -24,6 +24,7 @@ class Closing(PageMessage):
 class Seat(Struct):
     id: str
     name: str
+    colour: int
     connected: bool
     owner: bool
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import DateTimeField, F, Value
 from django.utils import timezone
 
-from rooms.models import Player, Score, Server, ServerQuerySet
+from rooms.models import Admission, Player, Score, Server, ServerQuerySet
 from rooms.runtime.bus import RoomsChanged, bus
 from rooms.runtime.lease import lapsed, worker_of
 
@@ -93,6 +93,10 @@ def read(server_ids: list[int]) -> dict[int, Record]:
 def write_state(record: Record, state: str) -> None:
     if not own_row(record).update(state=state):
         raise RoomLostError
+
+
+def mark_seated(server_id: int, player_id: int) -> None:
+    Admission.objects.filter(server=server_id, player=player_id, seated=False).update(seated=True)
 
 
 def write_counts(counts: list[tuple[Record, int]]) -> None:

@@ -72,7 +72,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         await (self.turn_away(Close.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
 
     def _identify(self) -> tuple[int, Visitor] | None:
-        rooms = Server.objects.live().only("visibility")
+        rooms = Server.objects.live().only("visibility", "locked", "owner")
         server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
         if server is None:
             return None

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from django.conf import settings
 
 from rooms.names import distinct_name, made_up_name, name_key
-from rooms.runtime import page_protocol
+from rooms.runtime import page_protocol, records
 from rooms.runtime.closing import Close
 from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Connection, Member, Parting
@@ -35,10 +36,15 @@ class Seating:
     def attach(self, connection: Connection) -> Close | None:
         """Lets a socket in, or closes it and returns why."""
         room, visitor = self._room, connection.visitor
-        if visitor.watching:
+        member = room.members.get(visitor.seat or "")
+        # The creator's controls are on the room's page, so a full room must not keep them out.
+        crowded_out = (
+            not member and room.is_full and visitor.is_page and self._owns(visitor.player_id)
+        )
+        if visitor.watching or crowded_out:
             self._connect(connection, None)
             room.on_watch(connection)
-        elif member := room.members.get(visitor.seat or ""):
+        elif member:
             self._vacate(member, Close.REPLACED)
             self._connect(connection, member)
             room.on_resume(member)
@@ -50,6 +56,8 @@ class Seating:
             member_id = visitor.seat or str(uuid4())
             name = self._take_name(visitor.name or made_up_name(member_id))
             member = room.members[member_id] = Member(member_id, name, visitor.player_id)
+            member.colour = self._free_colour()
+            self._note_first_seat(member)
             self._connect(connection, member)
             room.on_join(member)
         return None
@@ -108,6 +116,7 @@ class Seating:
 
     def add(self, member: Member) -> None:
         self.restore(member)
+        self._note_first_seat(member)
         self._keeper.attendance_changed()
         self._room.on_join(member)
 
@@ -128,6 +137,18 @@ class Seating:
         if self._room.record.locked and connection.visitor.seat is None:
             return Close.ROOM_LOCKED
         return Close.ROOM_FULL if self._room.is_full else None
+
+    def _owns(self, player_id: int | None) -> bool:
+        return player_id is not None and player_id == self._room.record.owner_id
+
+    def _note_first_seat(self, member: Member) -> None:
+        if member.player_id is not None:
+            note = partial(records.mark_seated, self._room.record.id, member.player_id)
+            self._keeper.writer.run_behind(note)
+
+    def _free_colour(self) -> int:
+        taken = {member.colour for member in self._room.members.values()}
+        return next(colour for colour in count(1) if colour not in taken)
 
     def _take_name(self, wanted: str) -> str:
         name = distinct_name(wanted, self._name_keys)
@@ -175,8 +196,8 @@ class Seating:
         self._room.on_leave(member)
 
     def _seat(self, member: Member) -> page_protocol.Seat:
-        owner = member.player_id is not None and member.player_id == self._room.record.owner_id
-        return page_protocol.Seat(member.id, member.name, member.connection is not None, owner)
+        connected, owner = member.connection is not None, self._owns(member.player_id)
+        return page_protocol.Seat(member.id, member.name, member.colour, connected, owner)
 
     def _details(self) -> page_protocol.Details:
         record = self._room.record

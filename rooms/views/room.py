@@ -110,7 +110,7 @@ def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
     context: dict[str, Any] = {"server": server}
     status = 200
     if request.method == "POST":
-        password = request.POST.get("password", "").strip()
+        password = request.POST.get("password", "")
         try:
             if not admissions.knows_password(server, password, request_address(request)):
                 message = _("That is not the password. Capital letters matter.")

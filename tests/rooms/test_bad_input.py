@@ -6,6 +6,8 @@ from websockets.exceptions import InvalidStatus
 from tests.support.relay import call, create_room
 from tests.support.snake import create_game
 
+pytestmark = pytest.mark.one_worker
+
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
 NEW_ROOM = '{"game":"g","version":"1","name":"n",%s}'
@@ -32,6 +34,11 @@ BODIES = {
     "many fields": (FORM, b"a=1&" * 5000),
     "odd charset": (f"{FORM}; charset=utf-16", b"limit=1"),
     "no charset at all": ("multipart/form-data; boundary=x; charset=base64", PART),
+    "encoded parameter": ("text/plain; a*=bogus''%41", b""),
+    "encoded file name": (
+        "multipart/form-data; boundary=x",
+        PART.replace(b'name="a"', b"name=a; filename*=bogus''%41"),
+    ),
     "nul fields": (FORM, b"limit=%00&name=%00&code=%00&member=%00&password=%00"),
     "no boundary": ("multipart/form-data", b"--x"),
     "broken parts": ("multipart/form-data; boundary=x", b"--x\r\nnonsense"),
@@ -106,3 +113,9 @@ async def test_an_oversized_body_without_a_length_is_refused(site):
 
     response = await site.http.post("/relay/api/room", content=chunks())
     assert response.json()["code"] == "too_big"
+
+
+async def test_headers_that_daphne_would_choke_on_are_refused_or_ignored(site):
+    upgrade = {"Upgrade": "websocket", "Sec-WebSocket-Protocol": "é".encode()}
+    assert (await site.http.get("/ws/lobby", headers=upgrade)).status_code == 400
+    assert (await site.http.get("/", headers={"Daphne-Root-Path": b"\xff"})).status_code == 200

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.people import Person
+from tests.support.waiting import until
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,9 @@ async def test_a_password_room_needs_a_password(alice):
 async def test_a_locked_room_lets_its_people_back_but_nobody_new(site, alice, bob):
     room = await alice.create("relay")
     page = await bob.enter(room)
+    await until(
+        lambda: site.query("select 1 from rooms_admission where seated and server_id = ?", room.id)
+    )
     await alice.ask(f"{room.url}lock", locked="true")
     await page.find(site="details", locked=True)
 
@@ -90,3 +94,25 @@ async def test_only_the_creator_can_lock_remove_and_close(alice, bob):
     assert await page.close_code() == 4001
     assert (await bob.get(room.url)).status_code == 404
     assert (await bob.post("/join", code=room.code)).status_code == 404
+
+
+async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site, alice, bob):
+    room = await alice.create("snake", limit=1)
+    page, token = await alice.enter(room), await bob.token(room)
+    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4002
+    await alice.ask(f"{room.url}lock", locked="true")
+    await page.close()
+    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4006
+    assert (await bob.ask(f"{room.url}seat")).json()["code"] == "room_locked"
+
+
+async def test_the_creator_of_a_full_room_gets_in_to_watch(alice, bob):
+    room = await alice.create("relay", limit=1)
+    seated = await bob.enter(room)
+    page = await alice.enter(room)
+    assert (page.member, page.welcome["members"][0]["id"]) == (None, seated.member)
+
+
+async def test_a_password_is_the_same_however_a_keyboard_writes_its_accents(alice, bob):
+    room = await alice.create("relay", visibility="password", password="caf\u00e9")
+    assert (await bob.post(room.url, password="cafe\u0301")).status_code == 302

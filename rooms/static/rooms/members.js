@@ -4,16 +4,16 @@ import { byId, el, icon, refill } from "./dom.js";
 import { gettext } from "./text.js";
 
 /**
- * @typedef {{id: string, name: string, connected: boolean, owner: boolean}} Member
+ * @typedef {{id: string, name: string, colour: number, connected: boolean, owner: boolean}} Member
  * @typedef {{label: string, icon: string, run: () => void}} Action
  */
 
 /**
- * A colour that stays with a seat, and is the same on every screen.
- * @param {string} id
+ * Steps of the golden angle, so that the first few members differ most.
+ * @param {Member | undefined} member
  */
-export function hueOf(id) {
-  return parseInt(id.slice(0, 6), 16) % 360;
+export function hueOf(member) {
+  return Math.round((member?.colour ?? 0) * 137.5) % 360;
 }
 
 export class MemberList {
@@ -58,7 +58,7 @@ export class MemberList {
   /** @param {Member} member */
   #row(member) {
     const swatch = el("span", { className: "swatch" });
-    swatch.style.setProperty("--hue", String(hueOf(member.id)));
+    swatch.style.setProperty("--hue", String(hueOf(member)));
     const tag = this.#tag(member);
     return el(
       "li",

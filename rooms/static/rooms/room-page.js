@@ -54,6 +54,7 @@ export class RoomPage {
     switch (message.site) {
       case "welcome":
         list.you = message.you;
+        byId("watching-tag").hidden = message.you !== null;
         list.members.clear();
         for (const member of message.members) list.members.set(member.id, member);
         break;

@@ -50,7 +50,8 @@ function showRanking(ranking) {
   board.names.clear();
   room.list.details.clear();
   for (const { member, snake, score, best } of ranking) {
-    if (snake) board.names.set(snake, { name: room.nameOf(member), hue: hueOf(member) });
+    const hue = hueOf(room.list.members.get(member));
+    if (snake) board.names.set(snake, { name: room.nameOf(member), hue });
     if (member === room.list.you) byId("score").textContent = String(score);
     const record = best > score && el("small", {}, gettext("best %(best)s", { best }), " ");
     room.list.details.set(member, [record || "", el("strong", {}, String(score))]);

@@ -3,7 +3,8 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from tests.support.relay import call, create_room, join
+from tests.support.people import RoomLink
+from tests.support.relay import call, create_room, join, room_id
 from tests.support.waiting import until
 
 
@@ -158,3 +159,19 @@ async def test_any_origin_may_call_without_credentials(site):
 async def test_a_body_saved_by_notepad_is_read(site):
     body = f'\ufeff{{"game": "g",\r\n"version": "1", "name": "{uuid4()}"}}\r\n'
     assert (await site.http.post("/relay/api/room", content=body)).json()["status"] == "success"
+
+
+async def test_a_visitor_from_the_lobby_does_not_end_a_room_that_waits_for_its_game(site, alice):
+    room = await create_room(site, data={"kept": 1})
+    link = RoomLink(room_id(site, room), "", f"/relay/{room['uid']}")
+    await (await alice.enter(link)).close()
+    assert (await join(site, room)).connected["room"]["data"] == {"kept": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [(r"\u200b", "visible"), (r"a\tb", "tab"), (r"\ud83d", "half of a surrogate pair")],
+)
+async def test_a_bad_name_is_refused_with_its_cause(site, name, cause):
+    body = f'{{"game":"g","version":"1","name":"{name}"}}'
+    assert cause in (await site.http.post("/relay/api/room", content=body)).json()["message"]

@@ -13,6 +13,15 @@ from tests.support.waiting import until
 MIB = 1024 * 1024
 
 
+async def stalled_client(site, room):
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
+    narrow.connect(("127.0.0.1", site.port))
+    stalled = await join(site, room, sock=narrow)
+    stalled.connection.transport.pause_reading()
+    return stalled
+
+
 @pytest.mark.parametrize("size", [256 * 1024 + 1, 5 * MIB])
 async def test_an_oversized_message_closes_its_sender_alone(site, size):
     room = await create_room(site)
@@ -56,11 +65,7 @@ async def test_a_client_that_stops_reading_is_closed_and_the_others_lose_nothing
 ):
     site = await start_site(daphne=daphne, bytes_per_second=1000 * MIB, byte_burst=1000 * MIB)
     room = await create_room(site)
-    narrow = socket.socket()
-    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * 1024)
-    narrow.connect(("127.0.0.1", site.port))
-    stalled = await join(site, room, sock=narrow)
-    stalled.connection.transport.pause_reading()
+    stalled = await stalled_client(site, room)
     sender, reader = await join(site, room), await join(site, room)
     server = psutil.Process(site.process.pid)
     memory_before = server.memory_info().rss
@@ -111,3 +116,15 @@ async def test_a_full_worker_refuses_newcomers_and_serves_those_who_are_in(start
     assert (await site.http.get("/api/capacity")).json()["capacity"] >= 1
     await sender.send("hello")
     assert (await reader.next())["data"] == "hello"
+
+
+async def test_a_client_that_says_goodbye_but_never_reads_its_backlog_loses_its_seat(start_site):
+    site = await start_site(backlog_bytes=100 * MIB, byte_burst=100 * MIB)
+    room = await create_room(site)
+    ghost = await stalled_client(site, room)
+    sender = await join(site, room)
+    for _ in range(60):
+        await sender.send({"id": 1, "msg": "x" * 200_000})
+        await sender.find(code="msg_sent")
+    ghost.connection.transport.write(b"\x88\x82\0\0\0\0\x03\xe8")
+    assert (await sender.next())["code"] == "player_leave"
