@@ -6,13 +6,14 @@ from types import ModuleType
 
 import uvloop
 
-from bench import relay, snake
+from bench import pages, relay, snake
 from bench.figures import Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
     "snake": snake,
+    "pages": pages,
 }
 QUICK = ["relay", "snake"]
 

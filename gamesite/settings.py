@@ -115,6 +115,9 @@ SOCKETS_PER_WORKER = number("GAMESITE_SOCKETS_PER_WORKER", 15_000)
 SOCKETS_PER_ADDRESS = number("GAMESITE_SOCKETS_PER_ADDRESS", 1000)
 ROOMS_PER_HOUR = number("GAMESITE_ROOMS_PER_HOUR", 60)
 GUESTS_PER_HOUR = number("GAMESITE_GUESTS_PER_HOUR", 2000)
+ACCOUNTS_PER_HOUR = number("GAMESITE_ACCOUNTS_PER_HOUR", 300)
+WRONG_SIGN_INS = number("GAMESITE_WRONG_SIGN_INS", 10)
+SIGN_IN_REFILL_SECONDS = number("GAMESITE_SIGN_IN_REFILL_SECONDS", 60)
 WRONG_GUESSES = number("GAMESITE_WRONG_GUESSES", 300)
 GUESS_REFILL_SECONDS = number("GAMESITE_GUESS_REFILL_SECONDS", 10)
 CODE_REST_DAYS = number("GAMESITE_CODE_REST_DAYS", 30)
@@ -163,7 +166,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "rooms.players.GuestCookieMiddleware",
+    "rooms.players.PlayerCookieMiddleware",
+    "rooms.accounts.backend.KnownBrowserMiddleware",
     "rooms.views.errors.RefusalMiddleware",
 ]
 ROOT_URLCONF = "gamesite.urls"
@@ -184,6 +188,8 @@ TEMPLATES = [
         },
     }
 ]
+AUTHENTICATION_BACKENDS = ["rooms.accounts.backend.ThrottledBackend"]
+LOGIN_URL = "sign_in"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -52,6 +52,11 @@ class Rate:
         )
         return 0 if spent else max(1, self.wait(who))
 
+    def give_back(self, who: str) -> None:
+        """Undoes one `spend`."""
+        rows = Allowance.objects.filter(key=stored_key(self.name, who))
+        rows.update(whole_at=F("whole_at") - self.refill)
+
     def _latest(self, now: float) -> float:
         return now + (self.burst - 1) * self.refill
 

@@ -18,6 +18,10 @@ class RoomsConfig(AppConfig):
     name = "rooms"
 
     def ready(self) -> None:
+        # These listen to signals.
+        import rooms.accounts.sessions
+        import rooms.scores.bests  # noqa: F401
+
         register_converter(IdConverter, "id")
         post_migrate.connect(catalogue_built_in_games, sender=self)
 

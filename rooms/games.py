@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
@@ -30,6 +30,8 @@ class GameKind:
     code_alphabet: str = LETTERS
     # The name of the URL where a new room's creator goes. It takes the room's id.
     creator_page: str = "room"
+    # Whether a public room with these options counts for the leaderboard. None: it has none.
+    ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.
@@ -38,6 +40,10 @@ class GameKind:
     @property
     def picture(self) -> str:
         return f"{self.slug}/picture.svg"
+
+    @property
+    def has_leaderboard(self) -> bool:
+        return self.ranks is not None
 
 
 _games: dict[str, GameKind] = {}

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -39,9 +40,16 @@ class Game(models.Model):
 
 
 class Player(models.Model):
-    """Somebody who plays. A guest's cookie holds the uid."""
+    """Somebody who plays: an account, or a guest, whose cookie holds the uid."""
 
     uid = models.UUIDField(default=uuid4, unique=True, editable=False)
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        editable=False,
+        verbose_name=_("account"),
+    )
     name = models.TextField(_("name"))
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
@@ -145,12 +153,59 @@ class Score(models.Model):
     """A result. It outlives its room."""
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="scores")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="scores")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="scores", db_index=False)
     server = models.ForeignKey(
         Server, models.SET_NULL, null=True, blank=True, verbose_name=_("room")
     )
-    points = models.BigIntegerField(_("points"))
-    created_at = models.DateTimeField(_("scored"), default=timezone.now, editable=False)
+    points = models.BigIntegerField(_("points"), db_index=True)
+    ranked = models.BooleanField(
+        _("ranked"),
+        default=False,
+        db_default=False,
+        help_text=_("Scored in a public room on the game’s standard settings."),
+    )
+    voided = models.BooleanField(
+        _("voided"),
+        default=False,
+        db_default=False,
+        help_text=_("A voided score counts for no leaderboard and no personal best."),
+    )
+    created_at = models.DateTimeField(
+        _("scored"), default=timezone.now, editable=False, db_index=True
+    )
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["player", "game", "created_at"], name="history"),
+            models.Index(fields=["id"], condition=Q(voided=True), name="voided_scores"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.points}"
+
+
+class Best(models.Model):
+    """A line of a leaderboard. rooms/scores/bests.py derives these from the scores.
+
+    A line from an earlier day or week stays until its player scores again; boards skip it.
+    """
+
+    class Period(models.TextChoices):
+        TODAY = "today", _("Today")
+        WEEK = "week", _("This week")
+        ALL = "all", _("All time")
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="bests", db_index=False)
+    period = models.CharField(max_length=5, choices=Period)
+    points = models.BigIntegerField()
+    scored_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["player", "game", "period"], name="one_line_a_board")
+        ]
+        indexes = [models.Index(fields=["game", "period", "-points", "scored_at"], name="board")]
 
     def __str__(self) -> str:
         return f"{self.player}: {self.points}"

@@ -1,13 +1,17 @@
-"""Guests: a signed cookie at first, and a row once they do something."""
+"""Who is playing: an account, or a guest, who is a signed cookie until they do something."""
 
 from datetime import timedelta
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
+from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
@@ -17,8 +21,10 @@ from rooms.models import Player
 from rooms.names import made_up_name
 from rooms.runtime.bus import PlayerRenamed, bus
 
+# Holds a guest's uid, or an account's session, so that it dies with that session.
 COOKIE = "gamesite_player"
 COOKIE_AGE = timedelta(days=365)
+SESSION_PREFIX = "session."
 REQUEST_KEY = "gamesite.player"
 
 
@@ -26,23 +32,57 @@ def signer() -> TimestampSigner:
     return TimestampSigner(salt=COOKIE)
 
 
-def player_from_cookie(cookie: str) -> Player:
-    """The cookie's player, who may be unsaved. A bad cookie makes a new guest."""
+def read_cookie(cookie: str) -> str:
     try:
-        uid = UUID(signer().unsign(cookie, max_age=COOKIE_AGE))
+        return signer().unsign(cookie, max_age=COOKIE_AGE)
     except BadSignature:
-        uid = uuid4()
-    else:
-        if player := Player.objects.filter(uid=uid).first():
-            return player
+        return ""
+
+
+def new_guest(uid: UUID | None = None) -> Player:
+    uid = uid or uuid4()
     return Player(uid=uid, name=made_up_name(uid.hex))
+
+
+def guest_from_cookie(cookie: str) -> Player:
+    """The cookie's guest, who may be unsaved. Any other cookie makes a new guest."""
+    try:
+        uid = UUID(read_cookie(cookie))
+    except ValueError:
+        return new_guest()
+    player = Player.objects.filter(uid=uid).first() or new_guest(uid)
+    return new_guest() if player.user_id else player
+
+
+def player_of_account(user: User) -> Player:
+    return Player.objects.get_or_create(user=user, defaults={"name": new_guest().name})[0]
+
+
+def player_from_cookie(cookie: str) -> Player:
+    """The player behind a socket, which has cookies but no request."""
+    held = read_cookie(cookie)
+    if not held.startswith(SESSION_PREFIX):
+        return guest_from_cookie(cookie)
+    request = HttpRequest()
+    request.session = SessionStore(held.removeprefix(SESSION_PREFIX))
+    user = get_user(request)
+    return player_of_account(user) if user.is_authenticated else new_guest()
 
 
 def current_player(request: HttpRequest) -> Player:
     if REQUEST_KEY not in request.META:
-        request.META[REQUEST_KEY] = player_from_cookie(request.COOKIES.get(COOKIE, ""))
+        # An error page can be drawn before the middleware has set the user.
+        user = getattr(request, "user", None)
+        if user and user.is_authenticated:
+            play_as(request, player_of_account(user))
+        else:
+            play_as(request, guest_from_cookie(request.COOKIES.get(COOKIE, "")))
     player: Player = request.META[REQUEST_KEY]
     return player
+
+
+def play_as(request: HttpRequest, player: Player) -> None:
+    request.META[REQUEST_KEY] = player
 
 
 def saved_player(request: HttpRequest) -> Player:
@@ -50,7 +90,7 @@ def saved_player(request: HttpRequest) -> Player:
     if player.pk is None:
         spend_new_guest(request_address(request))
         player, _ = Player.objects.get_or_create(uid=player.uid, defaults={"name": player.name})
-        request.META[REQUEST_KEY] = player
+        play_as(request, player)
     return player
 
 
@@ -61,23 +101,30 @@ def rename_player(player: Player, name: str) -> None:
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    return {"me": SimpleLazyObject(lambda: current_player(request))}
+    def mark() -> str:
+        """Lets identity.js see that somebody else now uses the browser."""
+        player = current_player(request)
+        digest = salted_hmac("rooms.players.mark", player.uid.hex).hexdigest()[:16]
+        return f"{'account' if player.user_id else 'guest'} {digest}"
+
+    return {"me": SimpleLazyObject(lambda: current_player(request)), "player_mark": mark}
 
 
-class GuestCookieMiddleware(MiddlewareMixin):
+def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
+    patch_cache_control(response, private=True)
+
+
+class PlayerCookieMiddleware(MiddlewareMixin):
     """Sets or renews the cookie on every response that asked who the player is."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         # Another site's form arrives without the cookie, and must not replace it.
         foreign = request.method == "POST" and COOKIE not in request.COOKIES
         if REQUEST_KEY in request.META and not (foreign and response.status_code >= 400):
-            response.set_cookie(
-                COOKIE,
-                signer().sign(current_player(request).uid.hex),
-                max_age=COOKIE_AGE,
-                secure=settings.SESSION_COOKIE_SECURE,
-                httponly=True,
-                samesite="Lax",
-            )
-            patch_cache_control(response, private=True)
+            player = current_player(request)
+            session = f"{SESSION_PREFIX}{request.session.session_key}"
+            held = session if player.user_id else player.uid.hex
+            set_lasting_cookie(response, COOKIE, signer().sign(held))
         return response

@@ -1,6 +1,8 @@
 from django.urls import path
 
+from rooms.accounts import views as accounts
 from rooms.consumers import LobbyConsumer
+from rooms.scores.views import leaderboard
 from rooms.views import lobby, owner, player, room
 
 urlpatterns = [
@@ -14,6 +16,14 @@ urlpatterns = [
     path("rooms/<id:server_id>/remove", owner.remove, name="remove"),
     path("rooms/<id:server_id>/close", owner.close, name="close"),
     path("me", player.me, name="me"),
+    path("me/data", player.download, name="download"),
+    path("me/delete", player.delete, name="delete_me"),
+    path("me/password", accounts.change_password, name="change_password"),
+    path("sign-up", accounts.sign_up, name="sign_up"),
+    path("sign-in", accounts.sign_in, name="sign_in"),
+    path("sign-out", accounts.sign_out, name="sign_out"),
+    path("leaderboards/", leaderboard, name="leaderboard"),
+    path("leaderboards/<slug:slug>", leaderboard, name="leaderboard"),
 ]
 
 websocket_urlpatterns = [LobbyConsumer.route("ws/lobby")]

@@ -21,6 +21,7 @@ class SnakeConfig(AppConfig):
                 room=room.SnakeRoom,
                 form=forms.SnakeForm,
                 keep_empty=timedelta(seconds=settings.KEEP_SNAKE_SECONDS),
+                ranks=forms.is_standard,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
                 fallback_urlpatterns=urls.fallback_urlpatterns,

@@ -9,6 +9,14 @@ from snake.options import Options
 SIZES = {"small": (24, 24), "medium": (40, 30), "large": (64, 48), "huge": (100, 100)}
 STEPS_MS = {"classic": 500, "relaxed": 220, "normal": 150, "fast": 100}
 COUNTDOWN_SECONDS = 3
+# The form's defaults, and what is harder. More space or more time would make a record cheap.
+RANKED_SIZES = {SIZES["small"], SIZES["medium"]}
+RANKED_STEPS_MS = {STEPS_MS["normal"], STEPS_MS["fast"]}
+
+
+def is_standard(stored: dict[str, Any]) -> bool:
+    options = Options.read(stored)
+    return (options.width, options.height) in RANKED_SIZES and options.step_ms in RANKED_STEPS_MS
 
 
 class SnakeForm(RoomForm):
@@ -25,6 +33,10 @@ class SnakeForm(RoomForm):
     speed = forms.ChoiceField(
         label=_("Speed"),
         initial="normal",
+        help_text=_(
+            "Scores count for the leaderboard in public rooms with a Small or Medium board, "
+            "at Normal or Fast speed."
+        ),
         choices=[
             ("classic", _("Classic, for bots")),
             ("relaxed", _("Relaxed")),

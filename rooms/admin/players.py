@@ -18,10 +18,11 @@ class PlayerForm(forms.ModelForm[Player]):
 @admin.register(Player)
 class PlayerAdmin(MadeByPlaying):
     form = PlayerForm
-    list_display = ["name", "id", "created_at"]
+    list_display = ["name", "id", "user", "created_at"]
+    list_select_related = ["user"]
     list_filter = ["created_at"]
     search_fields = ["name"]
-    readonly_fields = ["created_at"]
+    readonly_fields = ["user", "created_at"]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

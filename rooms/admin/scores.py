@@ -1,13 +1,100 @@
+from typing import Any
+
 from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from rooms.admin.base import MadeByPlaying
-from rooms.models import Score
+from rooms.models import Game, Player, Score
+from rooms.names import tidy
+from rooms.scores.bests import set_voided
+
+MOST_AT_ONCE = 1000
+
+
+class GameFilter(admin.SimpleListFilter):
+    """By id, which has an index, and without the many entries that relay clients bring."""
+
+    title = _("game")
+    parameter_name = "game"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(game.pk), game.name) for game in Game.objects.filter(built_in=True)]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Score]) -> QuerySet[Score]:
+        chosen = self.value() or ""
+        return (
+            queryset.filter(game=int(chosen)) if chosen in dict(self.lookup_choices) else queryset
+        )
+
+
+class VoidedFilter(admin.SimpleListFilter):
+    title = _("status")
+    parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("voided", _("Voided"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Score]) -> QuerySet[Score]:
+        return queryset.filter(voided=True) if self.value() == "voided" else queryset
 
 
 @admin.register(Score)
 class ScoreAdmin(MadeByPlaying):
-    list_display = ["player", "points", "game", "created_at"]
-    list_filter = ["game__kind", "created_at"]
-    list_select_related = ["player", "game"]
+    actions = ["void_scores", "restore_scores"]
+    list_display = ["player", "points", "game", "status", "created_at"]
+    list_filter = [GameFilter, VoidedFilter, "created_at"]
+    # Fetched apart: with a join, the database may sort every score to show the first page.
+    list_select_related = []
     search_fields = ["player__name"]
-    readonly_fields = ["player", "game", "server", "created_at"]
+    search_help_text = _("By player’s name.")
+    show_facets = admin.ShowFacets.NEVER
+    sortable_by = ["points", "created_at"]
+    readonly_fields = ["player", "game", "server", "ranked", "created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Score]:
+        return super().get_queryset(request).prefetch_related("player", "game")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Score], search_term: str
+    ) -> tuple[QuerySet[Score], bool]:
+        # Each name is read once, not once for each of its scores.
+        if name := tidy(search_term[:100]):
+            queryset = queryset.filter(player__in=Player.objects.filter(name__icontains=name))
+        return queryset, False
+
+    @admin.display(description=_("status"))
+    def status(self, score: Score) -> Any:
+        if score.voided:
+            return _("Voided")
+        return _("Ranked") if score.ranked else _("Unranked")
+
+    @admin.action(description=_("Void selected scores"), permissions=["change"])
+    def void_scores(self, request: HttpRequest, queryset: QuerySet[Score]) -> None:
+        count = self.change_voided(request, queryset, True, "Voided.")
+        message = ngettext("Voided %(count)d score.", "Voided %(count)d scores.", count)
+        self.message_user(request, message % {"count": count})
+
+    @admin.action(description=_("Undo the voiding of selected scores"), permissions=["change"])
+    def restore_scores(self, request: HttpRequest, queryset: QuerySet[Score]) -> None:
+        count = self.change_voided(request, queryset, False, "Restored.")
+        message = ngettext("Restored %(count)d score.", "Restored %(count)d scores.", count)
+        self.message_user(request, message % {"count": count})
+
+    @transaction.atomic
+    def change_voided(
+        self, request: HttpRequest, queryset: QuerySet[Score], voided: bool, note: str
+    ) -> int:
+        # Rooms wait for the database meanwhile, so "select all" must not take minutes.
+        wanted = queryset.exclude(voided=voided)
+        scores = list(wanted[:MOST_AT_ONCE])
+        set_voided(Score.objects.filter(pk__in=[score.pk for score in scores]), voided)
+        LogEntry.objects.log_actions(request.user.pk, scores, CHANGE, note)  # type: ignore[arg-type]
+        if wanted.exists():
+            message = _("At most %(most)d scores change at a time. Repeat this for the rest.")
+            self.message_user(request, message % {"most": MOST_AT_ONCE}, "warning")
+        return len(scores)

@@ -21,6 +21,7 @@ class RelayConfig(AppConfig):
                 room=room.RelayRoom,
                 form=forms.RelayForm,
                 keep_empty=timedelta(seconds=settings.KEEP_RELAY_SECONDS),
+                ranks=None,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
             )

@@ -51,7 +51,14 @@ class Report(msgspec.Struct, tag=True):
     samples: list[tuple[str, str, dict[str, str], float]]
 
 
-News = RoomsChanged | CountsChanged | PlayerRenamed | Report
+class PlayerGone(msgspec.Struct, tag=True):
+    """A player was deleted. Their seats close, or pass to the account that they signed in to."""
+
+    id: int
+    heir_id: int | None = None
+
+
+News = RoomsChanged | CountsChanged | PlayerRenamed | PlayerGone | Report
 N = TypeVar("N", bound=News)
 
 _decode = msgspec.json.Decoder(News).decode

@@ -12,7 +12,7 @@ from django.db import Error
 from rooms import refusals
 from rooms.models import Server
 from rooms.runtime import records
-from rooms.runtime.bus import PlayerRenamed, RoomsChanged, bus
+from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
 from rooms.runtime.census import Census
 from rooms.runtime.closing import Close
 from rooms.runtime.keeper import Keeper
@@ -54,6 +54,7 @@ class OwnRooms:
         self._stopping = False
         bus.listen(RoomsChanged, lambda news: spawn(self._reread(news.ids)))
         bus.listen(PlayerRenamed, self._rename_player)
+        bus.listen(PlayerGone, self._drop_player)
 
     def __len__(self) -> int:
         return len(self._keepers)
@@ -110,6 +111,14 @@ class OwnRooms:
             return
         for server_id, keeper in keepers.items():
             keeper.reconfigure(fresh.get(server_id))
+
+    def _drop_player(self, news: PlayerGone) -> None:
+        for keeper in list(self._keepers.values()):
+            for member in [m for m in keeper.room.members.values() if m.player_id == news.id]:
+                if news.heir_id:
+                    member.player_id = news.heir_id
+                else:
+                    keeper.guard(keeper.seating.remove, member.id, "")
 
     def _rename_player(self, news: PlayerRenamed) -> None:
         for keeper in list(self._keepers.values()):

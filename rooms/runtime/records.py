@@ -7,9 +7,10 @@ from typing import Any
 from django.db.models import DateTimeField, F, Value
 from django.utils import timezone
 
-from rooms.models import Admission, Player, Score, Server, ServerQuerySet
+from rooms.models import Admission, Score, Server, ServerQuerySet
 from rooms.runtime.bus import RoomsChanged, bus
 from rooms.runtime.lease import lapsed, worker_of
+from rooms.scores.bests import is_ranked, lock_player
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +107,11 @@ def write_counts(counts: list[tuple[Record, int]]) -> None:
 
 def write_score(record: Record, player_id: int, points: int) -> None:
     """Also when the room's row has just been deleted: a score outlives its room."""
-    if Player.objects.filter(pk=player_id).exists():
+    if lock_player(player_id):
         server = Server.objects.filter(pk=record.id).only("pk").first()
+        ranked = is_ranked(record.kind, record.visibility, record.options)
         Score.objects.create(
-            game_id=record.game_id, player_id=player_id, server=server, points=points
+            game_id=record.game_id, player_id=player_id, server=server, points=points, ranked=ranked
         )
 
 

@@ -1,15 +1,23 @@
+"""A player's own pages, for guests and accounts alike."""
+
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth import logout
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_safe
 
+from rooms.accounts.data import erase, export
+from rooms.accounts.forms import ConfirmForm
+from rooms.accounts.views import form_page, go_back
 from rooms.forms import PlayerNameForm
-from rooms.models import Score
-from rooms.players import current_player, rename_player, saved_player
+from rooms.players import current_player, new_guest, play_as, rename_player, saved_player
+from rooms.scores.history import history, personal_bests
 
-SCORES_SHOWN = 20
+SCORES_A_PAGE = 15
 
 
 @never_cache
@@ -18,10 +26,30 @@ def me(request: HttpRequest) -> HttpResponse:
     form = PlayerNameForm(request.POST or None, initial={"name": player.name})
     if form.is_valid():
         rename_player(saved_player(request), form.cleaned_data["name"])
-        back = request.GET.get("next", "")
-        if back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None):
-            return redirect(back)
-        messages.success(request, _("Your name is saved."))
-        return redirect("me")
-    scores = Score.objects.filter(player__uid=player.uid).select_related("game").order_by("-id")
-    return render(request, "rooms/me.html", {"form": form, "scores": scores[:SCORES_SHOWN]})
+        return go_back(request, _("Your name is saved."))
+    page = Paginator(history(player), SCORES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "bests": personal_bests(player)}
+    return render(request, "rooms/me.html", context)
+
+
+@never_cache
+@require_safe
+def download(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        export(current_player(request)),
+        json_dumps_params={"indent": 2, "ensure_ascii": False},
+        headers={"Content-Disposition": 'attachment; filename="gamesite.json"'},
+    )
+
+
+@never_cache
+@sensitive_post_parameters()
+def delete(request: HttpRequest) -> HttpResponse:
+    def forget() -> HttpResponse:
+        erase(current_player(request))
+        logout(request)
+        play_as(request, new_guest())
+        messages.success(request, _("Your data is deleted. You are a new guest."))
+        return redirect("lobby")
+
+    return form_page(request, "accounts/delete.html", ConfirmForm(request), forget)

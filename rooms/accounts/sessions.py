@@ -1,0 +1,30 @@
+"""What signing in and out does to the player, on the site and in the admin alike."""
+
+from typing import Any
+
+from django.contrib.auth import user_logged_in, user_logged_out
+from django.contrib.auth.models import User
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from rooms.accounts.backend import remember_browser
+from rooms.accounts.data import adopt_guest
+from rooms.players import COOKIE, COOKIE_AGE, guest_from_cookie, new_guest, play_as
+
+
+@receiver(user_logged_in)
+def signed_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    play_as(request, adopt_guest(user, guest_from_cookie(request.COOKIES.get(COOKIE, ""))))
+    remember_browser(request, user)
+    if not user.is_staff:
+        request.session.set_expiry(int(COOKIE_AGE.total_seconds()))
+    # The player's cookie names the session, which may have no key until it is saved.
+    request.session.save()
+    request.session.clear_expired()
+
+
+@receiver(user_logged_out)
+def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
+    # A guest who is sent here by a stale page must not lose their cookie.
+    if user:
+        play_as(request, new_guest())

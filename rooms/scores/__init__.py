@@ -1,0 +1,1 @@
+"""Leaderboards, and a player's own history."""

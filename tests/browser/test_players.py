@@ -1,0 +1,65 @@
+from uuid import uuid4
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.accounts import PASSWORD
+from tests.support.pages import assert_usable, create_room, is_live, press
+
+
+async def sign_up(page):
+    await page.locator("a.me").click()
+    await page.get_by_role("link", name="Create an account").click()
+    await assert_usable(page)
+    await page.get_by_label("Username").fill(uuid4().hex)
+    await page.get_by_label("Password", exact=True).fill(PASSWORD)
+    await page.get_by_label("Password confirmation").fill(PASSWORD)
+    await press(page, "Create account")
+
+
+async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(visit):
+    def seats():
+        return page.evaluate("Object.entries(sessionStorage).filter(([k]) => k != 'player')")
+
+    page = await visit("/")
+    await create_room(page, "relay", "Den")
+    room, as_guest = page.url, await seats()
+    await sign_up(page)
+    await is_live(page)
+    assert (page.url, await seats()) == (room, as_guest)
+
+    await page.goto("/me")
+    await press(page, "Sign out")
+    await expect(page.get_by_text("You are signed out.")).to_be_visible()
+    await page.goto(room)
+    await is_live(page)
+    assert await seats() != as_guest
+
+
+@pytest.mark.parametrize(("phone", "scheme"), [(True, "dark"), (False, "light")])
+async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, phone, scheme):
+    name = f"<i>{uuid4().hex[:6]}{'W' * 23}"
+    page = await visit("/me", phone=phone, color_scheme=scheme)
+    await page.get_by_label("Your name").fill(name)
+    await press(page, "Save name")
+    await sign_up(page)
+    await expect(page.get_by_text("Your account is ready.")).to_be_visible()
+    whose = "from rooms_game g, rooms_player p where g.kind = 'snake' and p.name = ?"
+    for points in range(20):
+        site.query(
+            "insert into rooms_score (game_id, player_id, points, voided, created_at) "
+            f"select g.id, p.id, {points}, {points == 19}, datetime() {whose}",
+            name,
+        )
+    site.query(
+        "insert into rooms_best (game_id, player_id, period, points, scored_at) "
+        f"select g.id, p.id, 'all', 1234567, datetime() {whose}",
+        name,
+    )
+    for path in ("/sign-in", "/me/password", "/me/delete", "/leaderboards/", "/me"):
+        await page.goto(path)
+        await assert_usable(page)
+    await expect(page.get_by_role("img", name="Your best is 18.")).to_be_visible()
+    await page.get_by_role("link", name="All-time rank").click()
+    await expect(page.get_by_role("rowheader", name=f"{name} You")).to_be_visible()
+    await assert_usable(page)

@@ -1,0 +1,51 @@
+from uuid import uuid4
+
+from tests.support.accounts import PASSWORD
+from tests.support.people import Person
+from tests.support.snake import eat_something
+from tests.support.waiting import until
+
+
+async def sign_up(person):
+    username = uuid4().hex
+    form = {"username": username, "password1": PASSWORD, "password2": PASSWORD}
+    assert (await person.post("/sign-up", **form)).status_code == 302
+    return username
+
+
+async def test_a_guest_who_signs_in_mid_game_keeps_the_seat_and_scores_for_the_account(site, alice):
+    laptop = await Person(site).rename(name := uuid4().hex)
+    username = await sign_up(laptop)
+    room = await alice.create("snake")
+    first = await alice.enter(room)
+    await alice.post("/sign-in", username=username, password=PASSWORD)
+    await first.find(lambda message: message["member"]["name"] == name, site="seated")
+
+    page = await alice.enter(room, first.token)
+    assert page.member == first.member
+    await eat_something(page)
+    await page.close()
+
+    async def is_ranked():
+        return f"<bdi>{name}</bdi> <span" in (await laptop.get("/leaderboards/snake")).text
+
+    await until(is_ranked)
+
+
+async def test_a_socket_without_a_token_knows_an_account_by_its_cookies(site, alice, bob):
+    await sign_up(await alice.rename("Account Ada"))
+    room = await bob.create("snake")
+    page = await bob.enter(room)
+    cookies = "; ".join(f"{name}={value}" for name, value in alice.http.cookies.items())
+    await site.socket(room.socket_path, headers={"Cookie": cookies}, origin=site.url)
+    assert (await page.find(site="seated"))["member"]["name"] == "Account Ada"
+
+
+async def test_deleting_ones_data_closes_ones_seats_and_rooms(site, alice, bob):
+    hers, his = await alice.create("relay"), await bob.create("snake")
+    visiting, hosting, guest = await alice.enter(his), await bob.enter(his), await bob.enter(hers)
+    await alice.post("/me/delete")
+    assert await visiting.close_code() == 4004
+    assert await guest.close_code() == 4001
+    await hosting.find(site="left", id=visiting.member)
+    assert await (await site.socket(his.socket_path, token=visiting.token)).close_code() == 4006
