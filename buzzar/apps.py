@@ -1,0 +1,30 @@
+from datetime import timedelta
+from string import digits
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from rooms.games import GameKind, register
+
+
+class BuzzarConfig(AppConfig):
+    name = "buzzar"
+
+    def ready(self) -> None:
+        from buzzar import forms, room, urls
+
+        register(
+            GameKind(
+                slug="buzzar",
+                title=_("Buzzar"),
+                blurb=_("Host a quiz night. Every phone is a buzzer, and slow Wi-Fi is no excuse."),
+                room=room.BuzzarRoom,
+                form=forms.BuzzarForm,
+                keep_empty=timedelta(seconds=settings.KEEP_QUIZ_SECONDS),
+                code_alphabet=digits,
+                creator_page="buzzar_host",
+                urlpatterns=urls.urlpatterns,
+                websocket_urlpatterns=urls.websocket_urlpatterns,
+            )
+        )

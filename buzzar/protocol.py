@@ -1,0 +1,245 @@
+"""The Buzzar protocol's messages, and the ones that this site adds."""
+
+from typing import Annotated, ClassVar, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from buzzar.keys import Claim, digest
+from buzzar.refusals import refusal
+from buzzar.rules.quiz import Slide
+from buzzar.rules.round import QuestionType
+from rooms import jsontext
+from rooms.refusals import RefusalError
+from rooms.runtime.frames import Frames, json_frame
+
+MOST_BYTES = 32 * 1024
+BAD_MESSAGE = "bad_message"
+
+View = Literal["phone", "host", "projector"]
+Points = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
+Seconds = Annotated[int, Meta(ge=0, le=3600)]
+
+
+class Envelope(Struct):
+    destination: str
+    payload: Raw
+
+
+class Header(Struct, rename="camel"):
+    """What any command's payload may hold."""
+
+    game_code: str
+    admin_key: str | None = None
+    user_key: str | None = None
+    user_id: str | None = None
+    id: Annotated[str, Meta(min_length=1, max_length=40)] | None = None
+    round: int | None = None
+
+
+class Command(Struct, rename="camel"):
+    # Whether it is refused when it names a round that is over.
+    is_for_one_round: ClassVar[bool] = False
+
+
+class Subscribe(Command):
+    view: View | None = None
+
+
+class ParticipantCommand(Command):
+    pass
+
+
+class Buzz(ParticipantCommand):
+    is_for_one_round = True
+
+
+class Answer(ParticipantCommand):
+    is_for_one_round = True
+    text: str
+
+
+class Heartbeat(ParticipantCommand):
+    awake: bool = True
+
+
+class ChooseTeam(ParticipantCommand):
+    team: str
+
+
+class HostCommand(Command):
+    pass
+
+
+class RoundCommand(HostCommand):
+    is_for_one_round = True
+
+
+class EnableUserInput(RoundCommand):
+    pass
+
+
+class DisableUserInput(RoundCommand):
+    pass
+
+
+class ChangeQuestionType(RoundCommand):
+    question_type: QuestionType
+
+
+class RevealAnswers(RoundCommand):
+    pass
+
+
+class HideAnswers(RoundCommand):
+    pass
+
+
+class IncreaseParticipantPoints(HostCommand):
+    user_id: str
+
+
+class DecreaseParticipantPoints(HostCommand):
+    user_id: str
+
+
+class ChangeParticipantTags(HostCommand):
+    user_id: str
+    tags: list[str]
+
+
+# The host's commands from here on are this site's own.
+
+
+class NextRound(RoundCommand):
+    question_type: QuestionType
+    question: str = ""
+    seconds: Seconds = 0
+    open: bool = True
+
+
+class OpenRound(RoundCommand):
+    pass
+
+
+class Mark(RoundCommand):
+    user_id: str
+    right: bool
+    points: Points | None = None
+
+
+class Finish(RoundCommand):
+    pass
+
+
+class Rematch(RoundCommand):
+    pass
+
+
+class AddPoints(HostCommand):
+    user_id: str
+    points: Points
+
+
+class Undo(HostCommand):
+    entry: int | None = None
+
+
+class RenameParticipant(HostCommand):
+    user_id: str
+    alias: str
+
+
+class RemoveParticipant(HostCommand):
+    user_id: str
+
+
+class SetTeams(HostCommand):
+    teams: list[str]
+
+
+class AssignTeam(HostCommand):
+    user_id: str
+    team: str
+
+
+class DealTeams(HostCommand):
+    pass
+
+
+class Configure(HostCommand):
+    locked: bool | None = None
+    credit_lag: bool | None = None
+    slide: Slide | None = None
+
+
+def _destinations(prefix: str, commands: list[type[Command]]) -> dict[str, type[Command]]:
+    return {f"{prefix}.{each.__name__[0].lower()}{each.__name__[1:]}": each for each in commands}
+
+
+DESTINATIONS = {
+    **_destinations("buzzar.participant", [*ParticipantCommand.__subclasses__()]),
+    **_destinations("buzzar.game", [Subscribe, *RoundCommand.__subclasses__()]),
+    **_destinations("buzzar.game", [c for c in HostCommand.__subclasses__() if c != RoundCommand]),
+}
+
+
+class Request(Struct):
+    """A command on its way from a socket to its room."""
+
+    command: Command
+    claim: Claim
+    id: str | None = None
+    round: int | None = None
+    round_trip: float = 0.0
+    # Seconds that it waited at the socket while its key was looked up.
+    waited: float = 0.0
+
+
+class Measured(Struct):
+    """A socket's round trip has changed."""
+
+    round_trip: float
+
+
+def read_header(data: bytes) -> tuple[str, Header, bytes]:
+    """The destination, the header, and the payload for `read_request`."""
+    envelope = jsontext.decode(data, Envelope, BAD_MESSAGE)
+    payload = bytes(envelope.payload)
+    if payload.startswith(b'"'):
+        payload = jsontext.decode(payload, str, BAD_MESSAGE).encode()
+    return envelope.destination, jsontext.decode(payload, Header, BAD_MESSAGE), payload
+
+
+def read_request(destination: str, header: Header, payload: bytes) -> Request:
+    if destination not in DESTINATIONS:
+        raise refusal("unknown_destination")
+    command = jsontext.decode(payload, DESTINATIONS[destination], BAD_MESSAGE)
+    return Request(command, _claim(command, header), header.id, header.round)
+
+
+def _claim(command: Command, header: Header) -> Claim:
+    if isinstance(command, HostCommand):
+        return Claim(digest(header.admin_key or ""))
+    # The protocol's document calls a participant's key `adminKey`.
+    key = header.user_key or header.admin_key
+    if isinstance(command, ParticipantCommand):
+        return Claim(digest(key or ""), header.user_id or "")
+    return Claim(digest(key), header.user_id) if key else Claim()
+
+
+def message(destination: str, payload: object) -> Frames:
+    return json_frame({"destination": destination, "payload": payload})
+
+
+def error(refused: RefusalError, command_id: str | None = None) -> Frames:
+    about = {} if command_id is None else {"id": command_id}
+    return message("buzzar.error", {"code": refused.code, "message": refused.message, **about})
+
+
+def ack(command_id: str | None) -> Frames:
+    return message("buzzar.ack", {"id": command_id})
+
+
+def encoded(value: object) -> Raw:
+    return Raw(msgspec.json.encode(value))

@@ -1,0 +1,34 @@
+"""Every "no" that a quiz gives, by its code."""
+
+from django.utils.translation import gettext_lazy as _
+
+from rooms.refusals import RefusalError
+
+REFUSALS = {
+    "unknown_game": (404, _("No quiz has that code. Check it and try again.")),
+    "unknown_destination": (400, _("There is no such destination.")),
+    "wrong_key": (403, _("That key is not valid for this command in this quiz.")),
+    "wrong_move_code": (403, _("That code is wrong, used or too old. Ask the host for another.")),
+    "alias_taken": (409, _("Somebody here has that name already. Choose another.")),
+    "room_full": (403, _("This quiz is full.")),
+    "no_seat": (404, _("You have not joined this quiz yet.")),
+    "too_many_games": (400, _("This socket follows too many quizzes. Open another.")),
+    "unknown_user": (404, _("That player is not in this quiz.")),
+    "unknown_team": (404, _("There is no such team.")),
+    "has_team": (409, _("You are in a team already. Only the host can move you.")),
+    "round_over": (409, _("That was too late: the question had changed.")),
+    "input_disabled": (409, _("This question is closed.")),
+    "input_enabled": (409, _("Close the question before you mark its answers.")),
+    "wrong_question_type": (409, _("This is the other type of question.")),
+    "already_marked": (409, _("Your answer has been marked, so it cannot change.")),
+    "nothing_to_mark": (409, _("That player has no buzz or answer in this round.")),
+    "nothing_to_undo": (409, _("There is nothing to undo.")),
+    "marked_again": (409, _("That was marked again later. Undo the later mark first.")),
+    "finished": (409, _("The quiz has finished. Start a rematch to play on.")),
+    "not_finished": (409, _("Finish the quiz before a rematch.")),
+}
+
+
+def refusal(code: str) -> RefusalError:
+    status, message = REFUSALS[code]
+    return RefusalError(code, str(message), status)

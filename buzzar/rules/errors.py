@@ -1,0 +1,6 @@
+class RuleError(Exception):
+    """The rules forbid it, and nothing has changed. `buzzar.refusals` words each code."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code

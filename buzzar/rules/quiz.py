@@ -1,0 +1,216 @@
+"""A quiz as it stands, and all that a host can do to it."""
+
+from collections import Counter
+from math import inf
+from random import Random
+from typing import Literal
+
+from msgspec import Struct, field
+
+from buzzar.rules.errors import RuleError
+from buzzar.rules.history import (
+    Change,
+    Entry,
+    Past,
+    PlayedRound,
+    Reason,
+    Result,
+    Standing,
+    in_force,
+    ranked,
+)
+from buzzar.rules.round import Mark, QuestionType, Round
+
+Slide = Literal["round", "scores", "join"]
+
+UNDO_DEPTH = 100
+
+
+class Participant(Struct):
+    id: str
+    alias: str
+    points: int = 0
+    tags: list[str] = []
+    team: str = ""
+    # Their alias holds one of the host's target words.
+    heckled: bool = False
+
+
+class Quiz(Struct):
+    participants: dict[str, Participant] = {}
+    round: Round = field(default_factory=Round)
+    teams: list[str] = []
+    finished: bool = False
+    credits_lag: bool = True
+    slide: Slide = "join"
+    last_entry: int = 0
+
+    def participant(self, user_id: str) -> Participant:
+        if user_id not in self.participants:
+            raise RuleError("unknown_user")
+        return self.participants[user_id]
+
+    def remove(self, user_id: str) -> None:
+        del self.participants[user_id]
+        self.round.forget(user_id)
+
+    def played_round(self) -> PlayedRound:
+        took_part = [*(buzz.user_id for buzz in self.round.buzzes), *self.round.answers]
+        return PlayedRound(self.round, {each: self.participants[each].alias for each in took_part})
+
+    def result(self) -> Result:
+        everybody = self.participants.values()
+        totals: Counter[str] = Counter()
+        for participant in everybody:
+            totals[participant.team] += participant.points
+        return Result(
+            self.round.match,
+            ranked([Standing(0, p.id, p.alias, p.points, p.team) for p in everybody]),
+            ranked([Standing(0, team, team, totals[team]) for team in self.teams]),
+        )
+
+    def set_teams(self, names: list[str]) -> None:
+        """A new name in the place of one that has gone is the same team, renamed."""
+        renamed = dict(zip(self.teams, names, strict=False))
+        for participant in self.participants.values():
+            if participant.team not in names:
+                new = renamed.get(participant.team, "")
+                participant.team = "" if new in self.teams else new
+        self.teams = names
+
+    def assign(self, user_id: str, team: str) -> None:
+        if team and team not in self.teams:
+            raise RuleError("unknown_team")
+        self.participant(user_id).team = team
+
+    def deal_teams(self, rng: Random) -> None:
+        """Each participant without a team goes, by lot, to the smallest."""
+        if not self.teams:
+            raise RuleError("unknown_team")
+        sizes = Counter(participant.team for participant in self.participants.values())
+        free = [participant for participant in self.participants.values() if not participant.team]
+        rng.shuffle(free)
+        for participant in free:
+            participant.team = min(self.teams, key=sizes.__getitem__)
+            sizes[participant.team] += 1
+
+
+class Quizmaster:
+    """Moves a quiz from round to round, and keeps its ledger."""
+
+    def __init__(self, quiz: Quiz, ledger: list[Entry]) -> None:
+        self.quiz = quiz
+        # This match's latest entries, oldest first.
+        self.ledger = ledger
+        self._past: list[Past] = []
+
+    def drain(self) -> list[Past]:
+        """What has become history since the last call."""
+        past, self._past = self._past, []
+        return past
+
+    # Rounds
+
+    def next_round(self, kind: QuestionType, question: str = "", seconds: int = 0) -> None:
+        self._check_running()
+        old = self.quiz.round
+        number = old.number + old.was_played
+        self._replace_round(Round(old.serial + 1, old.match, number, kind, question, seconds))
+        if question:
+            self.quiz.slide = "round"
+
+    def open(self, now: float) -> None:
+        """Opens the round in hand, with all that it holds."""
+        self._check_running()
+        if not self.quiz.round.is_open:
+            self.quiz.round.open(now)
+            self.quiz.slide = "round"
+
+    def enable_input(self, now: float) -> None:
+        if not self.quiz.round.is_open:
+            self.next_round(self.quiz.round.type)
+            self.open(now)
+
+    def change_type(self, kind: QuestionType, now: float) -> None:
+        old = self.quiz.round
+        if kind != old.type:
+            self.next_round(kind)
+            if old.is_open:
+                self.open(now)
+
+    def finish(self, now: float) -> None:
+        self._check_running()
+        self.quiz.round.close(now)
+        self.quiz.finished = True
+        self._past.append(self.quiz.result())
+
+    def rematch(self) -> None:
+        if not self.quiz.finished:
+            raise RuleError("not_finished")
+        old = self.quiz.round
+        self._replace_round(Round(old.serial + 1, old.match + 1, type=old.type))
+        self.quiz.finished, self.quiz.slide, self.ledger = False, "join", []
+        for participant in self.quiz.participants.values():
+            participant.points = 0
+
+    def _replace_round(self, new: Round) -> None:
+        if self.quiz.round.was_played:
+            self.quiz.round.settle(inf)
+            self._past.append(self.quiz.played_round())
+        self.quiz.round = new
+
+    # Points
+
+    def award(self, user_id: str, amount: int, now: float) -> None:
+        self._check_running()
+        alias = self.quiz.participant(user_id).alias
+        self._enter("points", [Change(user_id, alias, amount)], now)
+
+    def mark(self, user_id: str, mark: Mark, now: float) -> None:
+        """A new mark replaces an earlier one, and its points. A right buzz closes the round."""
+        self._check_running()
+        current, changes = self.quiz.round, []
+        for each in current.marked_with(user_id):
+            former = current.marks.get(each)
+            if former != mark:
+                current.marks[each] = mark
+                amount = mark.points - (former.points if former else 0)
+                changes.append(Change(each, self.quiz.participants[each].alias, amount, former))
+        if changes:
+            self._enter("right" if mark.right else "wrong", changes, now)
+        if mark.right:
+            current.close(now)
+
+    def undo(self, number: int | None, now: float) -> None:
+        """Takes back that entry, or the latest."""
+        self._check_running()
+        standing = in_force(self.ledger)
+        entry = next((each for each in reversed(standing) if number in (None, each.number)), None)
+        if entry is None:
+            raise RuleError("nothing_to_undo")
+        if any(later.number > entry.number and later.overrides(entry) for later in standing):
+            raise RuleError("marked_again")
+        present = [change for change in entry.changes if change.user_id in self.quiz.participants]
+        if entry.is_mark and entry.round_serial == self.quiz.round.serial:
+            for change in present:
+                del self.quiz.round.marks[change.user_id]
+                if change.former_mark:
+                    self.quiz.round.marks[change.user_id] = change.former_mark
+        reverse = [Change(change.user_id, change.alias, -change.amount) for change in present]
+        self._enter("undo", reverse, now, entry.number)
+
+    def _enter(
+        self, reason: Reason, changes: list[Change], now: float, undoes: int | None = None
+    ) -> None:
+        quiz, current = self.quiz, self.quiz.round
+        for change in changes:
+            quiz.participants[change.user_id].points += change.amount
+        quiz.last_entry += 1
+        where = (current.match, current.serial, current.number)
+        entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)
+        self.ledger = [*self.ledger, entry][-UNDO_DEPTH:]
+        self._past.append(entry)
+
+    def _check_running(self) -> None:
+        if self.quiz.finished:
+            raise RuleError("finished")

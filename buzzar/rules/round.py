@@ -1,0 +1,153 @@
+"""One question: who buzzed when, or who wrote what."""
+
+import unicodedata
+from bisect import insort
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from buzzar.rules.errors import RuleError
+
+QuestionType = Literal["Buzz", "Question"]
+
+MOST_CREDIT = 0.150
+# Two buzzes are too close to call within this, plus a share of the larger credit.
+CLOSE_CALL = 0.020
+CREDIT_DOUBT = 0.25
+
+
+def credit_for(round_trip: float) -> float:
+    """How long a buzz is taken to have travelled."""
+    return min(round_trip / 2, MOST_CREDIT)
+
+
+@lru_cache(4096)
+def answer_key(text: str) -> str:
+    """Equal whatever the case, width, spacing or closing punctuation. Signs and accents count."""
+    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    return folded.rstrip(".!?。 ") or folded
+
+
+class Buzz(Struct):
+    user_id: str
+    at: float
+    credit: float
+
+    def is_close_to(self, other: "Buzz") -> bool:
+        doubt = CLOSE_CALL + CREDIT_DOUBT * max(self.credit, other.credit)
+        return abs(self.at - other.at) < doubt
+
+
+class Mark(Struct, frozen=True):
+    right: bool
+    points: int
+
+
+class Round(Struct):
+    # Never repeats in a room. Commands name it.
+    serial: int = 0
+    match: int = 1
+    # What people call it. A round that never opened passes its number on.
+    number: int = 1
+    type: QuestionType = "Buzz"
+    question: str = ""
+    seconds: int = 0
+    is_open: bool = False
+    hidden: bool = True
+    opened_at: float | None = None
+    closed_at: float = 0.0
+    # In order. The first `placed` are published, and never move again.
+    buzzes: list[Buzz] = []
+    placed: int = 0
+    answers: dict[str, str] = {}
+    marks: dict[str, Mark] = {}
+
+    @property
+    def was_played(self) -> bool:
+        return self.opened_at is not None
+
+    @property
+    def deadline(self) -> float | None:
+        if self.is_open and self.seconds and self.opened_at is not None:
+            return self.opened_at + self.seconds
+        return None
+
+    @property
+    def places(self) -> list[Buzz]:
+        return self.buzzes[: self.placed]
+
+    @property
+    def first_waiting(self) -> Buzz | None:
+        return self.buzzes[self.placed] if self.placed < len(self.buzzes) else None
+
+    @property
+    def turn(self) -> Buzz | None:
+        """The one who got it right, or else the first who has not got it wrong."""
+        marked = [(buzz, self.marks.get(buzz.user_id)) for buzz in self.places]
+        winners = (buzz for buzz, mark in marked if mark and mark.right)
+        return next(winners, None) or next((buzz for buzz, mark in marked if not mark), None)
+
+    def open(self, now: float) -> None:
+        self.is_open, self.hidden, self.opened_at = True, True, now
+
+    def close(self, now: float) -> None:
+        if self.is_open:
+            self.closed_at = min(now, self.deadline or now)
+            self.is_open = False
+
+    def has_buzzed(self, user_id: str) -> bool:
+        return any(buzz.user_id == user_id for buzz in self.buzzes)
+
+    def buzz(self, user_id: str, arrival: float, credit: float) -> bool:
+        """False for a repeat. A buzz that is credited to before the close still counts."""
+        if self.type != "Buzz":
+            raise RuleError("wrong_question_type")
+        if self.opened_at is None or not (self.is_open or arrival - credit < self.closed_at):
+            raise RuleError("input_disabled")
+        if self.has_buzzed(user_id):
+            return False
+        last_place = self.buzzes[self.placed - 1].at if self.placed else self.opened_at
+        at = max(arrival - credit, self.opened_at, last_place)
+        buzz = Buzz(user_id, at, max(0.0, arrival - at))
+        insort(self.buzzes, buzz, lo=self.placed, key=lambda each: each.at)
+        return True
+
+    def settle(self, up_to: float) -> bool:
+        """Publishes the buzzes up to that moment, and says whether there were any."""
+        before = self.placed
+        while (buzz := self.first_waiting) and buzz.at <= up_to:
+            self.placed += 1
+        return self.placed > before
+
+    def answer(self, user_id: str, text: str) -> None:
+        if self.type != "Question":
+            raise RuleError("wrong_question_type")
+        if not self.is_open:
+            raise RuleError("input_disabled")
+        if user_id in self.marks:
+            raise RuleError("already_marked")
+        self.answers[user_id] = text
+
+    def equal_answers(self) -> list[list[str]]:
+        """Who wrote the same, the most common answer first."""
+        groups: dict[str, list[str]] = {}
+        for user_id, text in self.answers.items():
+            groups.setdefault(answer_key(text), []).append(user_id)
+        return sorted(groups.values(), key=lambda group: -len(group))
+
+    def marked_with(self, user_id: str) -> list[str]:
+        """Everybody whom a mark for this participant concerns."""
+        if any(buzz.user_id == user_id for buzz in self.places):
+            return [user_id]
+        if user_id not in self.answers:
+            raise RuleError("nothing_to_mark")
+        if self.is_open:
+            raise RuleError("input_enabled")
+        return next(group for group in self.equal_answers() if user_id in group)
+
+    def forget(self, user_id: str) -> None:
+        self.placed -= any(buzz.user_id == user_id for buzz in self.places)
+        self.buzzes = [buzz for buzz in self.buzzes if buzz.user_id != user_id]
+        self.answers.pop(user_id, None)
+        self.marks.pop(user_id, None)

@@ -1,0 +1,270 @@
+"""What each kind of viewer is shown. Hidden answers are held back here, and nowhere else.
+
+Keys cannot leak, since a `Quiz` holds none.
+"""
+
+from collections.abc import Set
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from msgspec import Raw
+
+from buzzar.protocol import encoded
+from buzzar.rules.history import Entry, Result, Standing, in_force
+from buzzar.rules.quiz import Quiz
+from rooms.runtime.records import Record
+
+# A page's view, in parts. Only those that changed are sent.
+Parts = dict[str, Raw]
+Json = dict[str, Any]
+
+PHONE_ROWS = 5
+PHONE_ANSWER_LENGTH = 80
+PROJECTOR_ROWS = 48
+NAMES_OF_A_GROUP = 4
+
+
+def milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def timestamp(at: float) -> str:
+    moment = datetime.fromtimestamp(milliseconds(at) / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+class Screens:
+    """The views of a quiz at one moment. Each is built on first use, and only once."""
+
+    def __init__(self, record: Record, quiz: Quiz, ledger: list[Entry], connected: Set[str]):
+        self.record = record
+        self.quiz = quiz
+        self.round = quiz.round
+        self.ledger = ledger
+        self.connected = connected
+
+    # For plain clients
+
+    def update(self, *, for_host: bool) -> Json:
+        readable = for_host or not self.round.hidden
+        return {
+            "gameCode": self.record.code,
+            "type": self.round.type,
+            "hideAnswers": self.round.hidden,
+            "inputEnabled": self.round.is_open,
+            "participants": [
+                {**player, "isConnected": player["id"] in self.connected}
+                for player in self._players
+            ],
+            "buzzes": [
+                {
+                    "user": self._user(buzz.user_id),
+                    "buzzedAt": timestamp(buzz.at),
+                    "offsetMilliseconds": self._gap(buzz.at),
+                }
+                for buzz in self.round.places
+            ],
+            "answers": [
+                {"user": self._user(user_id), "text": text if readable else ""}
+                for user_id, text in self.round.answers.items()
+            ],
+            "title": self.record.name,
+            "description": self.record.description,
+            "round": self.round.serial,
+            "question": self.round.question,
+            "locked": self.record.locked,
+            "finished": self.quiz.finished,
+        }
+
+    # For our pages
+
+    @cached_property
+    def host(self) -> Parts:
+        standing = {entry.number for entry in in_force(self.ledger)}
+        return self._shared | _parts(
+            players=self._players,
+            standings=self._standings(None),
+            buzzes=self._buzzes,
+            answers=self._groups,
+            ledger=[_ledger_line(entry, entry.number in standing) for entry in self.ledger],
+        )
+
+    @cached_property
+    def projector(self) -> Parts:
+        everybody = list(self.quiz.participants.values())
+        return self._shared | _parts(
+            standings=self._standings(PROJECTOR_ROWS),
+            newest=[participant.alias for participant in everybody[-PROJECTOR_ROWS:]],
+            counts={
+                "players": len(everybody),
+                "buzzes": self.round.placed,
+                "answers": len(self.round.answers),
+                "groups": len(self._revealed),
+            },
+            buzzes=self._buzzes[: len(self.round.marks) + PHONE_ROWS * 2],
+            answers=self._revealed[:PROJECTOR_ROWS],
+        )
+
+    def phone(self, user_id: str) -> Parts:
+        """Small, and the same size however many play."""
+        participant = self.quiz.participants[user_id]
+        place = self._place_of.get(user_id)
+        team = self._team_standing.get(participant.team)
+        you = {
+            "alias": participant.alias,
+            "tags": participant.tags,
+            "heckled": participant.heckled,
+            "points": participant.points,
+            "rank": self._rank_of[user_id],
+            "team": team and {"name": team.name, "points": team.points, "rank": team.rank},
+            "buzzed": user_id in self._buzzers,
+            "place": place and {"number": place["place"], "gap": place["gap"]},
+            "answer": self.round.answers.get(user_id),
+            "mark": self.round.marks.get(user_id),
+        }
+        return self._every_phone | _parts(you=you)
+
+    @cached_property
+    def _every_phone(self) -> Parts:
+        answers = [
+            {"text": _shortened(group["text"]), "count": group["count"], "mark": group["mark"]}
+            for group in self._revealed[:PHONE_ROWS]
+        ]
+        return self._shared | _parts(
+            headcount=len(self.quiz.participants),
+            standings=self._standings(PHONE_ROWS),
+            answers=answers,
+        )
+
+    @cached_property
+    def _shared(self) -> Parts:
+        current, turn = self.round, self.round.turn
+        return _parts(
+            quiz={
+                "title": self.record.name,
+                "locked": self.record.locked,
+                "finished": self.quiz.finished,
+                "creditLag": self.quiz.credits_lag,
+                "slide": self.quiz.slide,
+            },
+            teams=self.quiz.teams,
+            round={
+                "serial": current.serial,
+                "number": current.number,
+                "type": current.type,
+                "question": current.question,
+                "seconds": current.seconds,
+                "open": current.is_open,
+                "played": current.was_played,
+                "hidden": current.hidden,
+                "deadline": current.deadline and milliseconds(current.deadline),
+            },
+            turn=turn and self._user(turn.user_id) | {"won": turn.user_id in current.marks},
+        )
+
+    # Their pieces
+
+    @cached_property
+    def _players(self) -> list[Json]:
+        return [
+            {"id": p.id, "alias": p.alias, "points": p.points, "tags": p.tags, "team": p.team}
+            for p in self.quiz.participants.values()
+        ]
+
+    @cached_property
+    def _buzzes(self) -> list[Json]:
+        places = self.round.places
+        return [
+            {
+                **self._user(buzz.user_id),
+                "place": index + 1,
+                "gap": self._gap(buzz.at),
+                "credit": milliseconds(buzz.credit),
+                "close": index > 0 and buzz.is_close_to(places[index - 1]),
+                "mark": self.round.marks.get(buzz.user_id),
+            }
+            for index, buzz in enumerate(places)
+        ]
+
+    @cached_property
+    def _groups(self) -> list[Json]:
+        """With their texts, hidden or not: for the host alone."""
+        groups = []
+        for ids in self.round.equal_answers():
+            marks = {self.round.marks.get(user_id) for user_id in ids}
+            mark = marks.pop() if len(marks) == 1 else None
+            groups.append({"text": self.round.answers[ids[0]], "ids": ids, "mark": mark})
+        return groups
+
+    @cached_property
+    def _revealed(self) -> list[Json]:
+        if self.round.hidden:
+            return []
+        groups = [
+            {
+                "text": group["text"],
+                "count": len(group["ids"]),
+                "names": [self._user(each)["alias"] for each in group["ids"][:NAMES_OF_A_GROUP]],
+                "mark": group["mark"],
+            }
+            for group in self._groups
+        ]
+        return sorted(groups, key=lambda group: not (group["mark"] and group["mark"].right))
+
+    @cached_property
+    def _result(self) -> Result:
+        return self.quiz.result()
+
+    @cached_property
+    def _rank_of(self) -> dict[str, int]:
+        return {standing.id: standing.rank for standing in self._result.players}
+
+    @cached_property
+    def _team_standing(self) -> dict[str, Standing]:
+        return {standing.name: standing for standing in self._result.teams}
+
+    @cached_property
+    def _place_of(self) -> dict[str, Json]:
+        return {buzz["id"]: buzz for buzz in self._buzzes}
+
+    @cached_property
+    def _buzzers(self) -> set[str]:
+        return {buzz.user_id for buzz in self.round.buzzes}
+
+    def _standings(self, most: int | None) -> Json:
+        def row(standing: Standing, tags: list[str]) -> Json:
+            rank, name, points = standing.rank, standing.name, standing.points
+            return {"rank": rank, "name": name, "points": points, "tags": tags}
+
+        players = self._result.players[:most]
+        return {
+            "players": [row(each, self.quiz.participants[each.id].tags) for each in players],
+            "teams": [row(each, []) for each in self._result.teams[:most]],
+        }
+
+    def _user(self, user_id: str) -> Json:
+        return {"id": user_id, "alias": self.quiz.participants[user_id].alias}
+
+    def _gap(self, at: float) -> int:
+        return milliseconds(at) - milliseconds(self.round.buzzes[0].at)
+
+
+def _parts(**values: object) -> Parts:
+    return {name: encoded(value) for name, value in values.items()}
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= PHONE_ANSWER_LENGTH else f"{text[:PHONE_ANSWER_LENGTH]}…"
+
+
+def _ledger_line(entry: Entry, stands: bool) -> Json:
+    return {
+        "number": entry.number,
+        "round": entry.round_number,
+        "reason": entry.reason,
+        "names": [change.alias for change in entry.changes[:NAMES_OF_A_GROUP]],
+        "count": len(entry.changes),
+        "amounts": sorted({change.amount for change in entry.changes}),
+        "stands": stands,
+    }

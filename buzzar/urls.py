@@ -1,0 +1,30 @@
+from functools import partial
+
+from django.urls import path
+
+from buzzar.consumers import BuzzarConsumer
+from buzzar.views import api, entrances, pages
+from rooms.api import endpoint
+
+rest = partial(endpoint, api.refuse)
+ROOM = "rooms/<id:server_id>"
+
+urlpatterns = [
+    path("api/game", rest(post=api.create_game)),
+    path("api/game/join", rest(post=api.join_game)),
+    path("api/game/export", rest(post=api.export)),
+    *(
+        path(f"{ROOM}/{name}", pages.page, {"template": f"buzzar/{name}.html"}, f"buzzar_{name}")
+        for name in ("host", "projector")
+    ),
+    path(f"{ROOM}/quiz/seat", pages.seat),
+    path(f"{ROOM}/quiz/host-key", pages.host_key),
+    path(f"{ROOM}/quiz/host-link", pages.host_link),
+    path(f"{ROOM}/quiz/projector-link", pages.projector_link),
+    path(f"{ROOM}/quiz/move-code", pages.move_code),
+    path("buzzar/host", entrances.entrance, {"enter": entrances.host}, "buzzar_enter_host"),
+    path("buzzar/move", entrances.entrance, {"enter": entrances.move}, "buzzar_enter_move"),
+    path("buzzar/watch", entrances.entrance, {"enter": entrances.projector}, "buzzar_enter_watch"),
+]
+
+websocket_urlpatterns = [BuzzarConsumer.route("ws/buzzar")]

@@ -1,0 +1,200 @@
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from buzzar.rules.errors import RuleError
+from buzzar.rules.history import Entry, PlayedRound
+from buzzar.rules.quiz import Participant, Quiz, Quizmaster
+from buzzar.rules.round import MOST_CREDIT, Buzz, Mark, Round, answer_key, credit_for
+
+RIGHT, WRONG = Mark(True, 3), Mark(False, -1)
+
+
+def quizmaster(kind="Buzz", names="abc"):
+    master = Quizmaster(Quiz({name: Participant(name, name.upper()) for name in names}), [])
+    master.next_round(kind)
+    master.open(10)
+    return master
+
+
+def buzzed(*names):
+    master = quizmaster()
+    for at, name in enumerate(names, 11):
+        master.quiz.round.buzz(name, at, 0)
+    master.quiz.round.settle(99)
+    return master
+
+
+def points(master):
+    return [participant.points for participant in master.quiz.participants.values()]
+
+
+def refused(code):
+    return pytest.raises(RuleError, match=code)
+
+
+def test_the_credit_is_half_the_round_trip_up_to_the_cap():
+    assert [credit_for(seconds) for seconds in (0, 0.2, 0.3, 60)] == [0, 0.1, 0.15, 0.15]
+
+
+def test_buzzes_go_by_the_press_and_ties_by_arrival():
+    current = quizmaster().quiz.round
+    for name, arrival, credit in (("a", 11, 0), ("b", 11.0625, 0.125), ("c", 11.125, 0.125)):
+        current.buzz(name, arrival, credit)
+    assert [buzz.user_id for buzz in current.buzzes] == ["b", "a", "c"]
+
+
+def test_no_buzz_is_credited_to_before_the_round_began():
+    current = quizmaster().quiz.round
+    current.buzz("a", 10.0625, 0.15)
+    assert current.buzzes == [Buzz("a", 10, 0.0625)]
+
+
+def test_a_buzz_that_is_credited_to_before_the_close_counts():
+    current = quizmaster().quiz.round
+    current.close(12)
+    assert current.buzz("a", 12.05, 0.1)
+    with refused("input_disabled"):
+        current.buzz("b", 12.05, 0.04)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_published_places_never_change_and_a_full_hold_gives_the_true_order(seed):
+    rng = Random(seed)
+    presses = [(1 + rng.random(), rng.uniform(0, MOST_CREDIT), str(n)) for n in range(40)]
+    for hold in (0.01, MOST_CREDIT):
+        current, published = Round(), []
+        current.open(0)
+        for pressed, lag, name in sorted(presses, key=lambda press: press[0] + press[1]):
+            current.settle(pressed + lag - hold)
+            current.buzz(name, pressed + lag, lag)
+            assert current.places[: len(published)] == published
+            published = current.places
+        assert current.buzzes == sorted(current.buzzes, key=lambda buzz: buzz.at)
+    assert [buzz.user_id for buzz in current.buzzes] == [name for *_, name in sorted(presses)]
+
+
+def test_the_doubt_about_a_gap_grows_with_the_credit():
+    first = Buzz("a", 1, 0)
+    assert Buzz("b", 1.015, 0).is_close_to(first)
+    assert not Buzz("b", 1.04, 0).is_close_to(first)
+    assert Buzz("b", 1.04, 0.15).is_close_to(first)
+
+
+def test_wrong_passes_the_turn_and_keeps_that_player_out_and_right_ends_the_round():
+    master = buzzed("a", "b")
+    current = master.quiz.round
+    master.mark("a", WRONG, 20)
+    assert not current.buzz("a", 21, 0)
+    assert (current.turn.user_id, current.is_open) == ("b", True)
+    master.mark("b", RIGHT, 22)
+    assert (points(master), current.is_open) == ([-1, 3, 0], False)
+
+
+def test_a_new_mark_replaces_the_old_and_undo_walks_back():
+    master = buzzed("a")
+    for mark in (RIGHT, RIGHT, WRONG):
+        master.mark("a", mark, 20)
+    assert points(master)[0] == -1
+    with refused("marked_again"):
+        master.undo(1, 21)
+    master.undo(None, 21)
+    assert (points(master)[0], master.quiz.round.marks) == (3, {"a": RIGHT})
+    master.undo(None, 21)
+    assert (points(master)[0], master.quiz.round.marks) == (0, {})
+    with refused("nothing_to_undo"):
+        master.undo(None, 21)
+
+
+@pytest.mark.parametrize("other", ["PARIS", " paris! ", "Ｐａｒｉｓ", "Paris."])
+def test_answers_are_equal_whatever_the_case_width_or_closing_punctuation(other):
+    assert answer_key(other) == answer_key("Paris")
+
+
+@pytest.mark.parametrize("pair", [("-5", "5"), ("3.14", "314"), ("C++", "C#"), ("?", "!")])
+def test_signs_keep_answers_apart(pair):
+    assert answer_key(pair[0]) != answer_key(pair[1])
+
+
+def test_equal_answers_are_marked_together_once_closed_and_are_then_final():
+    master = quizmaster("Question")
+    current = master.quiz.round
+    for name, text in (("a", "Rome"), ("a", "Paris"), ("b", "Rome"), ("c", "paris!")):
+        current.answer(name, text)
+    with refused("input_enabled"):
+        master.mark("c", RIGHT, 20)
+    current.close(20)
+    master.mark("c", RIGHT, 20)
+    assert points(master) == [3, 0, 3]
+    current.hidden = False
+    master.open(21)
+    assert current.hidden
+    current.answer("b", "Oslo")
+    with refused("already_marked"):
+        current.answer("a", "Oslo")
+
+
+def test_only_rounds_that_opened_are_numbered_and_kept():
+    master = buzzed("a")
+    master.quiz.round.close(20)
+    master.change_type("Question", 21)
+    master.enable_input(22)
+    master.enable_input(23)
+    assert (master.quiz.round.number, master.quiz.round.serial) == (2, 3)
+    assert [(type(past), past.aliases) for past in master.drain()] == [(PlayedRound, {"a": "A"})]
+
+
+def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
+    master = quizmaster(names="abcdefg")
+    quiz = master.quiz
+    quiz.set_teams(["Red", "Blue", "Green"])
+    quiz.assign("a", "Blue")
+    quiz.deal_teams(Random(1))
+    quiz.set_teams(["Red", "Navy"])
+    teams = Counter(participant.team for participant in quiz.participants.values())
+    assert teams == {"Red": 3, "Navy": 2, "": 2}
+    master.award("a", 5, 20)
+    assert [(t.rank, t.name, t.points) for t in quiz.result().teams] == [
+        (1, "Navy", 5),
+        (2, "Red", 0),
+    ]
+
+
+def test_equal_points_share_a_rank():
+    master = quizmaster()
+    for name in "bc":
+        master.award(name, 2, 20)
+    ranks = [(each.rank, each.name) for each in master.quiz.result().players]
+    assert ranks == [(1, "B"), (1, "C"), (3, "A")]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_ledger_always_adds_up_to_the_points(seed):
+    rng, master, entries = Random(seed), quizmaster(names="abcde"), []
+    quiz = master.quiz
+    acts = [
+        lambda who, now: quiz.round.buzz(who, now, 0.1) and quiz.round.settle(now),
+        lambda who, now: quiz.round.answer(who, rng.choice("xXy")),
+        lambda who, now: master.mark(who, rng.choice([RIGHT, WRONG]), now),
+        lambda who, now: master.award(who, rng.randint(-9, 9), now),
+        lambda who, now: master.undo(rng.choice([None, quiz.last_entry - 2]), now),
+        lambda who, now: quiz.round.close(now),
+        lambda who, now: master.open(now),
+        lambda who, now: master.change_type(rng.choice(["Buzz", "Question"]), now),
+        lambda who, now: master.finish(now),
+        lambda who, now: master.rematch(),
+        lambda who, now: who in quiz.participants and quiz.remove(who),
+    ]
+    for now, act in enumerate(rng.choices(acts, [9, 9, 12, 3, 5, 3, 3, 2, 0.2, 3, 0.1], k=400), 11):
+        with suppress(RuleError):
+            who = rng.choice([*quiz.participants] or ["a"])
+            act(who, now)
+        entries += [past for past in master.drain() if isinstance(past, Entry)]
+    totals = Counter()
+    for entry in entries:
+        for change in entry.changes if entry.match == quiz.round.match else ():
+            totals[change.user_id] += change.amount
+    assert entries
+    assert points(master) == [totals[name] for name in quiz.participants]
