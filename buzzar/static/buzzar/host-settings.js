@@ -1,0 +1,73 @@
+// The host's links to other devices, downloads and settings.
+
+import { byId, el, toast } from "../rooms/dom.js";
+import { post } from "../rooms/http.js";
+import { gettext } from "../rooms/text.js";
+import { KEY, act, confirmed, line, onClick } from "./desk.js";
+import { page, roomUrl } from "./line.js";
+import { write } from "./parts.js";
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/**
+ * @param {string} route
+ * @param {string} heading
+ * @param {string} text Its `{}` becomes the link without its secret.
+ * @param {Record<string, string>} [fields]
+ */
+export async function showLink(route, heading, text, fields = {}) {
+  closeDialogs();
+  const answer = await post(`${roomUrl}quiz/${route}`, { ...line.credentials, ...fields }).catch((why) => toast(why.message));
+  if (!answer) return;
+  write("link-heading", heading);
+  write("link-text", text.replace("{}", answer.link.split("#")[0]));
+  write("link-code", answer.code ?? "");
+  byId("link-url", HTMLInputElement).value = answer.link;
+  byId("link-qr").replaceChildren(...new DOMParser().parseFromString(answer.qr, "text/html").body.children);
+  byId("link", HTMLDialogElement).showModal();
+}
+
+/** @param {string} table */
+async function download(table) {
+  // Where the decimal sign is a comma, Excel expects semicolons.
+  const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
+  const body = JSON.stringify({ gameCode: page.dataset.code, ...line.credentials, table, delimiter });
+  const response = await fetch("/api/game/export", { method: "POST", body }).catch(() => null);
+  if (!response?.ok) {
+    closeDialogs();
+    toast(gettext("The download failed. Try again."));
+    return;
+  }
+  const href = URL.createObjectURL(await response.blob());
+  el("a", { href, download: `${line.view.quiz.title} ${table}.csv` }).click();
+}
+
+async function signOutOthers() {
+  closeDialogs();
+  const text = gettext("Every host link that you have shared stops working. This device stays in control.");
+  if (!(await confirmed(gettext("Sign out other hosts?"), text, gettext("Sign them out")))) return;
+  line.socket.leave();
+  const fresh = await post(`${roomUrl}quiz/host-key`, { alone: "true" }).catch((why) => toast(why.message));
+  if (fresh) localStorage.setItem(KEY, fresh.adminKey);
+  line.open(fresh ?? line.credentials);
+}
+
+onClick("show-host-link", () => {
+  const text = gettext("Whoever has this link can run the quiz and read hidden answers. Keep it off the projector.");
+  showLink("host-link", gettext("Host from another device"), text);
+});
+onClick("show-projector-link", () => {
+  const text = gettext("Open this link there, or type the room code at %(address)s. It gives no control.", { address: "{}" });
+  showLink("projector-link", gettext("Projector on another device"), text);
+});
+document.getElementById("end-links")?.addEventListener("click", signOutOthers);
+onClick("credit-lag", () => act("configure", { creditLag: byId("credit-lag", HTMLInputElement).checked }));
+
+document.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element && target.closest("button");
+  if (!button) return;
+  if (button.dataset.table) download(button.dataset.table);
+  if (button.dataset.closes !== undefined) button.closest("dialog")?.close();
+});

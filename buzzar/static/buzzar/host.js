@@ -1,0 +1,120 @@
+// The host's page: getting the key, drawing the parts, and the single keys.
+
+import { byId } from "../rooms/dom.js";
+import { post } from "../rooms/http.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { KEY, act, confirmed, desk, line, onClick } from "./desk.js";
+import { showLedger, showPeople } from "./host-people.js";
+import { showRound } from "./host-round.js";
+import { dropCurtain, page, roomUrl } from "./line.js";
+import { contenders, keepAwake, runTimer, show, showPodium, write } from "./parts.js";
+
+const RETRY_MS = 2000;
+// Commands are usually answered well within this, and a flickering notice would only worry.
+const UNSENT_MS = 1000;
+
+const slides = [...byId("slides").querySelectorAll("input")];
+let [frame, isPressed, unsentTimer] = [0, false, 0];
+
+function render() {
+  frame = 0;
+  // A button that is replaced between press and release never gets its click.
+  if (isPressed || !line.view.quiz) return;
+  const { view } = line;
+  show("desk", true);
+  showRound(view);
+  showPeople(view);
+  showLedger(view);
+  show("result", view.quiz.finished);
+  show("ask-finish", !view.quiz.finished);
+  showPodium(contenders(view));
+  showUnsent(line.outbox.size);
+  if (line.outbox.size) return;
+  byId("credit-lag", HTMLInputElement).checked = view.quiz.creditLag;
+  for (const slide of slides) slide.checked = slide.value === view.quiz.slide;
+}
+
+function renderSoon() {
+  frame ||= requestAnimationFrame(render);
+}
+
+/** @param {number} count */
+function showUnsent(count) {
+  write("unsent", ngettext("%(count)s action not sent yet", "%(count)s actions not sent yet", count));
+  if (count) {
+    unsentTimer ||= setTimeout(() => show("unsent", true), UNSENT_MS);
+    return;
+  }
+  clearTimeout(unsentTimer);
+  unsentTimer = 0;
+  show("unsent", false);
+}
+
+/** @param {KeyboardEvent} event */
+function pressKey(event) {
+  const { target, key, repeat, ctrlKey, metaKey, altKey } = event;
+  if (document.querySelector("dialog[open]") || !(target instanceof HTMLElement)) return;
+  if (target.matches("input:not([type=radio], [type=number]), textarea")) {
+    if (key === "Escape") target.blur();
+    return;
+  }
+  if (repeat || ctrlKey || metaKey || altKey || !byId("use-keys", HTMLInputElement).checked) return;
+  const letter = key.toLowerCase();
+  const nextSlide = slides[(slides.findIndex((slide) => slide.checked) + 1) % slides.length];
+  const control = letter === "p" ? nextSlide : document.querySelector(`[data-key="${CSS.escape(letter)}"]`);
+  if (!(control instanceof HTMLElement) || control.closest("[hidden]")) return;
+  event.preventDefault();
+  if (control.matches("button, [type=radio]")) control.click();
+  else control.focus();
+}
+
+/** @param {string} adminKey */
+function takeControl(adminKey) {
+  localStorage.setItem(KEY, adminKey);
+  line.open({ adminKey });
+}
+
+/** The room's creator is known by their cookie, and needs no link. */
+function askForKey() {
+  if (page.dataset.owner === undefined) {
+    dropCurtain({ message: gettext("To host this quiz, open the private link from the host’s settings.") });
+    return;
+  }
+  post(`${roomUrl}quiz/host-key`).then(
+    ({ adminKey }) => takeControl(adminKey),
+    (refusal) => (refusal.final ? dropCurtain(refusal) : setTimeout(askForKey, RETRY_MS)),
+  );
+}
+
+desk.addEventListener("change", renderSoon);
+desk.addEventListener("lost", (event) => {
+  const refusal = /** @type {CustomEvent} */ (event).detail;
+  if (refusal.code !== "wrong_key") return dropCurtain(refusal);
+  localStorage.removeItem(KEY);
+  askForKey();
+});
+addEventListener("keydown", pressKey);
+addEventListener("pointerdown", ({ target }) => {
+  isPressed = target instanceof Element && target.closest("li button") !== null;
+});
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(type, () => {
+    isPressed = false;
+    renderSoon();
+  });
+}
+for (const slide of slides) slide.addEventListener("change", () => act("configure", { slide: slide.value }));
+onClick("rematch", () => act("rematch"));
+onClick("ask-finish", async () => {
+  const text = gettext("Everybody sees the podium, and the points become final. You can then download the results or play a rematch.");
+  if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"))) act("finish");
+});
+runTimer(line);
+keepAwake();
+
+const linkedKey = new URLSearchParams(location.hash.slice(1)).get("key");
+// Off the address bar, which may well be on the projector.
+history.replaceState(null, "", location.pathname);
+const key = linkedKey ?? localStorage.getItem(KEY);
+if (key) takeControl(key);
+else askForKey();

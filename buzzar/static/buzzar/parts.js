@@ -1,0 +1,169 @@
+// Words and pieces that the three pages share.
+
+import { byId, el, refill } from "../rooms/dom.js";
+import { gettext, ngettext } from "../rooms/text.js";
+
+/**
+ * @typedef {import("./line.js").Mark} Mark
+ * @typedef {import("./line.js").Standing} Standing
+ */
+
+const TICK_MS = 200;
+const HURRY_SECONDS = 5;
+const NAMES_ON_A_STEP = 3;
+const language = document.documentElement.lang;
+const ordinals = new Intl.PluralRules(language, { type: "ordinal" });
+
+/** @param {number} number */
+export function ordinal(number) {
+  const kind = ordinals.select(number);
+  if (kind === "one") return gettext("%(number)sst", { number });
+  if (kind === "two") return gettext("%(number)snd", { number });
+  if (kind === "few") return gettext("%(number)srd", { number });
+  return gettext("%(number)sth", { number });
+}
+
+/** @param {number} milliseconds */
+export function gap(milliseconds) {
+  const digits = milliseconds < 10 ? 3 : 2;
+  const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return gettext("+%(gap)s s", { gap: (milliseconds / 1000).toLocaleString(language, format) });
+}
+
+/** @param {number} amount */
+export function signed(amount) {
+  return amount.toLocaleString(language, { signDisplay: "exceptZero" }).replace("-", "−");
+}
+
+/** @param {number} count */
+export function pointsText(count) {
+  return ngettext("%(count)s point", "%(count)s points", count);
+}
+
+/**
+ * @param {string[]} names
+ * @param {number} count How many there are in all.
+ */
+export function someNames(names, count) {
+  // Isolated, so that a name in a right-to-left script does not move its neighbours.
+  const listed = names.map((name) => `\u2068${name}\u2069`).join(", ");
+  const more = count - names.length;
+  return more ? gettext("%(listed)s and %(more)s more", { listed, more }) : listed;
+}
+
+/** @param {import("./line.js").Round} round */
+export function roundName({ number }) {
+  return gettext("Question %(number)s", { number });
+}
+
+/**
+ * Leaves the same text alone, since a screen reader would say it again.
+ * @param {string} id
+ * @param {string} text
+ */
+export function write(id, text) {
+  const element = byId(id);
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {string} id
+ * @param {unknown} visible
+ */
+export function show(id, visible) {
+  byId(id).hidden = !visible;
+}
+
+/** @type {Map<string, Map<string, HTMLElement>>} */
+const builtRows = new Map();
+
+/**
+ * Fills a list, and builds only the rows whose item has changed.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} build
+ */
+export function showRows(id, items, build) {
+  const [list, before, after] = [byId(id), builtRows.get(id), new Map()];
+  const rows = items.map((item) => {
+    const key = JSON.stringify(item);
+    const row = (!after.has(key) && before?.get(key)) || build(item);
+    after.set(key, row);
+    return row;
+  });
+  builtRows.set(id, after);
+  const same = rows.length === list.childElementCount && rows.every((row, at) => row === list.children[at]);
+  if (!same) refill(list, rows);
+}
+
+/** @param {Mark | null} mark */
+export function markClass(mark) {
+  if (!mark) return "";
+  return mark.right ? "is-right" : "is-wrong";
+}
+
+/** @param {Mark | null} mark */
+export function markBadge(mark) {
+  if (!mark) return null;
+  const word = mark.right ? `✓ ${gettext("Right")}` : `✗ ${gettext("Wrong")}`;
+  return el("span", { className: "mark" }, word);
+}
+
+/** @param {Standing} standing */
+export function standingRow({ rank, name, points, tags }) {
+  return el(
+    "li",
+    {},
+    el("span", { className: "rank" }, String(rank)),
+    el("bdi", { className: "name truncated" }, [name, ...tags].join(" ")),
+    el("strong", { className: "points" }, String(points)),
+  );
+}
+
+/**
+ * The teams, if anybody plays in teams, and otherwise the players.
+ * @param {import("./line.js").View} view
+ */
+export function contenders({ standings }) {
+  return standings.teams.length ? standings.teams : standings.players;
+}
+
+/** @param {Standing[]} standings Those who tie share a step. */
+export function showPodium(standings) {
+  const steps = [1, 2, 3].map((rank) => standings.filter((each) => each.rank === rank));
+  const taken = steps.filter((step) => step.length);
+  showRows("podium", taken, (step) => {
+    const names = step.slice(0, NAMES_ON_A_STEP).map((each) => each.name);
+    return el(
+      "li",
+      { className: `step-${step[0].rank}` },
+      el("strong", {}, step.length > names.length ? `${someNames(names, names.length)}, …` : someNames(names, step.length)),
+      el("span", {}, pointsText(step[0].points)),
+      el("span", { className: "block" }, String(step[0].rank)),
+    );
+  });
+}
+
+/**
+ * @param {{secondsLeft(): number | null}} line
+ * @param {(left: number) => void} [onTick]
+ */
+export function runTimer(line, onTick) {
+  setInterval(() => {
+    const left = line.secondsLeft();
+    show("timer", left !== null);
+    if (left === null) return;
+    const whole = Math.ceil(left);
+    write("timer", `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`);
+    byId("timer").classList.toggle("hurry", whole <= HURRY_SECONDS);
+    onTick?.(left);
+  }, TICK_MS);
+}
+
+/** Works only on HTTPS. Elsewhere the screen sleeps, and the page catches up when it wakes. */
+export function keepAwake() {
+  const request = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
+  document.addEventListener("visibilitychange", request);
+  request();
+}

@@ -1,0 +1,227 @@
+// A player's page: the name prompt, and then the buzzer or the answer box.
+
+import { byId, el, toast } from "../rooms/dom.js";
+import { post } from "../rooms/http.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { Line, dropCurtain, page, roomUrl } from "./line.js";
+import * as parts from "./parts.js";
+import { heckleFor, receiptFor } from "./receipt.js";
+import { play } from "./sound.js";
+
+/**
+ * @typedef {object} You
+ * @property {string} alias
+ * @property {string[]} tags
+ * @property {boolean} heckled
+ * @property {number} points
+ * @property {number} rank
+ * @property {{name: string, points: number, rank: number} | null} team
+ * @property {boolean} buzzed
+ * @property {{number: number, gap: number} | null} place
+ * @property {string | null} answer
+ * @property {import("./line.js").Mark | null} mark
+ *
+ * @typedef {import("./line.js").View & {you: You, headcount: number, answers: import("./line.js").Revealed[]}} PhoneView
+ * @typedef {import("../rooms/http.js").Refusal} Refusal
+ */
+
+const HEARTBEAT_MS = 5000;
+const RETRY_MS = 2000;
+const LAST_CALL_SECONDS = 1;
+const SEAT = `buzzar seat ${page.dataset.uid}`;
+
+const { show, write, showRows } = parts;
+const buzzer = byId("buzzer", HTMLButtonElement);
+const answerBox = byId("answer", HTMLInputElement);
+/** @type {Line<PhoneView>} */
+const line = new Line("phone", render, lostSeat);
+
+/** What this phone has sent in the round, which the view may not show yet. */
+let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
+let lastNoise = "";
+
+// Getting a seat
+
+/** @param {Record<string, string>} seat */
+function sitDown(seat) {
+  localStorage.setItem(SEAT, JSON.stringify(seat));
+  show("door", false);
+  show("live", true);
+  line.open(seat);
+}
+
+/** The site's cookie remembers a seat whose key the browser has lost. */
+function findSeat() {
+  post(`${roomUrl}quiz/seat`).then(sitDown, (/** @type {Refusal} */ refusal) => {
+    if (!refusal.final) return void setTimeout(findSeat, RETRY_MS);
+    if (refusal.code !== "no_seat") return dropCurtain(refusal);
+    show("door", true);
+    byId("alias").focus();
+  });
+}
+
+/** @param {Refusal} refusal */
+function lostSeat(refusal) {
+  show("seat", false);
+  if (refusal.code !== "wrong_key") return dropCurtain(refusal);
+  localStorage.removeItem(SEAT);
+  show("live", false);
+  findSeat();
+}
+
+byId("join").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const button = byId("join-button", HTMLButtonElement);
+  button.disabled = true;
+  const alias = byId("alias", HTMLInputElement).value;
+  await post(`${roomUrl}quiz/seat`, { alias }).then(sitDown, (refusal) => write("join-error", refusal.message));
+  button.disabled = false;
+});
+
+// Playing
+
+/**
+ * @param {string} command
+ * @param {object} payload
+ * @param {Partial<typeof sent>} effect
+ */
+async function send(command, payload, effect) {
+  const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
+  Object.assign(mine, effect).waiting += 1;
+  await line.command(`participant.${command}`, payload).catch((refusal) => {
+    Object.assign(mine, before);
+    toast(refusal.message);
+  });
+  mine.waiting -= 1;
+  render();
+}
+
+function canBuzz() {
+  const { round, you } = line.view;
+  return round?.type === "Buzz" && round.open && !you.buzzed && !sent.buzzed;
+}
+
+function buzz() {
+  if (!canBuzz()) return;
+  send("buzz", {}, { buzzed: true });
+  play("buzz");
+}
+
+function sendAnswer() {
+  const text = answerBox.value.trim();
+  if (text && text !== sent.answer) send("answer", { text }, { answer: text });
+}
+
+buzzer.addEventListener("pointerdown", buzz);
+// A screen reader sends only the click. A finger's own click comes too late to be meant.
+buzzer.addEventListener("click", (event) => event.detail === 0 && buzz());
+buzzer.addEventListener("contextmenu", (event) => event.preventDefault());
+addEventListener("keydown", (event) => {
+  const isFree = event.target === document.body || event.target === buzzer;
+  if (!isFree || ![" ", "Enter"].includes(event.key)) return;
+  event.preventDefault();
+  if (!event.repeat) buzz();
+});
+byId("answer-panel").addEventListener("submit", (event) => {
+  event.preventDefault();
+  sendAnswer();
+});
+
+function heartbeat() {
+  line.tell("participant.heartbeat", { awake: !document.hidden });
+}
+
+// Showing
+
+function render() {
+  const { quiz, round, you, answers } = line.view;
+  if (round.serial !== sent.serial) {
+    sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
+    answerBox.value = sent.answer;
+  }
+  const view = { ...line.view, you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer } };
+  const isRevealed = answers.length > 0 && !quiz.finished;
+  show("seat", true);
+  showYou(view);
+  show("asking", !quiz.finished && (round.played || round.question));
+  write("round-name", parts.roundName(round));
+  write("question", round.question);
+  show("buzz-panel", !quiz.finished && round.type === "Buzz");
+  showBuzzer(view);
+  showAnswerBox(view);
+  showReceipt(view);
+  show("revealed", isRevealed);
+  showRows("revealed", answers, ({ text, count, mark }) =>
+    el("li", { className: parts.markClass(mark) }, el("bdi", { className: "name" }, text), parts.markBadge(mark), el("span", { className: "points" }, `×${count}`)),
+  );
+  show("podium", quiz.finished);
+  parts.showPodium(parts.contenders(view));
+  showRows("team-board", view.standings.teams, parts.standingRow);
+  showRows("board", view.standings.players, parts.standingRow);
+}
+
+/** @param {PhoneView} view */
+function showYou({ quiz, you, teams, headcount }) {
+  write("you-name", [you.alias, ...you.tags].join(" "));
+  write("you-team", you.team ? `${you.team.name} · ${parts.ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}` : "");
+  write("you-points", String(you.points));
+  write("you-points-label", ngettext("point", "points", you.points));
+  write("you-rank", parts.ordinal(you.rank));
+  write("you-rank-label", gettext("of %(count)s", { count: headcount }));
+  show("team-choice", teams.length && !you.team && !quiz.finished);
+  showRows("team-buttons", teams, (team) => {
+    const onclick = () => line.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
+    return el("button", { className: "button", onclick }, team);
+  });
+}
+
+/** @param {PhoneView} view */
+function showBuzzer({ you, turn }) {
+  let [state, label] = canBuzz() ? ["ready", gettext("Buzz!")] : ["idle", gettext("Wait")];
+  if (you.buzzed) [state, label] = ["pressed", you.place ? parts.ordinal(you.place.number) : "…"];
+  if (turn?.alias === you.alias) state = "turn";
+  if (you.mark) [state, label] = you.mark.right ? ["right", "✓"] : ["idle", "✗"];
+  buzzer.dataset.state = state;
+  buzzer.setAttribute("aria-disabled", String(state !== "ready"));
+  write("buzzer-label", label);
+}
+
+/** @param {PhoneView} view */
+function showAnswerBox({ round, you }) {
+  const [wasHidden, isOpen] = [byId("answer-panel").hidden, round.type === "Question" && round.open && !you.mark];
+  show("answer-panel", isOpen);
+  write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
+  if (isOpen && wasHidden) answerBox.focus();
+}
+
+/** @param {PhoneView} view */
+function showReceipt(view) {
+  const { title, detail = "", tone = "" } = receiptFor(view, sent.waiting > 0);
+  write("receipt-title", title);
+  write("receipt-detail", detail);
+  write("heckle", heckleFor(view));
+  byId("receipt").dataset.tone = tone;
+
+  const { round, you } = view;
+  let noise = round.open && !you.buzzed && !you.answer ? "open" : "";
+  if (tone === "turn") noise = "turn";
+  if (you.mark) noise = you.mark.right ? "right" : "wrong";
+  if (noise && `${round.serial} ${noise}` !== lastNoise) play(noise);
+  lastNoise = `${round.serial} ${noise}`;
+}
+
+// What is typed when time runs out is sent, once.
+let lastCallFor = 0;
+parts.runTimer(line, (left) => {
+  const { type, deadline } = line.view.round;
+  if (left > LAST_CALL_SECONDS || type !== "Question" || lastCallFor === deadline) return;
+  lastCallFor = deadline ?? 0;
+  sendAnswer();
+});
+parts.keepAwake();
+setInterval(heartbeat, HEARTBEAT_MS);
+document.addEventListener("visibilitychange", heartbeat);
+
+const storedSeat = localStorage.getItem(SEAT);
+if (storedSeat) sitDown(JSON.parse(storedSeat));
+else findSeat();

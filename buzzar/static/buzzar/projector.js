@@ -1,0 +1,148 @@
+// The big screen. It has no key, and is sent no hidden answer.
+
+import { byId, el } from "../rooms/dom.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { Line } from "./line.js";
+import * as parts from "./parts.js";
+import { play } from "./sound.js";
+
+/**
+ * @typedef {import("./line.js").View & {
+ *   newest: string[],
+ *   counts: {players: number, buzzes: number, answers: number, groups: number},
+ *   buzzes: import("./line.js").Buzz[],
+ *   answers: import("./line.js").Revealed[],
+ * }} ProjectorView
+ */
+
+const BUZZES_SHOWN = 5;
+const LEADERS_SHOWN = 8;
+const ANSWERS_SHOWN = 24;
+const FEW_ANSWERS = 6;
+const RUNNERS_UP = 6;
+const BOARD_ROWS = 12;
+const BOARD_COLUMNS = 4;
+const LONG_QUESTION = 140;
+
+const { show, write, showRows } = parts;
+/** @type {Line<ProjectorView>} */
+const line = new Line("projector", render);
+/** @type {Record<string, (view: ProjectorView) => void>} */
+const slides = { join: showJoin, round: showRound, scores: showScores, podium: showResult };
+let lastTurn = "";
+
+function render() {
+  const { quiz, turn, round } = line.view;
+  const current = quiz.finished && quiz.slide !== "scores" ? "podium" : quiz.slide;
+  for (const name of Object.keys(slides)) show(`slide-${name}`, name === current);
+  slides[current](line.view);
+
+  const thisTurn = JSON.stringify([round.serial, turn]);
+  if (turn && thisTurn !== lastTurn) play(turn.won ? "right" : "buzz");
+  lastTurn = thisTurn;
+}
+
+/** @param {ProjectorView} view */
+function showJoin({ quiz, counts, newest }) {
+  show("door-locked", quiz.locked);
+  const headcount = ngettext("%(count)s player is in", "%(count)s players are in", counts.players);
+  write("headcount", counts.players ? headcount : gettext("Who will be first?"));
+  showRows("newest", [...newest].reverse(), (name) => el("li", {}, el("bdi", {}, name)));
+}
+
+/** @param {ProjectorView} view */
+function showRound(view) {
+  const { quiz, round, buzzes, answers, counts, turn } = view;
+  write("round-name", parts.roundName(round));
+  write("question", round.question);
+  byId("question").classList.toggle("long", round.question.length > LONG_QUESTION);
+
+  const [title, detail, tone] = headline(view);
+  show("headline", !answers.length);
+  write("headline-title", title);
+  write("headline-detail", detail);
+  byId("headline").dataset.tone = tone;
+
+  const first = Math.max(0, buzzes.findIndex((buzz) => buzz.id === turn?.id) - 1);
+  showRows("buzzes", buzzes.slice(first, first + BUZZES_SHOWN), buzzRow);
+  showRows("answers", answers.slice(0, ANSWERS_SHOWN), answerCard);
+  byId("answers").classList.toggle("many", answers.length > FEW_ANSWERS);
+  const more = Math.max(counts.buzzes - first - BUZZES_SHOWN, counts.groups - ANSWERS_SHOWN);
+  write("more", more > 0 ? gettext("and %(more)s more", { more }) : "");
+
+  showRows("leaders", parts.contenders(view).slice(0, LEADERS_SHOWN), parts.standingRow);
+  show("late-join", !quiz.locked);
+}
+
+/** @param {ProjectorView} view */
+function headline({ round, turn, counts }) {
+  if (!round.played) return [gettext("Get ready"), "", ""];
+  if (round.type === "Question") {
+    const tally = gettext("%(answers)s of %(players)s answered", counts);
+    return [tally, round.open ? gettext("Type your answer on your phone") : gettext("Answers are closed"), round.open ? "open" : ""];
+  }
+  if (turn) return turn.won ? [turn.alias, gettext("got it right!"), "right"] : [turn.alias, gettext("is answering"), "turn"];
+  if (!round.open) return [gettext("Buzzers are closed"), "", ""];
+  return [gettext("Buzz now!"), counts.buzzes ? gettext("It is still open") : "", "open"];
+}
+
+/** @param {import("./line.js").Buzz} buzz */
+function buzzRow({ place, alias, gap, close, mark }) {
+  return el(
+    "li",
+    { className: parts.markClass(mark) },
+    el("span", { className: "rank" }, String(place)),
+    el("bdi", { className: "name truncated" }, alias),
+    close && place === 2 && el("span", { className: "tag" }, gettext("photo finish")),
+    parts.markBadge(mark),
+    el("span", { className: "points" }, place > 1 && parts.gap(gap)),
+  );
+}
+
+/** @param {import("./line.js").Revealed} group */
+function answerCard({ text, count, names = [], mark }) {
+  return el(
+    "li",
+    { className: parts.markClass(mark) },
+    el("strong", { dir: "auto" }, text),
+    el("span", { className: "row" }, parts.markBadge(mark), count > 1 && el("b", {}, `×${count}`), el("span", { className: "muted truncated" }, parts.someNames(names, count))),
+  );
+}
+
+/** @param {ProjectorView} view */
+function showScores({ standings, counts }) {
+  const teams = standings.teams.slice(0, (BOARD_ROWS * BOARD_COLUMNS) / 2);
+  const rowsLeft = BOARD_ROWS - (teams.length && fillBoard("team-board", teams, BOARD_ROWS / 3) + 1);
+  const players = standings.players.slice(0, rowsLeft * BOARD_COLUMNS);
+  show("team-board", teams.length);
+  fillBoard("board", players, rowsLeft);
+  const more = counts.players - players.length;
+  write("board-more", more ? gettext("and %(more)s more, who can see their rank on their phones", { more }) : "");
+}
+
+/**
+ * @param {string} id
+ * @param {import("./line.js").Standing[]} standings
+ * @param {number} height The rows that a column should have.
+ * @returns {number} The rows that it has.
+ */
+function fillBoard(id, standings, height) {
+  const columns = Math.min(BOARD_COLUMNS, Math.ceil(standings.length / height)) || 1;
+  const rows = Math.ceil(standings.length / columns);
+  byId(id).style.setProperty("--rows", String(rows));
+  showRows(id, standings, parts.standingRow);
+  return rows;
+}
+
+/** @param {ProjectorView} view */
+function showResult(view) {
+  const standings = parts.contenders(view);
+  parts.showPodium(standings);
+  fillBoard("runners-up", standings.filter((each) => each.rank > 3).slice(0, RUNNERS_UP), 2);
+}
+
+show("fullscreen", document.fullscreenEnabled);
+byId("fullscreen").addEventListener("click", () => document.documentElement.requestFullscreen());
+parts.runTimer(line);
+parts.keepAwake();
+line.open();
