@@ -141,7 +141,7 @@ class Quizmaster:
     def finish(self, now: float) -> None:
         self._check_running()
         self.quiz.round.close(now)
-        self.quiz.finished = True
+        self.quiz.finished, self.quiz.slide = True, "round"
         self._past.append(self.quiz.result())
 
     def rematch(self) -> None:

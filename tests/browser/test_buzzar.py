@@ -1,0 +1,178 @@
+import asyncio
+import signal
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.support.buzzar import Quiz
+from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.proxy import Proxy
+
+
+async def join(phone, name):
+    await phone.get_by_label("Your name").fill(name)
+    await press(phone, "Join the quiz")
+    await expect(phone.locator("#you-name")).to_have_text(name)
+
+
+async def says(page, selector, text):
+    await expect(page.locator(selector)).to_contain_text(text)
+
+
+async def touch_buzzer(phone):
+    """The finger goes down, and stays down."""
+    buzzer = phone.locator("#buzzer")
+    await expect(buzzer).to_have_text("Buzz!")
+    await buzzer.dispatch_event("pointerdown")
+
+
+async def open_quiz(visit, quiz, url=""):
+    """The host's page by its private link, and one phone."""
+    host = await visit(f"{url}/buzzar/host#{quiz.code}.{quiz.key}")
+    phone = await visit(f"{url}/join#{quiz.code}", phone=True)
+    await join(phone, "Ann")
+    await says(host, "#players", "Ann")
+    return host, phone
+
+
+async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
+    host = await visit("/")
+    await create_room(host, "buzzar", "Friday quiz")
+    code = await host.locator("#room-code").text_content()
+    ann = await visit(await host.locator("#invite-link").input_value(), phone=True)
+    ben = await visit("/", phone=True, color_scheme="dark")
+    await ben.get_by_label("Room code").fill(f"{code[:3]} {code[3:]}")
+    await press(ben, "Join")
+    screen = await visit(f"/buzzar/watch#{code}")
+    await join(ann, "Ann <b>")
+    await ben.get_by_label("Your name").fill("ANN <B>")
+    await press(ben, "Join the quiz")
+    await says(ben, "#join-error", "has that name")
+    await join(ben, "Ben")
+    await says(screen, "#headcount", "2 players")
+
+    await host.keyboard.press("q")
+    await host.keyboard.type("Who wrote Emma?\n")
+    await says(screen, "#question", "Who wrote Emma?")
+    await touch_buzzer(ann)
+    await says(ann, "#receipt", "Your turn")
+    await touch_buzzer(ben)
+    await says(ben, "#receipt", "2nd, +")
+    await says(screen, "#headline", "Ann <b>")
+    await says(host, "#entries", "Ben")
+    await ben.reload()
+    await says(ben, "#receipt", "2nd, +")
+    await asyncio.gather(*map(assert_usable, (host, ann, ben, screen)))
+    await host.keyboard.press("w")
+    await says(ann, "#receipt", "You are out")
+    await says(host, "#spotlight", "Ben")
+    await host.keyboard.press("r")
+    await says(ben, "#receipt", "Right! +1")
+
+    await host.get_by_label("Right earns").fill("5")
+    await host.keyboard.press("a")
+    await host.keyboard.press("n")
+    await ann.get_by_label("Your answer").fill("Oslo")
+    await press(ann, "Send answer")
+    await says(ann, "#receipt", "Answer received")
+    await says(host, "#spotlight", "1 of 2 answered")
+    await says(host, "#missing", "Ben")
+    await ben.get_by_label("Your answer").fill("oslo!")
+    await ben.keyboard.press("Enter")
+    await says(screen, "#headline", "2 of 2 answered")
+    assert "slo" not in await screen.locator("body").text_content()
+    await host.keyboard.press("v")
+    await press(host, "Mark Oslo right")
+    await says(screen, "#answers", "Oslo✓ Right×2")
+    await expect(ben.locator("#you-points")).to_have_text("6")
+    await asyncio.gather(*map(assert_usable, (host, ben, screen)))
+    await host.keyboard.press("u")
+    await expect(ben.locator("#you-points")).to_have_text("1")
+
+    await press(host, "Finish")
+    await press(host, "Show the podium")
+    await says(screen, "#podium .step-1", "Ben")
+    await says(ann, "#receipt", "You came 2nd")
+    async with host.expect_download() as started:
+        await press(host, "Answers CSV")
+    saved = Path(await (await started.value).path())
+    assert '"oslo!"' in await asyncio.to_thread(saved.read_text, "utf-8-sig")
+    await press(host, "Rematch: same players, no points")
+    await expect(ben.locator("#you-points")).to_have_text("0")
+
+
+async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site, visit):
+    host, old = await open_quiz(visit, await Quiz.create(site))
+    assert "#" not in host.url
+    await press(host, "Teams")
+    await host.get_by_label("One name a line").fill("Owls\nFoxes\n")
+    await press(host, "Save teams")
+    await press(old, "Foxes")
+    await press(host, "Ann Foxes")
+    await host.get_by_label("Name", exact=True).fill("Anna")
+    await host.get_by_label("Tags").fill("👑")
+    await assert_usable(host)
+    await press(host, "Save")
+    await press(host, "Anna 👑 Foxes")
+    await host.get_by_label("Points to add").fill("40")
+    await press(host, "Add points")
+    await says(old, "#you-team", "Foxes · 1st · 40 points")
+
+    await press(host, "Lock")
+    await press(host, "Anna 👑 Foxes")
+    await press(host, "Move to a new phone")
+    await expect(host.locator("#link-qr svg")).to_be_visible()
+    new = await visit(await host.locator("#link-url").input_value(), phone=True)
+    await expect(new.locator("#you-points")).to_have_text("40")
+    await says(old, "#curtain", "another device")
+    await press(host, "Done")
+    await press(host, "Anna 👑 Foxes")
+    await press(host, "Remove")
+    await press(host, "Remove")
+    await says(new, "#curtain", "removed")
+
+
+async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
+    quiz = await Quiz.create(site)
+    async with Proxy(site.port) as proxy:
+        host, phone = await open_quiz(visit, quiz, proxy.url)
+        await host.keyboard.press("n")
+        await expect(phone.locator("#buzzer")).to_have_text("Buzz!")
+        proxy.stall()
+        await press(host, "Give Ann a point")
+        await phone.keyboard.press("Space")
+        await says(phone, "#receipt", "Sending")
+        await expect(host.locator("#unsent")).to_be_visible()
+        proxy.cut()
+        proxy.resume()
+        await says(phone, "#receipt", "1st")
+        await expect(host.locator("#unsent")).to_be_hidden()
+        await expect(phone.locator("#you-points")).to_have_text("1")
+
+
+async def test_what_is_typed_when_time_runs_out_is_sent(site, visit):
+    quiz = await Quiz.create(site)
+    phone = await visit(f"/join#{quiz.code}", phone=True)
+    await join(phone, "Ann")
+    await phone.evaluate("localStorage.clear()")
+    await phone.reload()
+    await expect(phone.locator("#you-name")).to_have_text("Ann")
+    host = await quiz.host()
+    await host.do("nextRound", questionType="Question", seconds=600)
+    await phone.get_by_label("Your answer").fill("Lim")
+    await phone.clock.set_fixed_time(await phone.evaluate("Date.now() / 1000 + 599.5"))
+    await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Lim"])
+
+
+async def test_the_pages_come_back_by_themselves_after_a_crash(start_site, visit):
+    site = await start_site()
+    host, phone = await open_quiz(visit, await Quiz.create(site), site.url)
+    await host.keyboard.press("n")
+    await touch_buzzer(phone)
+    await says(host, "#spotlight", "Ann")
+    await site.stop(signal.SIGKILL)
+    await says(phone, "#connection", "Reconnecting")
+    await host.keyboard.press("r")
+    await site.start()
+    await is_live(host)
+    await says(phone, "#receipt", "Right! +1")
