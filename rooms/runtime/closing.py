@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Close(IntEnum):
+    GOODBYE = 1000
     COME_BACK = 4000
     ROOM_ENDED = 4001
     ROOM_FULL = 4002
@@ -29,6 +30,7 @@ class Close(IntEnum):
 
 
 MESSAGES = {
+    Close.GOODBYE: _("You have left this room."),
     Close.COME_BACK: _("The room is restarting. Connect again."),
     Close.ROOM_ENDED: _("This room has been closed."),
     Close.ROOM_FULL: _("This room is full."),

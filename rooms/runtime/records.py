@@ -100,6 +100,10 @@ def mark_seated(server_id: int, player_id: int) -> None:
     Admission.objects.filter(server=server_id, player=player_id, seated=False).update(seated=True)
 
 
+def write_progress(record: Record, state: str) -> None:
+    own_row(record).update(state=state)
+
+
 def write_counts(counts: list[tuple[Record, int]]) -> None:
     for record, count in counts:
         own_row(record).filter(ended_at=None).update(member_count=count)

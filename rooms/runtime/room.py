@@ -10,7 +10,7 @@ from rooms import lifecycle
 from rooms.runtime import records
 from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
-from rooms.runtime.members import Connection, Member
+from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.records import Record
 from rooms.runtime.timers import Timer
 
@@ -120,6 +120,10 @@ class Room(Generic[Message]):
         """
         self._keeper.save(also)
 
+    def save_behind(self) -> None:
+        """Stores progress that a crash may lose. No output waits for it."""
+        self._keeper.writer.run_behind(partial(records.write_progress, self.record, self.dump()))
+
     def record_score(self, member: Member, points: int) -> None:
         if member.player_id is not None:
             write = partial(records.write_score, self.record, member.player_id, points)
@@ -133,6 +137,11 @@ class Room(Generic[Message]):
     def dismiss(self, connection: Connection, code: Close, message: str = "") -> None:
         """Closes a socket that is a watcher's, or is bound to a lasting seat."""
         self._keeper.seating.dismiss(connection, code, message)
+
+    def see_off(self, connection: Connection) -> None:
+        """For a client that asks to go: frees its seat, and closes it after all that it is owed."""
+        self._keeper.seating.detach(connection, Parting.LEFT)
+        self._keeper.output.close(connection, Close.GOODBYE, "")
 
     def end(self) -> None:
         """Ends the room for good."""

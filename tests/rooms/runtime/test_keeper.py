@@ -107,3 +107,18 @@ async def test_a_repeating_timer_keeps_its_beat_and_does_not_burst_after_a_stall
     stage.clock.now = 10
     stage.clock.advance(1.5)
     assert ticks == [1.25, 2, 10, 10.5, 11.5]
+
+
+async def test_saving_behind_holds_no_output(stage):
+    stage.room.save_behind()
+    assert codes(stage.join()) == ["connected"]
+    assert (len(stage.writer.behind), stage.writer.waiting) == (1, [])
+
+
+async def test_a_client_that_is_seen_off_first_gets_what_was_held_for_it(stage):
+    await change(stage)
+    client = stage.join(seat="a")
+    stage.room.see_off(client.connection)
+    assert (stage.room.members, client.closed_with) == ({}, None)
+    await stage.commit()
+    assert (codes(client), client.closed_with) == (["connected"], Close.GOODBYE)
