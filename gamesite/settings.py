@@ -120,6 +120,8 @@ WRONG_SIGN_INS = number("GAMESITE_WRONG_SIGN_INS", 10)
 SIGN_IN_REFILL_SECONDS = number("GAMESITE_SIGN_IN_REFILL_SECONDS", 60)
 WRONG_GUESSES = number("GAMESITE_WRONG_GUESSES", 300)
 GUESS_REFILL_SECONDS = number("GAMESITE_GUESS_REFILL_SECONDS", 10)
+REPORTS_PER_HOUR = number("GAMESITE_REPORTS_PER_HOUR", 60)
+EVIDENCE_DAYS = number("GAMESITE_EVIDENCE_DAYS", 30)
 CODE_REST_DAYS = number("GAMESITE_CODE_REST_DAYS", 30)
 MESSAGE_BYTES = number("GAMESITE_MESSAGE_BYTES", 256 * KIB)
 ROOM_DATA_BYTES = number("GAMESITE_ROOM_DATA_BYTES", 256 * KIB)
@@ -148,6 +150,7 @@ INSTALLED_APPS = [
     "daphne",
     "gamesite",
     "rooms",
+    "rooms.moderation",
     # The games, in the lobby's order.
     "snake",
     "buzzar",
@@ -174,6 +177,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "rooms.players.PlayerCookieMiddleware",
     "rooms.accounts.backend.KnownBrowserMiddleware",
+    "rooms.moderation.bans.BanMiddleware",
     "rooms.views.errors.RefusalMiddleware",
 ]
 ROOT_URLCONF = "gamesite.urls"
@@ -190,6 +194,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "rooms.players.page_context",
+                "rooms.moderation.bans.page_context",
             ]
         },
     }

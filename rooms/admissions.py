@@ -11,6 +11,9 @@ from rooms.allowances import Guesses
 from rooms.models import Admission, Player, Server
 from rooms.names import name_key, tidy
 
+# In a token, in place of a seat.
+WATCHING = "watching"
+
 
 def signer() -> Signer:
     # A dot, because a colon is not allowed in Sec-WebSocket-Protocol.
@@ -66,9 +69,19 @@ def knows_password(server: Server, typed: str, address: str) -> bool:
     return bool(Guesses(address).attempt(f"{server.pk} {server.password} {password}", check))
 
 
-def new_seat_token(admission: Admission) -> str:
+def may_watch(player: Player) -> bool:
+    """Moderators can watch any room, also a locked or private one."""
+    user = player.user
+    return user is not None and user.is_staff and user.has_perm("rooms.view_server")
+
+
+def admit_watcher(player: Player, server: Server) -> Admission:
+    return Admission.objects.get_or_create(server=server, player=player)[0]
+
+
+def new_seat_token(admission: Admission, *, watching: bool = False) -> str:
     """Names a new seat. It is signed, so nothing about it is stored."""
-    return signer().sign(f"{admission.pk}_{uuid4()}")
+    return signer().sign(f"{admission.pk}_{WATCHING if watching else uuid4()}")
 
 
 def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
@@ -78,6 +91,8 @@ def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
     except BadSignature:
         return None
     admission = server.admissions.filter(pk=admission_id).select_related("player").first()
-    if admission is None or is_locked_out(admission.player, server):
+    if admission is None:
         return None
-    return seat, admission.player
+    player = admission.player
+    is_good = may_watch(player) if seat == WATCHING else not is_locked_out(player, server)
+    return (seat, player) if is_good else None

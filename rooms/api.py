@@ -13,7 +13,9 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from rooms import refusals
+from rooms import players, refusals
+from rooms.addresses import request_address
+from rooms.moderation.policy import policy
 from rooms.refusals import RefusalError
 from rooms.runtime.metrics import REFUSALS
 
@@ -27,13 +29,13 @@ def json_response(body: object, status: int = 200) -> HttpResponse:
     return HttpResponse(content, "application/json; charset=utf-8", status=status)
 
 
-def endpoint(refuse: Callable[[RefusalError], HttpResponse], **methods: View) -> View:
+def endpoint(kind: str, refuse: Callable[[RefusalError], HttpResponse], **methods: View) -> View:
     """A view with a handler for each method, or `other`. `refuse` words the protocol's errors."""
 
     @csrf_exempt
     def view(request: HttpRequest, **route: Any) -> HttpResponse:
         try:
-            return handle(request, methods, route)
+            return handle(request, kind, methods, route)
         except RefusalError as refusal:
             REFUSALS.labels(refusal.code).inc()
             response = refuse(refusal)
@@ -41,14 +43,18 @@ def endpoint(refuse: Callable[[RefusalError], HttpResponse], **methods: View) ->
                 response["Retry-After"] = refusal.retry_after
             return response
 
+    view.is_protocol = True  # type: ignore[attr-defined]
     return view
 
 
-def handle(request: HttpRequest, methods: dict[str, View], route: dict[str, Any]) -> HttpResponse:
+def handle(
+    request: HttpRequest, kind: str, methods: dict[str, View], route: dict[str, Any]
+) -> HttpResponse:
     handler = methods.get(str(request.method).lower()) or methods.get("other")
     if handler is None:
         raise RefusalError("method_not_allowed", "method not allowed", 405)
     try:
+        check_policy(request, kind)
         request.body  # noqa: B018 - checks the size, which parsing a form with files does not
         return handler(request, **route)
     except RequestDataTooBig:
@@ -60,3 +66,12 @@ def handle(request: HttpRequest, methods: dict[str, View], route: dict[str, Any]
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database failed a request: %s", error)
         raise refusals.unavailable() from None
+
+
+def check_policy(request: HttpRequest, kind: str) -> None:
+    policy.check_game(kind)
+    if policy.has_sanctions:
+        # The cookie may have come from any origin, which is harmless when it can only refuse.
+        cookie = request.COOKIES.get(players.COOKIE)
+        player_id = players.player_from_cookie(cookie).pk if cookie else None
+        policy.check_ban(player_id, request_address(request))

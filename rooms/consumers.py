@@ -3,11 +3,14 @@
 import asyncio
 from contextvars import Context
 
+from rooms.moderation.policy import policy
 from rooms.runtime.bus import CountsChanged, RoomsChanged, bus
 from rooms.runtime.consumer import SocketConsumer
 from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Parting
+from rooms.runtime.page_protocol import Notice
 from rooms.runtime.wire import Wire
+from rooms.runtime.worker import worker
 
 CHANGES_FOLD_SECONDS = 0.3
 
@@ -18,8 +21,15 @@ class Audience:
     def __init__(self) -> None:
         self.wires: set[Wire] = set()
         self._folding = False
+        self._told: set[str] = set()
+        worker.on_policy.append(self.announce)
         bus.listen(CountsChanged, lambda news: self._tell({"counts": news.counts}))
         bus.listen(RoomsChanged, self._rooms_changed)
+
+    def announce(self) -> None:
+        told, self._told = self._told, {each.text for each in policy.announcements()}
+        for text in self._told - told:
+            self._tell(Notice("announcement", text))
 
     def _rooms_changed(self, news: RoomsChanged) -> None:
         if self.wires and not self._folding:

@@ -6,10 +6,20 @@ from django.utils.translation import gettext_lazy as _
 
 from rooms.admissions import tidy_password
 from rooms.models import Game, Player, Server
+from rooms.moderation.policy import policy
 from rooms.names import clean_name, tidy
+from rooms.refusals import RefusalError
 
 MOST_SEATS = 1000
 ROOM_NAME_LENGTH = 60
+
+
+def allowed(text: str) -> str:
+    try:
+        policy.check_words(text)
+    except RefusalError as refusal:
+        raise forms.ValidationError(refusal.message) from None
+    return text
 
 
 class NameField(forms.CharField):
@@ -19,7 +29,7 @@ class NameField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)
-        return text and clean_name(text, self.most)
+        return text and allowed(clean_name(text, self.most))
 
 
 class PlayerNameForm(forms.Form):
@@ -52,7 +62,7 @@ class RoomForm(forms.Form):
     )
 
     def clean_description(self) -> str:
-        return tidy(self.cleaned_data["description"])
+        return allowed(tidy(self.cleaned_data["description"]))
 
     def clean_password(self) -> str:
         return tidy_password(self.cleaned_data["password"])

@@ -30,6 +30,8 @@ class GameKind:
     code_alphabet: str = LETTERS
     # The name of the URL where a new room's creator goes. It takes the room's id.
     creator_page: str = "room"
+    # The same for a moderator who watches.
+    watch_page: str = "room"
     # Whether a public room with these options counts for the leaderboard. None: it has none.
     ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
     urlpatterns: Sequence[Any] = ()

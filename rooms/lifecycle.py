@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from rooms.allowances import forget_whole_allowances, spend_new_room
 from rooms.models import Admission, Game, Server
+from rooms.moderation.policy import policy
 from rooms.refusals import RefusalError
 from rooms.runtime.bus import RoomsChanged, bus
 
@@ -26,6 +27,8 @@ def built_in_game(slug: str) -> Game:
 def open_room(server: Server, address: str) -> Server:
     """Saves a new room, and its game if that is new too. A refusal saves nothing."""
     kind, game = server.kind, server.game
+    policy.check_new_room()
+    policy.check_words(server.name, server.description, "" if game.built_in else str(game))
     server.keep_empty = server.keep_empty or kind.keep_empty
     server.expires_at = timezone.now() + server.keep_empty
     server.state_version = kind.room.state_version
@@ -36,6 +39,7 @@ def open_room(server: Server, address: str) -> Server:
             server.game = Game.objects.select_for_update().get_or_create(
                 kind=game.kind, name=game.name, version=game.version, built_in=False
             )[0]
+        policy.check_game(game.kind, server.game_id)
         save_under_a_free_code(server)
         bus.publish(RoomsChanged([server.pk]))
     return server
@@ -71,7 +75,7 @@ def set_locked(server: Server, locked: bool) -> None:
 
 
 @transaction.atomic
-def end_rooms(servers: QuerySet[Server]) -> int:
+def end_rooms(servers: QuerySet[Server], why: str = "") -> int:
     """Ends rooms for good and closes their sockets. The row stays, so that its code rests."""
     unended = servers.filter(ended_at=None).order_by("pk").select_for_update(of=["self"])
     ids = list(unended.values_list("pk", flat=True))
@@ -80,7 +84,7 @@ def end_rooms(servers: QuerySet[Server]) -> int:
         Server.objects.filter(pk__in=batch).update(ended_at=timezone.now(), member_count=0)
         Admission.objects.filter(server__in=batch).delete()
         drop_deserted_games(Game.objects.filter(pk__in=game_ids(batch)))
-        bus.publish(RoomsChanged(batch))
+        bus.publish(RoomsChanged(batch, why))
     return len(ids)
 
 
@@ -89,8 +93,8 @@ def game_ids(server_ids: list[int]) -> set[int]:
 
 
 def drop_deserted_games(games: QuerySet[Game]) -> None:
-    """An entry that clients brought goes with its last room, unless staff feature it."""
-    for game in games.filter(built_in=False, featured=False).select_for_update():
+    """An entry that clients brought goes with its last room, unless staff have touched it."""
+    for game in games.filter(built_in=False, featured=False, enabled=True).select_for_update():
         if not game.servers.filter(ended_at=None).exists():
             built_in = built_in_game(game.kind)
             game.servers.update(game=built_in)

@@ -24,6 +24,12 @@ class Game(models.Model):
         default=False,
         help_text=_("A featured game is a filter in the lobby, and stays after its last room."),
     )
+    enabled = models.BooleanField(
+        _("switched on"),
+        default=True,
+        db_default=True,
+        help_text=_("Switching a game off sends its players out. Its rooms are kept."),
+    )
 
     class Meta:
         constraints = [
@@ -141,9 +147,13 @@ class Admission(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")
     # Only those who have had a seat get past a lock.
     seated = models.BooleanField(default=False)
+    # For moderators, and only for a while.
+    address = models.CharField(max_length=64, blank=True)
+    seen_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["server", "player"], name="admitted_once")]
+        indexes = [models.Index(fields=["address"], condition=~Q(address=""), name="seen_from")]
 
     def __str__(self) -> str:
         return f"{self.player} in {self.server}"

@@ -2,6 +2,7 @@ from django.urls import path
 
 from rooms.accounts import views as accounts
 from rooms.consumers import LobbyConsumer
+from rooms.moderation.views import report
 from rooms.scores.views import leaderboard
 from rooms.views import lobby, owner, player, room
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path("rooms/<id:server_id>/lock", owner.lock, name="lock"),
     path("rooms/<id:server_id>/remove", owner.remove, name="remove"),
     path("rooms/<id:server_id>/close", owner.close, name="close"),
+    path("rooms/<id:server_id>/report", report, name="report"),
     path("me", player.me, name="me"),
     path("me/data", player.download, name="download"),
     path("me/delete", player.delete, name="delete_me"),

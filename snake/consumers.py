@@ -7,9 +7,10 @@ from snake.protocol import Command
 
 
 class SnakeConsumer(RoomConsumer[Command]):
+    kind = "snake"
     refuses_handshake_when_full = True
     # The bot stops for good on code 1000, and reconnects on any other.
-    normal_closes = frozenset({Close.ROOM_ENDED})
+    normal_closes = frozenset({Close.ROOM_ENDED, Close.BANNED})
 
     def most_bytes(self) -> int:
         return protocol.MOST_PAGE_BYTES if self.is_page else protocol.MOST_BYTES

@@ -4,6 +4,7 @@ from typing import cast
 
 from django.utils.translation import gettext as _
 
+from rooms.refusals import RefusalError
 from rooms.runtime.buckets import Bucket
 from rooms.runtime.frames import Frames, joined
 from rooms.runtime.members import Connection, Member
@@ -89,6 +90,9 @@ class SnakeRoom(Room[Command]):
         elif contestant.snake_id is not None:
             self.steer(connection, contestant.snake_id, message.payload)
 
+    def word_notice(self, code: str, message: str) -> Frames:
+        return protocol.broadcast(message) if code == "announcement" else player("notice", message)
+
     # Play
 
     def steer(self, connection: Connection, snake_id: int, word: str) -> None:
@@ -104,13 +108,16 @@ class SnakeRoom(Room[Command]):
                 self.send(connection, player("error", protocol.REVERSAL))
 
     def chat(self, contestant: Contestant, text: str) -> None:
-        if contestant.chat.take(self.now()):
-            self.announce(protocol.broadcast(text, name=contestant.member.name))
+        member = contestant.member
+        try:
+            if not contestant.chat.take(self.now()):
+                message = _("Chat takes one line every %(seconds)d seconds.")
+                raise RefusalError("too_fast", message % {"seconds": CHAT_SECONDS})
+            self.hear(member, text)
+        except RefusalError as refusal:
+            self.send(member.connection, player("error", refusal.message))
         else:
-            refusal = _("Chat takes one line every %(seconds)d seconds.")
-            self.send(
-                contestant.member.connection, player("error", refusal % {"seconds": CHAT_SECONDS})
-            )
+            self.announce(protocol.broadcast(text, name=member.name))
 
     def tick(self) -> None:
         self.board.step(self.options.step_ms / 1000)

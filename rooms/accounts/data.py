@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from rooms.lifecycle import end_rooms
 from rooms.models import Player, Score, Server
+from rooms.moderation.policy import policy_changed
 from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
 from rooms.scores.bests import lock_player, refresh_bests
 
@@ -40,6 +41,8 @@ def merge(guest: Player, heir: Player) -> None:
     owned = list(guest.rooms.filter(ended_at=None).values_list("pk", flat=True))
     seated_in = guest.admissions.filter(seated=True).values("server")
     heir.admissions.filter(server__in=seated_in).update(seated=True)
+    if guest.sanctions.exists():
+        policy_changed()
     # Every table that names a player, so that one added later is not forgotten.
     for relation in Player._meta.get_fields(include_hidden=True):
         if relation.auto_created and relation.related_model:

@@ -1,6 +1,9 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 
@@ -17,3 +20,17 @@ class MadeByPlaying(admin.ModelAdmin[Any]):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         # A running room writes other columns of its row meanwhile.
         obj.save(update_fields=form.changed_data)
+
+    def change_all(
+        self, request: HttpRequest, rows: QuerySet[Any], note: str, **values: object
+    ) -> list[int]:
+        """Updates rows and logs who did it. Returns their ids."""
+        with transaction.atomic():
+            changed = list(rows)
+            ids = [row.pk for row in changed]
+            self.model.objects.filter(pk__in=ids).update(**values)
+            self.log_all(request, changed, note)
+        return ids
+
+    def log_all(self, request: HttpRequest, rows: list[Any], note: str) -> None:
+        LogEntry.objects.log_actions(request.user.pk, rows, CHANGE, note)  # type: ignore[arg-type]

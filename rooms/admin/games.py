@@ -5,13 +5,15 @@ from django.http import HttpRequest
 
 from rooms.admin.base import MadeByPlaying
 from rooms.models import Game
+from rooms.moderation.policy import policy_changed
 from rooms.runtime.bus import RoomsChanged, bus
 
 
 @admin.register(Game)
 class GameAdmin(MadeByPlaying):
-    list_display = ["name", "version", "kind", "built_in", "featured"]
-    list_filter = ["kind", "built_in", "featured"]
+    list_display = ["name", "version", "kind", "built_in", "featured", "enabled"]
+    list_editable = ["featured", "enabled"]
+    list_filter = ["kind", "built_in", "featured", "enabled"]
     search_fields = ["name", "version"]
     readonly_fields = ["name", "version", "kind", "built_in"]
     ordering = ["-built_in", "name", "version"]
@@ -21,4 +23,5 @@ class GameAdmin(MadeByPlaying):
 
     def save_model(self, request: HttpRequest, obj: Game, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        policy_changed()
         bus.publish(RoomsChanged([]))

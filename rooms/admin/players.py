@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from rooms.admin.base import MadeByPlaying
@@ -18,6 +19,7 @@ class PlayerForm(forms.ModelForm[Player]):
 @admin.register(Player)
 class PlayerAdmin(MadeByPlaying):
     form = PlayerForm
+    change_form_template = "moderation/player_form.html"
     list_display = ["name", "id", "user", "created_at"]
     list_select_related = ["user"]
     list_filter = ["created_at"]
@@ -26,4 +28,7 @@ class PlayerAdmin(MadeByPlaying):
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        bus.publish(PlayerRenamed(obj.pk, obj.name))
+        if "name" in form.changed_data:
+            bus.publish(
+                PlayerRenamed(obj.pk, obj.name, gettext("A moderator has changed your name."))
+            )

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +10,7 @@ from django.utils.translation import ngettext
 from rooms.admin.base import MadeByPlaying
 from rooms.models import Game, Player, Score
 from rooms.names import tidy
+from rooms.runtime.bus import PlayerTold, bus
 from rooms.scores.bests import set_voided
 
 MOST_AT_ONCE = 1000
@@ -85,6 +85,11 @@ class ScoreAdmin(MadeByPlaying):
         message = ngettext("Restored %(count)d score.", "Restored %(count)d scores.", count)
         self.message_user(request, message % {"count": count})
 
+    def save_model(self, request: HttpRequest, obj: Score, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "voided" in form.changed_data:
+            tell_player(obj, obj.voided)
+
     @transaction.atomic
     def change_voided(
         self, request: HttpRequest, queryset: QuerySet[Score], voided: bool, note: str
@@ -93,8 +98,19 @@ class ScoreAdmin(MadeByPlaying):
         wanted = queryset.exclude(voided=voided)
         scores = list(wanted[:MOST_AT_ONCE])
         set_voided(Score.objects.filter(pk__in=[score.pk for score in scores]), voided)
-        LogEntry.objects.log_actions(request.user.pk, scores, CHANGE, note)  # type: ignore[arg-type]
+        self.log_all(request, scores, note)
+        for score in {score.player_id: score for score in scores}.values():
+            tell_player(score, voided)
         if wanted.exists():
             message = _("At most %(most)d scores change at a time. Repeat this for the rest.")
             self.message_user(request, message % {"most": MOST_AT_ONCE}, "warning")
         return len(scores)
+
+
+def tell_player(score: Score, voided: bool) -> None:
+    if voided:
+        message = _("A moderator has voided your score of %(points)d in %(game)s.")
+    else:
+        message = _("A moderator has restored your score of %(points)d in %(game)s.")
+    details = {"points": score.points, "game": score.game}
+    bus.publish(PlayerTold(score.player_id, "score", message % details))

@@ -6,16 +6,29 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from rooms.admin.base import MadeByPlaying
+from rooms.admissions import admit_watcher, may_watch
 from rooms.api import json_response
 from rooms.lifecycle import end_rooms, name_is_taken
 from rooms.models import Server
+from rooms.players import current_player
 from rooms.runtime.bus import RoomsChanged, bus
+from rooms.runtime.calls import ask_running
+from rooms.runtime.room import Room
+
+CLOSED = _("A moderator has closed this room.")
+NOTICES = {
+    ("locked", True): _("A moderator has locked this room."),
+    ("locked", False): _("A moderator has unlocked this room."),
+    ("visibility", Server.Visibility.UNLISTED): _("A moderator has taken this room off the lobby."),
+}
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -54,8 +67,9 @@ class ServerForm(forms.ModelForm[Server]):
 @admin.register(Server)
 class ServerAdmin(MadeByPlaying):
     form = ServerForm
-    actions = ["close_rooms"]
-    list_display = ["name", "game", "members", "visibility", "locked", "status", "created_at"]
+    change_form_template = "moderation/room_form.html"
+    actions = ["close_rooms", "lock_rooms", "unlock_rooms", "unlist_rooms"]
+    list_display = ["title", "game", "members", "visibility", "locked", "status", "created_at"]
     list_filter = [StatusFilter, "game__kind", "visibility", "locked", "made_by_api"]
     search_fields = ["name", "description", "=code", "game__name", "owner__name"]
     readonly_fields = ["game", "members", "status", "owner", "options", "created_at", "ended_at"]
@@ -69,7 +83,28 @@ class ServerAdmin(MadeByPlaying):
         return super().get_queryset(request).select_related("game").defer("state")
 
     def get_urls(self) -> list[URLPattern]:
-        return [path("counts", self.admin_site.admin_view(self.counts)), *super().get_urls()]
+        return [
+            path("counts", self.admin_site.admin_view(self.counts)),
+            path("<id:server_id>/watch", self.admin_site.admin_view(self.watch), name="watch"),
+            *super().get_urls(),
+        ]
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        # Here, since the view itself is a transaction.
+        server = self.get_object(request, object_id) if self.has_view_permission(request) else None
+        dossier = ask_running([server], Room.dossier).get(server.pk) if server else None
+        return super().change_view(request, object_id, form_url, {"dossier": dossier})
+
+    def watch(self, request: HttpRequest, server_id: int) -> HttpResponse:
+        moderator = current_player(request)
+        if request.method != "POST" or not may_watch(moderator):
+            raise PermissionDenied
+        server = get_object_or_404(Server.objects.live(), pk=server_id)
+        admit_watcher(moderator, server)
+        self.log_change(request, server, "Watched.")
+        return redirect(f"{reverse(server.kind.watch_page, args=[server.pk])}?watch")
 
     def counts(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
@@ -77,6 +112,10 @@ class ServerAdmin(MadeByPlaying):
         ids = re.findall("[0-9]{1,18}", request.GET.get("ids", ""))[: self.list_max_show_all]
         counts = Server.objects.filter(pk__in=ids).values_list("pk", "member_count")
         return json_response(dict(counts))
+
+    @admin.display(description=_("name"), ordering="name")
+    def title(self, server: Server) -> str:
+        return Truncator(server.name).chars(60)
 
     @admin.display(description=_("members"), ordering="member_count")
     def members(self, server: Server) -> str:
@@ -93,20 +132,42 @@ class ServerAdmin(MadeByPlaying):
     @admin.action(description=_("Close selected rooms"), permissions=["change"])
     def close_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
         servers = list(queryset.filter(ended_at=None))
-        closed = end_rooms(Server.objects.filter(pk__in=[server.pk for server in servers]))
-        for server in servers:
-            self.log_change(request, server, "Closed.")
-        message = ngettext("Closed %(count)d room.", "Closed %(count)d rooms.", closed)
-        self.message_user(request, message % {"count": closed})
+        end_rooms(Server.objects.filter(pk__in=[server.pk for server in servers]), str(CLOSED))
+        self.log_all(request, servers, "Closed.")
+        message = ngettext("Closed %(count)d room.", "Closed %(count)d rooms.", len(servers))
+        self.message_user(request, message % {"count": len(servers)})
+
+    @admin.action(description=_("Lock selected rooms"), permissions=["change"])
+    def lock_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
+        self.set_field(request, queryset, "locked", True)
+
+    @admin.action(description=_("Unlock selected rooms"), permissions=["change"])
+    def unlock_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
+        self.set_field(request, queryset, "locked", False)
+
+    @admin.action(description=_("Unlist selected rooms"), permissions=["change"])
+    def unlist_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
+        self.set_field(request, queryset, "visibility", Server.Visibility.UNLISTED)
+
+    def set_field(
+        self, request: HttpRequest, rooms: QuerySet[Server], field: str, value: Any
+    ) -> None:
+        why = str(NOTICES[field, value])
+        rooms = rooms.filter(ended_at=None).exclude(**{field: value})
+        ids = self.change_all(request, rooms, why, **{field: value})
+        bus.publish(RoomsChanged(ids, why))
+        message = ngettext("Changed %(count)d room.", "Changed %(count)d rooms.", len(ids))
+        self.message_user(request, message % {"count": len(ids)})
 
     def save_model(self, request: HttpRequest, obj: Server, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        bus.publish(RoomsChanged([obj.pk]))
+        notices = (NOTICES.get((field, getattr(obj, field))) for field in form.changed_data)
+        bus.publish(RoomsChanged([obj.pk], " ".join(str(each) for each in notices if each)))
 
     def delete_model(self, request: HttpRequest, obj: Server) -> None:
         self.delete_queryset(request, Server.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
         doomed = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
-        end_rooms(doomed)
+        end_rooms(doomed, str(CLOSED))
         doomed.delete()

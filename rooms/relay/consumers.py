@@ -11,6 +11,7 @@ from rooms.runtime.room_consumer import RoomConsumer
 
 
 class RelayConsumer(RoomConsumer[Message]):
+    kind = "relay"
     normal_closes = frozenset({Close.ROOM_FULL, Close.ROOM_LOCKED})
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:

@@ -31,6 +31,7 @@ def stored_data(server: Server) -> bytes:
 def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView]]:
     """Ids and rooms, oldest first."""
     rooms = Server.objects.live().filter(game__kind="relay", visibility=Server.Visibility.PUBLIC)
+    rooms = rooms.filter(game__enabled=True)
     for parameter, field in (("game", "game__name"), ("version", "game__version")):
         if value := filters.get(parameter):
             rooms = rooms.none() if "\0" in value else rooms.filter(**{field: value})

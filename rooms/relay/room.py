@@ -2,9 +2,11 @@ from typing import Any
 
 from msgspec import Raw
 
+from rooms.refusals import RefusalError
 from rooms.relay import protocol, rules
 from rooms.relay.protocol import SERVER, Message, RoomView, ServerView, event
 from rooms.runtime.closing import Close
+from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.room import Room
 
@@ -43,12 +45,21 @@ class RelayRoom(Room[Message]):
     def on_message(self, connection: Connection, message: Message) -> None:
         if not (sender := connection.member):
             return
+        try:
+            # A game's own data, in which a word means nothing to us.
+            self.hear(sender, message.text, check_words=False)
+        except RefusalError as refusal:
+            self.send(connection, protocol.error(refusal.code, refusal.message), at_once=True)
+            return
         text, others = Raw(message.text), self.others(sender)
         self.broadcast(event("broadcast", sender.id, text), others, at_once=True)
         if message.wants_receipt:
             count = sum(other.member is not None for other in others)
             receipt = event("msg_sent", SERVER, {"msg": text, "cnt": count})
             self.send(connection, receipt, at_once=True)
+
+    def word_notice(self, code: str, message: str) -> Frames:
+        return event("notice", SERVER, {"kind": code, "message": message})
 
     def others(self, member: Member) -> list[Connection]:
         own = member.connection

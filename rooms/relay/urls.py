@@ -6,7 +6,7 @@ from rooms import api
 from rooms.relay import views
 from rooms.relay.consumers import RelayConsumer
 
-endpoint = partial(api.endpoint, views.refuse)
+endpoint = partial(api.endpoint, "relay", views.refuse)
 
 urlpatterns = [
     path("relay/api/ping", endpoint(get=views.ping)),

@@ -26,6 +26,8 @@ class RoomsChanged(msgspec.Struct, tag=True):
     """These rooms' rows were made, edited, ended or deleted."""
 
     ids: list[int]
+    # For their members, if a moderator did it.
+    why: str = ""
 
 
 class CountsChanged(msgspec.Struct, tag=True):
@@ -37,6 +39,17 @@ class CountsChanged(msgspec.Struct, tag=True):
 class PlayerRenamed(msgspec.Struct, tag=True):
     id: int
     name: str
+    why: str = ""
+
+
+class PlayerTold(msgspec.Struct, tag=True):
+    id: int
+    code: str
+    message: str
+
+
+class PolicyChanged(msgspec.Struct, tag=True):
+    """Something in `rooms.moderation.policy` is out of date."""
 
 
 class Report(msgspec.Struct, tag=True):
@@ -52,13 +65,16 @@ class Report(msgspec.Struct, tag=True):
 
 
 class PlayerGone(msgspec.Struct, tag=True):
-    """A player was deleted. Their seats close, or pass to the account that they signed in to."""
+    """A player was deleted or kicked. Their seats close, or pass to the account they now use."""
 
     id: int
     heir_id: int | None = None
+    why: str = ""
 
 
-News = RoomsChanged | CountsChanged | PlayerRenamed | PlayerGone | Report
+News = (
+    RoomsChanged | CountsChanged | PlayerRenamed | PlayerGone | PlayerTold | PolicyChanged | Report
+)
 N = TypeVar("N", bound=News)
 
 _decode = msgspec.json.Decoder(News).decode

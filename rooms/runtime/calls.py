@@ -40,13 +40,19 @@ def ask(
     return answer
 
 
-def ask_running(servers: Iterable[Server], method: Callable[[R], T]) -> dict[int, T]:
+def ask_running(
+    servers: Iterable[Server],
+    method: Callable[Concatenate[R, P], T],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> dict[int, T]:
     """Answers by room id. Sleeping rooms are not woken, and give none."""
     ids_by_worker = defaultdict(list)
     for server in servers:
         if server.lease:
             ids_by_worker[worker_of(server.lease)].append(server.pk)
-    return _wait_for(worker.ask_running, ids_by_worker, method) if ids_by_worker else {}
+    question = Question(method, args, kwargs)
+    return _wait_for(worker.ask_running, ids_by_worker, question) if ids_by_worker else {}
 
 
 def refresh(server: Server) -> None:

@@ -19,6 +19,8 @@ class Close(IntEnum):
     TOO_BIG = 4009
     TOO_MANY_SOCKETS = 4010
     SITE_FULL = 4011
+    BANNED = 4012
+    GAME_OFF = 4013
 
     @property
     def slug(self) -> str:
@@ -43,4 +45,6 @@ MESSAGES = {
     Close.TOO_BIG: _("That message was too large."),
     Close.TOO_MANY_SOCKETS: _("Too many connections are open from your network."),
     Close.SITE_FULL: _("The site is as full as it can be. Try again in a minute."),
+    Close.BANNED: _("A moderator has banned you."),
+    Close.GAME_OFF: _("This game is switched off for now."),
 }

@@ -17,6 +17,7 @@ from rooms.runtime.daphne_wire import daphne_socket
 from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.members import Parting
 from rooms.runtime.metrics import CLOSES, MESSAGES
+from rooms.runtime.sockets import refusal_by_policy
 from rooms.runtime.wire import AsgiOutlet, Wire
 from rooms.runtime.worker import worker
 
@@ -28,6 +29,8 @@ NORMAL_CLOSE = 1000
 class SocketConsumer(AsyncWebsocketConsumer):
     """Subclasses write `connect`, `receive_text` and `release`, and send through `self.wire`."""
 
+    # The slug of its game, if it has one.
+    kind = ""
     # Reasons for which the protocol's own clients expect code 1000.
     normal_closes: frozenset[Close] = frozenset()
 
@@ -87,6 +90,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
     async def websocket_connect(self, message: Any) -> None:
         if worker.stopping:
             await self.turn_away(Close.COME_BACK)
+        elif forbidden := refusal_by_policy(self):
+            await self.turn_away(*forbidden)
         elif refusal := worker.sockets.add(self):
             await self.turn_away(refusal)
         else:
@@ -155,7 +160,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
             self.wire.send(explanation)
         normal = code in self.normal_closes and not self.is_page
         self.wire.close(NORMAL_CLOSE if normal else code.value)
-        self._release_once(Parting.SENT_AWAY if code is Close.COME_BACK else Parting.DROPPED)
+        sent_away = code in (Close.COME_BACK, Close.GAME_OFF)
+        self._release_once(Parting.SENT_AWAY if sent_away else Parting.DROPPED)
 
     def _release_once(self, parting: Parting) -> None:
         if not self.closing:

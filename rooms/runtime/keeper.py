@@ -19,6 +19,7 @@ from rooms.runtime.records import Record
 from rooms.runtime.seating import Seating
 from rooms.runtime.tasks import spawn
 from rooms.runtime.timers import Clock, Timer, Timers
+from rooms.runtime.warden import Warden
 from rooms.runtime.writer import Job, Writer
 
 T = TypeVar("T")
@@ -44,6 +45,7 @@ class Keeper:
         self.timers = Timers(clock, self.guard)
         self.room = get_game(record.kind).room(self)
         self.seating = Seating(self, self.room)
+        self.warden = Warden(self, self.room)
         # Once the room has stopped: its last writes.
         self.leaving: asyncio.Task[None] | None = None
         self._term = term
@@ -57,6 +59,7 @@ class Keeper:
     def start(self) -> None:
         self.attendance_changed()
         self.guard(self.room.on_start)
+        self.guard(self.warden.enforce)
 
     def guard(self, hook: Callable[..., T], *args: Any) -> T | None:
         if not self._term.holds():
@@ -102,14 +105,16 @@ class Keeper:
             raise refusals.unavailable()
         return answer
 
-    def reconfigure(self, record: Record | None) -> None:
+    def reconfigure(self, record: Record | None, why: str) -> None:
         if record is None:
-            self.stop(Close.ROOM_ENDED)
+            self.stop(Close.ROOM_ENDED, why)
         elif record.fence != self.record.fence:
             self.abandon()
         elif record != self.record:
             self.record = record
             self.guard(self.seating.announce_details)
+        if why:
+            self.guard(self.warden.tell, list(self.room.connections), "room_changed", why)
 
     def attendance_changed(self) -> None:
         self._on_change(self)

@@ -56,3 +56,4 @@ class Member:
     parting: Parting | None = None
     # The lowest number that was free. Pages turn it into a hue.
     colour: int = 0
+    address: str = ""

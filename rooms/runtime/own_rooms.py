@@ -12,7 +12,7 @@ from django.db import Error
 from rooms import refusals
 from rooms.models import Server
 from rooms.runtime import records
-from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
+from rooms.runtime.bus import PlayerGone, PlayerRenamed, PlayerTold, RoomsChanged, bus
 from rooms.runtime.census import Census
 from rooms.runtime.closing import Close
 from rooms.runtime.keeper import Keeper
@@ -52,8 +52,9 @@ class OwnRooms:
         self._keepers: dict[int, Keeper] = {}
         self._loading: dict[int, asyncio.Task[Exception | None]] = {}
         self._stopping = False
-        bus.listen(RoomsChanged, lambda news: spawn(self._reread(news.ids)))
+        bus.listen(RoomsChanged, lambda news: spawn(self._reread(news.ids, news.why)))
         bus.listen(PlayerRenamed, self._rename_player)
+        bus.listen(PlayerTold, self._tell_player)
         bus.listen(PlayerGone, self._drop_player)
 
     def __len__(self) -> int:
@@ -98,7 +99,7 @@ class OwnRooms:
         for keeper in list(self._keepers.values()):
             keeper.abandon()
 
-    async def _reread(self, server_ids: list[int]) -> None:
+    async def _reread(self, server_ids: list[int], why: str = "") -> None:
         """A row that has ended or gone closes its room."""
         await asyncio.gather(*(self._loading[key] for key in server_ids if key in self._loading))
         keepers = {key: self._keepers[key] for key in server_ids if key in self._keepers}
@@ -110,19 +111,24 @@ class OwnRooms:
             logger.warning("Rooms could not be read again: %s", error)
             return
         for server_id, keeper in keepers.items():
-            keeper.reconfigure(fresh.get(server_id))
+            keeper.reconfigure(fresh.get(server_id), why)
+
+    def enforce_policy(self) -> None:
+        for keeper in list(self._keepers.values()):
+            keeper.guard(keeper.warden.enforce)
 
     def _drop_player(self, news: PlayerGone) -> None:
         for keeper in list(self._keepers.values()):
-            for member in [m for m in keeper.room.members.values() if m.player_id == news.id]:
-                if news.heir_id:
-                    member.player_id = news.heir_id
-                else:
-                    keeper.guard(keeper.seating.remove, member.id, "")
+            keeper.guard(keeper.seating.drop_player, news.id, news.heir_id, news.why)
+
+    def _tell_player(self, news: PlayerTold) -> None:
+        for keeper in list(self._keepers.values()):
+            if connections := [each.connection for each in keeper.seating.seats_of(news.id)]:
+                keeper.guard(keeper.warden.tell, connections, news.code, news.message)
 
     def _rename_player(self, news: PlayerRenamed) -> None:
         for keeper in list(self._keepers.values()):
-            keeper.guard(keeper.seating.rename_player, news.id, news.name)
+            keeper.guard(keeper.seating.rename_player, news.id, news.name, news.why)
 
     async def _keeper(self, server_id: int) -> Keeper:
         while not self._stopping and (term := self._tenure.current()):

@@ -21,6 +21,11 @@ class Closing(PageMessage):
     message: str
 
 
+class Notice(PageMessage):
+    code: str
+    message: str
+
+
 class Seat(Struct):
     id: str
     name: str

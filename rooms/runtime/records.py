@@ -96,8 +96,9 @@ def write_state(record: Record, state: str) -> None:
         raise RoomLostError
 
 
-def mark_seated(server_id: int, player_id: int) -> None:
-    Admission.objects.filter(server=server_id, player=player_id, seated=False).update(seated=True)
+def mark_seated(server_id: int, player_id: int, address: str) -> None:
+    admission = Admission.objects.filter(server=server_id, player=player_id)
+    admission.update(seated=True, address=address, seen_at=timezone.now())
 
 
 def write_progress(record: Record, state: str) -> None:

@@ -7,8 +7,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from rooms import lifecycle
+from rooms.addresses import address_group
 from rooms.runtime import records
 from rooms.runtime.closing import Close
+from rooms.runtime.dossier import Dossier
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.records import Record
@@ -61,6 +63,9 @@ class Room(Generic[Message]):
     def on_leave(self, member: Member) -> None:
         """A seat was given up."""
 
+    def on_remove(self, member: Member, code: Close, message: str) -> None:
+        """A member is about to be put out. For games in which they can have other sockets."""
+
     def on_rename(self, member: Member) -> None:
         """A member has a new name."""
 
@@ -82,6 +87,10 @@ class Room(Generic[Message]):
     def on_dispose(self) -> None:
         """The room sleeps or ends, or the server stops. Members do not leave first."""
 
+    def word_notice(self, code: str, message: str) -> Frames | None:
+        """A moderator's word to a plain client, in the protocol's own form."""
+        return None
+
     # What hooks can use
 
     @property
@@ -91,6 +100,13 @@ class Room(Generic[Message]):
     @property
     def is_full(self) -> bool:
         return 0 < self.record.limit <= len(self.members)
+
+    def is_owner(self, player_id: int | None) -> bool:
+        return player_id is not None and player_id == self.record.owner_id
+
+    def hear(self, member: Member, text: str | bytes, *, check_words: bool = True) -> None:
+        """Call before passing on what a member wrote. Raises RefusalError if nobody may see it."""
+        self._keeper.warden.hear(member, text, check_words=check_words)
 
     def now(self) -> float:
         """Seconds on a clock that never jumps."""
@@ -168,10 +184,10 @@ class Room(Generic[Message]):
         """Removes a member, and any other seats of the same player."""
         self._keeper.seating.remove(member_id, message)
 
-    def rename_member(self, member_id: str, name: str) -> None:
+    def rename_member(self, member_id: str, name: str, why: str = "") -> None:
         """The name gets a number if somebody else has it."""
         if member := self.members.get(member_id):
-            self._keeper.seating.rename(member, name)
+            self._keeper.seating.rename(member, name, why)
 
     def is_name_taken(self, name: str) -> bool:
         return self._keeper.seating.is_name_taken(name)
@@ -179,3 +195,11 @@ class Room(Generic[Message]):
     def player_of(self, member_id: str) -> int | None:
         member = self.members.get(member_id)
         return member.player_id if member else None
+
+    def dossier(self) -> Dossier:
+        return self._keeper.warden.dossier()
+
+    def people_at(self, group: str) -> set[int | str]:
+        """Player ids, or seats where the player is unknown."""
+        here = (each for each in self.members.values() if address_group(each.address) == group)
+        return {member.player_id or member.id for member in here}

@@ -7,7 +7,7 @@ from django.http.cookie import parse_cookie
 
 from rooms import players
 from rooms.addresses import header, is_own_origin
-from rooms.admissions import read_seat_token
+from rooms.admissions import WATCHING, read_seat_token
 from rooms.models import Server, ServerQuerySet
 from rooms.refusals import RefusalError
 from rooms.runtime.closing import Close
@@ -17,6 +17,8 @@ from rooms.runtime.own_rooms import Link
 from rooms.runtime.page_protocol import TOKEN_PREFIX
 from rooms.runtime.room import Message
 from rooms.runtime.worker import worker
+
+NO_SEAT = (Close.ROOM_FULL, Close.ROOM_LOCKED)
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):
@@ -48,7 +50,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         except RefusalError as error:
             await (self._unknown_room() if error.status == 404 else self.turn_away(Close.COME_BACK))
             return
-        if refusal and self.refuses_handshake_when_full and not self.is_page:
+        if refusal in NO_SEAT and self.refuses_handshake_when_full and not self.is_page:
             await self.refuse_handshake()
         else:
             await self.accept()
@@ -85,6 +87,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         if held is None:
             return None
         seat, player = held
+        if seat == WATCHING:
+            return Visitor(self.address, is_page=True, player_id=player.pk, watching=True)
         return Visitor(self.address, is_page=True, seat=seat, player_id=player.pk, name=player.name)
 
     def _plain_client(self, server: Server) -> Visitor | None:

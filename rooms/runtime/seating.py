@@ -9,12 +9,14 @@ from uuid import uuid4
 
 from django.conf import settings
 
+from rooms.addresses import address_group
 from rooms.names import distinct_name, made_up_name, name_key
-from rooms.runtime import page_protocol, records
+from rooms.refusals import RefusalError
+from rooms.runtime import records
 from rooms.runtime.closing import Close
-from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.room import Room
+from rooms.runtime.roster import Roster
 from rooms.runtime.timers import Timer
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ class Seating:
         self._room = room
         self._waits: dict[Member, Timer] = {}
         self._name_keys: set[str] = set()
-        self._pages: dict[Connection, None] = {}
+        self._roster = Roster(room)
 
     @property
     def is_empty(self) -> bool:
@@ -38,10 +40,14 @@ class Seating:
         room, visitor = self._room, connection.visitor
         member = room.members.get(visitor.seat or "")
         # The creator's controls are on the room's page, so a full room must not keep them out.
-        crowded_out = (
-            not member and room.is_full and visitor.is_page and self._owns(visitor.player_id)
-        )
-        if visitor.watching or crowded_out:
+        crowded_out = room.is_full and visitor.is_page and room.is_owner(visitor.player_id)
+        watching = visitor.watching or (crowded_out and not member)
+        try:
+            self._keeper.warden.check_visitor(visitor, wants_new_seat=not (member or watching))
+        except RefusalError as error:
+            self._keeper.output.close(connection, code := Close[error.code.upper()], error.message)
+            return code
+        if watching:
             self._connect(connection, None)
             room.on_watch(connection)
         elif member:
@@ -55,11 +61,13 @@ class Seating:
         else:
             member_id = visitor.seat or str(uuid4())
             name = self._take_name(visitor.name or made_up_name(member_id))
-            member = room.members[member_id] = Member(member_id, name, visitor.player_id)
+            member = Member(member_id, name, visitor.player_id, address=visitor.address)
             member.colour = self._free_colour()
+            room.members[member_id] = member
             self._note_first_seat(member)
             self._connect(connection, member)
             room.on_join(member)
+        self._keeper.warden.greet(connection)
         return None
 
     def detach(self, connection: Connection, parting: Parting) -> None:
@@ -78,36 +86,48 @@ class Seating:
                 settings.SEAT_WAIT_SECONDS, partial(self._free, member)
             )
             self._waits[member] = wait
-            self._tell_pages(page_protocol.Seated(self._seat(member)))
+            self._roster.show(member)
             self._room.on_drop(member)
 
-    def remove(self, member_id: str, message: str) -> None:
+    def remove(self, member_id: str, message: str, code: Close = Close.REMOVED) -> None:
         target = self._room.members.get(member_id)
         if target is None:
             return
         for member in list(self._room.members.values()):
             if member is target or (member.player_id and member.player_id == target.player_id):
-                self._vacate(member, Close.REMOVED, message)
+                self._room.on_remove(member, code, message)
+                self._vacate(member, code, message)
                 self._free(member)
 
-    def rename_player(self, player_id: int, name: str) -> None:
-        if self._room.has_lasting_seats:
-            return
-        for member in self._room.members.values():
-            if member.player_id == player_id:
-                self.rename(member, name)
+    def seats_of(self, player_id: int) -> list[Member]:
+        return [member for member in self._room.members.values() if member.player_id == player_id]
 
-    def rename(self, member: Member, name: str) -> None:
+    def rename_player(self, player_id: int, name: str, why: str) -> None:
+        """A lasting seat has a name of its own, which only a moderator's word overrides."""
+        if why or not self._room.has_lasting_seats:
+            for member in self.seats_of(player_id):
+                self.rename(member, name, why)
+
+    def drop_player(self, player_id: int, heir_id: int | None, why: str) -> None:
+        for member in self.seats_of(player_id):
+            if heir_id:
+                member.player_id = heir_id
+            else:
+                self.remove(member.id, why)
+
+    def rename(self, member: Member, name: str, why: str = "") -> None:
         self._name_keys.discard(name_key(member.name))
         member.name = self._take_name(name)
-        self._tell_of_seats(page_protocol.Seated(self._seat(member)))
+        self._roster.show(member)
         self._room.on_rename(member)
+        if why:
+            self._keeper.warden.tell([member.connection], "renamed", why)
 
     def is_name_taken(self, name: str) -> bool:
         return name_key(name) in self._name_keys
 
     def announce_details(self) -> None:
-        self._tell_pages(self._details())
+        self._roster.show_details()
         self._room.on_reconfigure()
 
     def restore(self, member: Member) -> None:
@@ -126,7 +146,7 @@ class Seating:
         if connection.member:
             connection.member.connection = None
         member.connection, connection.member = connection, member
-        member.parting = None
+        member.parting, member.address = None, connection.visitor.address
 
     def dismiss(self, connection: Connection, code: Close, message: str) -> None:
         if connection in self._room.connections:
@@ -138,12 +158,10 @@ class Seating:
             return Close.ROOM_LOCKED
         return Close.ROOM_FULL if self._room.is_full else None
 
-    def _owns(self, player_id: int | None) -> bool:
-        return player_id is not None and player_id == self._room.record.owner_id
-
     def _note_first_seat(self, member: Member) -> None:
         if member.player_id is not None:
-            note = partial(records.mark_seated, self._room.record.id, member.player_id)
+            address = address_group(member.address)
+            note = partial(records.mark_seated, self._room.record.id, member.player_id, address)
             self._keeper.writer.run_behind(note)
 
     def _free_colour(self) -> int:
@@ -158,21 +176,16 @@ class Seating:
     def _connect(self, connection: Connection, member: Member | None) -> None:
         if member:
             member.connection, connection.member = connection, member
-            member.parting = None
-            self._tell_pages(page_protocol.Seated(self._seat(member)))
+            member.parting, member.address = None, connection.visitor.address
+            self._roster.show(member)
         self._room.connections[connection] = None
         if connection.visitor.is_page:
-            self._pages[connection] = None
-            shown = () if self._room.has_lasting_seats else self._room.members.values()
-            seats = [self._seat(each) for each in shown]
-            welcome = page_protocol.Welcome(member.id if member else None, seats)
-            for message in (self._details(), welcome):
-                self._room.send(connection, json_frame(message), at_once=True)
+            self._roster.welcome(connection)
         self._keeper.attendance_changed()
 
     def _disconnect(self, connection: Connection) -> Member | None:
         del self._room.connections[connection]
-        self._pages.pop(connection, None)
+        self._roster.forget(connection)
         member, connection.member = connection.member, None
         if member:
             member.connection = None
@@ -191,22 +204,7 @@ class Seating:
         self._waits.pop(member, None)
         del self._room.members[member.id]
         self._name_keys.discard(name_key(member.name))
-        self._tell_of_seats(page_protocol.Left(member.id))
+        self._roster.strike(member)
+        self._keeper.warden.note_leaver(member)
         self._keeper.attendance_changed()
         self._room.on_leave(member)
-
-    def _seat(self, member: Member) -> page_protocol.Seat:
-        connected, owner = member.connection is not None, self._owns(member.player_id)
-        return page_protocol.Seat(member.id, member.name, member.colour, connected, owner)
-
-    def _details(self) -> page_protocol.Details:
-        record = self._room.record
-        return page_protocol.Details(record.name, record.limit, record.locked)
-
-    def _tell_of_seats(self, message: page_protocol.PageMessage) -> None:
-        if not self._room.has_lasting_seats:
-            self._tell_pages(message)
-
-    def _tell_pages(self, message: page_protocol.PageMessage) -> None:
-        if self._pages:
-            self._room.broadcast(json_frame(message), self._pages, at_once=True)

@@ -8,6 +8,7 @@ from typing import Protocol
 from django.conf import settings
 
 from rooms.addresses import address_group, is_unlimited
+from rooms.moderation.policy import policy
 from rooms.runtime.closing import Close
 from rooms.runtime.wire import Wire
 
@@ -18,9 +19,16 @@ CROWD_SHARE = 0.02
 
 class Socket(Protocol):
     address: str
+    kind: str
     wire: Wire
 
     def shut(self, code: Close, message: str = "") -> None: ...
+
+
+def refusal_by_policy(socket: Socket) -> tuple[Close, str] | None:
+    if ban := policy.address_ban(socket.address):
+        return Close.BANNED, ban.explanation
+    return (Close.GAME_OFF, "") if socket.kind in policy.kinds_off else None
 
 
 class OpenSockets:
@@ -66,6 +74,13 @@ class OpenSockets:
         elif self.crowds.pop(group, None) is None:
             return
         self.crowd_changed.set()
+
+    def enforce_policy(self) -> None:
+        """Rooms see to their own sockets. Some are in none."""
+        if policy.has_sanctions or policy.kinds_off:
+            for socket in list(self._sockets):
+                if refusal := refusal_by_policy(socket):
+                    socket.shut(*refusal)
 
     def silence_all(self) -> None:
         """Closes every socket without sending what is waiting for it."""

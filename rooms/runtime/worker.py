@@ -13,8 +13,10 @@ from django.conf import settings
 from django.db import Error
 
 from rooms import lifecycle, refusals
+from rooms.moderation.policy import policy
+from rooms.moderation.purging import purge
 from rooms.runtime import metrics
-from rooms.runtime.bus import bus
+from rooms.runtime.bus import PolicyChanged, bus
 from rooms.runtime.cluster.exchange import Exchange
 from rooms.runtime.cluster.uplink import Uplink
 from rooms.runtime.lease import Tenure
@@ -48,9 +50,12 @@ class Worker:
         self.tenure = Tenure(self.id, self._give_up)
         self.rooms = OwnRooms(self.id, self.tenure, self.writer)
         self.presence = Presence(self.id, self.sockets)
+        # Called when the policy may have changed.
+        self.on_policy = [self.rooms.enforce_policy, self.sockets.enforce_policy]
         self._exchange = Exchange(self.id, self.rooms, self.tenure)
         self._starting: asyncio.Task[None] | None = None
         self._chores: list[asyncio.Task[None]] = []
+        bus.listen(PolicyChanged, lambda news: spawn(attempt(self._enforce_policy)))
         flusher.before_flush = self.tenure.current
         metrics.ROOMS.set_function(self.rooms.__len__)
         metrics.SOCKETS.set_function(self.sockets.__len__)
@@ -67,11 +72,21 @@ class Worker:
         if settings.REDIS_URL:
             await self.tenure.renew()
             self._chores += [spawn(self.tenure.keep()), spawn(self._exchange.keep_watch())]
-        await attempt(self.rooms.reconcile)
+        await attempt(self._reconcile)
         self._chores += [
-            spawn(repeat(RECONCILE_SECONDS, self.rooms.reconcile)),
+            spawn(repeat(RECONCILE_SECONDS, self._reconcile)),
             spawn(repeat(settings.SWEEP_SECONDS, database_sync_to_async(lifecycle.sweep))),
+            spawn(repeat(settings.SWEEP_SECONDS, database_sync_to_async(purge))),
         ]
+
+    async def _reconcile(self) -> None:
+        await self._enforce_policy()
+        await self.rooms.reconcile()
+
+    async def _enforce_policy(self) -> None:
+        await self.writer.run(policy.reload)
+        for enforce in self.on_policy:
+            enforce()
 
     async def stop(self) -> None:
         """Saves and releases every room, and tells every socket to come back."""

@@ -26,7 +26,7 @@ def refusal_response(request: HttpRequest, refusal: RefusalError) -> HttpRespons
     if wants_json(request):
         body = {"code": refusal.code, "message": refusal.message}
         response = json_response(body, refusal.status)
-    elif refusal.status >= 500:
+    elif refusal.code in ("unavailable", "server_error"):
         # Without the request, since the page's header would need the database.
         page = render_to_string("rooms/refused.html", {"refusal": refusal})
         response = HttpResponse(page, status=refusal.status)

@@ -8,8 +8,9 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rooms.games import all_games
+from rooms.games import GameKind, all_games
 from rooms.models import Game, Player, Server, ServerQuerySet
+from rooms.moderation.policy import policy
 from rooms.names import tidy
 from rooms.players import current_player
 
@@ -27,7 +28,7 @@ class Filter:
 @never_cache
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    return render(request, "rooms/lobby.html", {"games": all_games(), **listing(request)})
+    return render(request, "rooms/lobby.html", {"games": games_on(), **listing(request)})
 
 
 @never_cache
@@ -59,9 +60,15 @@ def listing(request: HttpRequest) -> dict[str, Any]:
     }
 
 
+def games_on() -> list[GameKind]:
+    return [game for game in all_games() if not policy.is_off(game.slug)]
+
+
 def game_filters() -> list[Filter]:
-    built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in all_games()]
-    featured = Game.objects.filter(featured=True, built_in=False).order_by("name", "version")
+    built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in games_on()]
+    featured = Game.objects.filter(featured=True, enabled=True, built_in=False).order_by(
+        "name", "version"
+    )
     return built_in + [Filter(str(game.pk), str(game), Q(game=game)) for game in featured]
 
 
@@ -76,4 +83,5 @@ def own_rooms(player: Player) -> list[Server]:
 
 
 def for_cards(rooms: ServerQuerySet) -> ServerQuerySet:
+    rooms = rooms.exclude(game__kind__in=policy.kinds_off).exclude(game__in=policy.games_off)
     return rooms.select_related("game").defer("state")

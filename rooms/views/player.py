@@ -14,6 +14,8 @@ from rooms.accounts.data import erase, export
 from rooms.accounts.forms import ConfirmForm
 from rooms.accounts.views import form_page, go_back
 from rooms.forms import PlayerNameForm
+from rooms.moderation.models import Sanction
+from rooms.moderation.policy import policy
 from rooms.players import current_player, new_guest, play_as, rename_player, saved_player
 from rooms.scores.history import history, personal_bests
 
@@ -24,6 +26,8 @@ SCORES_A_PAGE = 15
 def me(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     form = PlayerNameForm(request.POST or None, initial={"name": player.name})
+    if form.is_bound and (rename := policy.sanction(Sanction.Kind.RENAME, player.pk)):
+        form.add_error("name", rename.explanation)
     if form.is_valid():
         rename_player(saved_player(request), form.cleaned_data["name"])
         return go_back(request, _("Your name is saved."))

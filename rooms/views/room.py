@@ -19,6 +19,7 @@ from rooms.games import find_game
 from rooms.lifecycle import built_in_game, open_room
 from rooms.links import invite_url, site_url
 from rooms.models import Player, Server
+from rooms.moderation.policy import policy
 from rooms.players import current_player, saved_player
 from rooms.refusals import RefusalError
 
@@ -33,6 +34,7 @@ def visible_room(server_id: int, player: Player) -> Server:
         and not admissions.is_admitted(player, server)
     ):
         raise refusals.not_found()
+    policy.check_game(server.game.kind, server.game_id)
     return server
 
 
@@ -46,6 +48,9 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
     game = find_game(slug)
     if game is None:
         raise Http404
+    policy.check_game(slug)
+    if request.method == "GET":
+        policy.check_new_room()
     name = _("%(player)s’s room") % {"player": current_player(request).name}
     form = game.form(request.POST or None, initial={"name": name[:ROOM_NAME_LENGTH]})
     status = 200
@@ -128,5 +133,7 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     server = visible_room(server_id, player)
     if needs_password(server, player):
         raise RefusalError("password_needed", _("This room asks for a password."), 403)
-    admission = admissions.admit(saved_player(request), server)
-    return json_response({"token": admissions.new_seat_token(admission)})
+    watching = "watch" in request.POST and admissions.may_watch(player)
+    admit = admissions.admit_watcher if watching else admissions.admit
+    admission = admit(saved_player(request), server)
+    return json_response({"token": admissions.new_seat_token(admission, watching=watching)})

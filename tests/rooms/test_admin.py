@@ -20,7 +20,7 @@ async def test_close_rooms_reaches_the_open_sockets_of_every_game(site, boss, al
     assert (messages[-1]["code"], code) == ("room_ended", 4001)
     messages, code = await bot.rest()
     assert (messages[-1]["payload"], code) == (
-        {"type": "error", "payload": "This room has been closed."},
+        {"type": "error", "payload": "A moderator has closed this room."},
         1000,
     )
     assert await page.close_code() == 4001

@@ -1,6 +1,7 @@
 // A socket that comes back by itself, and notices when it has silently died.
 
 import { Refusal } from "./http.js";
+import { showNotice } from "./notices.js";
 
 const FIRST_RETRY_MS = 400;
 const LAST_RETRY_MS = 5000;
@@ -96,7 +97,8 @@ export class LiveSocket {
       return;
     }
     this.#failures = 0;
-    if (message.site !== "pong") this.handlers.onMessage(message, text);
+    if (message.site === "notice") showNotice(message.code, message.message);
+    else if (message.site !== "pong") this.handlers.onMessage(message, text);
   }
 
   /** @param {Refusal} refusal */

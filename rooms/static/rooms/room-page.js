@@ -10,8 +10,10 @@ import { gettext } from "./text.js";
 export class RoomPage {
   #root = byId("room");
   #url = this.#root.dataset.url;
+  /** @type {Record<string, string>} */
+  #wish = new URLSearchParams(location.search).has("watch") ? { watch: "true" } : {};
   // One seat a tab, which survives a reload.
-  #tokenKey = `seat ${this.#url}`;
+  #tokenKey = `${this.#wish.watch ? "watch" : "seat"} ${this.#url}`;
   #tokenIsNew = false;
   #locked = false;
   list = new MemberList((member) => this.#actionFor(member));
@@ -43,7 +45,7 @@ export class RoomPage {
   async #token() {
     let token = sessionStorage.getItem(this.#tokenKey);
     this.#tokenIsNew = !token;
-    token ??= String((await post(`${this.#url}seat`)).token);
+    token ??= String((await post(`${this.#url}seat`, this.#wish)).token);
     sessionStorage.setItem(this.#tokenKey, token);
     return token;
   }

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Case, QuerySet, When
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from rooms.admin.base import MadeByPlaying
+from rooms.moderation.models import Report
+
+
+@admin.register(Report)
+class ReportAdmin(MadeByPlaying):
+    change_form_template = "moderation/report_form.html"
+    actions = ["dismiss_reports"]
+    list_display = ["about", "reason", "short_note", "status", "created_at", "act"]
+    list_filter = ["status", "reason"]
+    search_fields = ["name", "note"]
+    readonly_fields = ["reason", "note", "reporter", "player", "server", "created_at"]
+    fields = ["status", *readonly_fields]
+
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
+        """A queue: the open ones first, and of those the one that has waited longest."""
+        return [Case(When(status=Report.Status.OPEN, then="id")).asc(nulls_last=True), "-id"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return super().get_queryset(request).defer("evidence")
+
+    @admin.display(description=_("about"))
+    def about(self, report: Report) -> str:
+        name = Truncator(report.name).chars(40)
+        return name if report.seat else _("Room: %(name)s") % {"name": name}
+
+    @admin.display(description=_("note"))
+    def short_note(self, report: Report) -> str:
+        return Truncator(report.note).chars(60)
+
+    @admin.display(description=_("act"))
+    def act(self, report: Report) -> Any:
+        if report.status != Report.Status.OPEN:
+            return ""
+        return render_to_string("moderation/report_actions.html", {"report": report})
+
+    @admin.action(description=_("Dismiss selected reports"), permissions=["change"])
+    def dismiss_reports(self, request: HttpRequest, queryset: QuerySet[Report]) -> None:
+        waiting = queryset.filter(status=Report.Status.OPEN)
+        done = self.change_all(request, waiting, "Dismissed.", status=Report.Status.DISMISSED)
+        message = ngettext("Dismissed %(count)d report.", "Dismissed %(count)d reports.", len(done))
+        self.message_user(request, message % {"count": len(done)})

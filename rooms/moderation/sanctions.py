@@ -1,0 +1,85 @@
+"""Imposing a sanction and undoing it. Mutes and bans need only their row."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from rooms.models import Admission, Player, Server
+from rooms.moderation.models import Report, Sanction
+from rooms.moderation.suspects import Suspect
+from rooms.refusals import RefusalError
+from rooms.runtime.bus import PlayerGone, PlayerRenamed, bus
+from rooms.runtime.calls import ask
+from rooms.runtime.room import Room
+
+Kind = Sanction.Kind
+
+
+@transaction.atomic
+def impose(
+    kind: Kind, suspect: Suspect, moderator: User, reason: str, lasts: timedelta | None, name: str
+) -> Sanction:
+    if kind == Kind.KICK:
+        lasts = timedelta()
+    sanction = Sanction.objects.create(
+        kind=kind,
+        name=suspect.name,
+        player=suspect.player,
+        server=suspect.server,
+        seat=suspect.seat,
+        address=suspect.address,
+        new_name=name if kind == Kind.RENAME else "",
+        newest_player_id=Player.objects.aggregate(newest=Max("pk"))["newest"] or 0,
+        reason=reason,
+        moderator=moderator,
+        expires_at=None if lasts is None else timezone.now() + lasts,
+    )
+    if kind == Kind.RENAME:
+        rename(sanction, name, sanction.explanation)
+    elif kind == Kind.KICK:
+        kick(sanction)
+    same_seat = Report.objects.filter(server=suspect.server, seat=suspect.seat)
+    if suspect.seat:
+        same_seat.filter(status=Report.Status.OPEN).update(status=Report.Status.ACTED)
+    return sanction
+
+
+def undo(sanction: Sanction) -> None:
+    """What saving or deleting the row does not do by itself."""
+    if sanction.kind != Kind.RENAME:
+        return
+    # Unless they have chosen another name since.
+    if not sanction.player or sanction.player.name == sanction.new_name:
+        rename(sanction, sanction.name, _("A moderator has given you your name back."))
+
+
+def rename(sanction: Sanction, name: str, why: str) -> None:
+    if sanction.player_id:
+        Player.objects.filter(pk=sanction.player_id).update(name=name)
+        bus.publish(PlayerRenamed(sanction.player_id, name, why))
+    elif server := sanction.server:
+        transaction.on_commit(lambda: tell(server, Room.rename_member, sanction.seat, name, why))
+
+
+def kick(sanction: Sanction) -> None:
+    server, why = sanction.server, sanction.explanation
+    if server is None:
+        bus.publish(PlayerGone(sanction.player_id or 0, why=why))
+        return
+    tokens = Admission.objects.filter(server=server, player=sanction.player_id or 0)
+    tokens.exclude(player=server.owner_id or 0).delete()
+    transaction.on_commit(lambda: tell(server, Room.remove_member, sanction.seat, why))
+
+
+def tell(server: Server, method: Callable[..., None], *args: str) -> None:
+    """The room may have ended since, which leaves nothing to do."""
+    try:
+        ask(server, method, *args)
+    except RefusalError as refusal:
+        if refusal.status != 404:
+            raise

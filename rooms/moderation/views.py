@@ -1,0 +1,75 @@
+"""Reporting a player or a room, from any game's page."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from rooms.addresses import request_address
+from rooms.allowances import spend_hourly
+from rooms.api import json_response
+from rooms.models import Player, Server
+from rooms.moderation.models import Report
+from rooms.names import tidy
+from rooms.players import current_player, saved_player
+from rooms.refusals import RefusalError
+from rooms.runtime.calls import ask
+from rooms.runtime.dossier import Dossier
+from rooms.runtime.room import Room
+from rooms.views.room import needs_password, visible_room
+
+
+class ReportForm(forms.Form):
+    seat = forms.CharField(required=False)
+    reason = forms.ChoiceField(choices=Report.Reason.choices)
+    note = forms.CharField(required=False, max_length=500)
+
+
+@never_cache
+def report(request: HttpRequest, server_id: int) -> HttpResponse:
+    """A GET lists who can be reported."""
+    player = current_player(request)
+    server = visible_room(server_id, player)
+    if needs_password(server, player):
+        raise RefusalError("password_needed", _("This room asks for a password."), 403)
+    dossier = ask(server, Room.dossier)
+    if request.method != "POST":
+        others = [each for each in dossier.people if each.player_id != (player.pk or 0)]
+        return json_response([{"seat": each.seat, "name": each.name} for each in others])
+    form = ReportForm(request.POST)
+    if not form.is_valid():
+        raise RefusalError("bad_report", _("Choose a reason, and keep the note short."))
+    too_many = _("Too many reports came from your network.")
+    spend_hourly("reports", settings.REPORTS_PER_HOUR, request_address(request), too_many)
+    file_report(saved_player(request), server, dossier, **form.cleaned_data)
+    return HttpResponse(status=204)
+
+
+def file_report(
+    reporter: Player, server: Server, dossier: Dossier, seat: str, reason: str, note: str
+) -> None:
+    accused = dossier.find(seat)
+    if seat and not accused:
+        raise RefusalError("unknown_seat", _("That player has long gone. Report the room."), 404)
+    evidence: dict[str, Any] = {
+        "room": server.name,
+        "description": server.description,
+        "names": [each.name for each in dossier.people],
+        "chat": msgspec.to_builtins(dossier.chat),
+    }
+    player_id = accused.player_id if accused else server.owner_id
+    fields = {
+        "note": tidy(note),
+        "name": accused.name if accused else server.name,
+        "player": Player.objects.filter(pk=player_id or 0).first(),
+        "address": accused.address if accused else "",
+        "evidence": evidence,
+    }
+    # Pressing twice files one report, and the evidence of the first is the closest to the deed.
+    same = {"reporter": reporter, "server": server, "seat": seat, "reason": reason}
+    if not Report.objects.filter(**same, status=Report.Status.OPEN, note=fields["note"]).exists():
+        Report.objects.create(**same, **fields)

@@ -1,0 +1,60 @@
+from playwright.async_api import expect
+
+from tests.support.pages import assert_usable, create_room, is_live, press
+
+MAKE_MODERATOR = """
+from django.contrib.auth.models import Group, User
+user = User.objects.create_user("mod", password="long and unusual", is_staff=True)
+user.groups.add(Group.objects.get(name="Moderators"))
+"""
+
+
+async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undone(
+    start_site, visit
+):
+    site = await start_site()
+    assert site.manage("shell", "-c", MAKE_MODERATOR).returncode == 0
+    victim = await visit("/", base_url=site.url, phone=True)
+    await create_room(victim, "snake", "Peaceful")
+    offender = await visit("/me", base_url=site.url)
+    await offender.get_by_label("Your name").fill("<i>Troll")
+    await press(offender, "Save name")
+    await offender.goto(victim.url)
+    await is_live(offender)
+    await offender.get_by_label("Chat message").fill("you are <b>bad</b>")
+    await press(offender, "Send")
+    await expect(victim.locator("#chat-log")).to_contain_text("you are <b>bad</b>")
+
+    await press(victim, "Report")
+    await victim.get_by_label("Who is it about?").select_option(label="<i>Troll")
+    await victim.get_by_label("Abuse").check()
+    await assert_usable(victim)
+    await press(victim, "Send report")
+    await press(victim, "Back to the game")
+
+    moderator = await visit("/admin/", base_url=site.url)
+    await moderator.get_by_label("Username").fill("mod")
+    await moderator.get_by_label("Password").fill("long and unusual")
+    await press(moderator, "Log in")
+    await moderator.get_by_role("link", name="1 Open reports").click()
+    await moderator.get_by_role("link", name="<i>Troll", exact=True).click()
+    await expect(moderator.locator(".accused")).to_contain_text("you are <b>bad</b>")
+    await moderator.get_by_role("link", name="Ban", exact=True).click()
+    await moderator.get_by_label("Reason").fill("Insults")
+    await press(moderator, "Ban")
+
+    await expect(offender.get_by_role("heading", name="Reason: Insults")).to_be_visible()
+    await press(offender, "Try again")
+    await expect(offender.get_by_role("heading", name="You cannot play here")).to_be_visible()
+    await assert_usable(offender)
+    await expect(victim.locator("#members li")).to_have_count(1)
+    await victim.reload()
+    await is_live(victim)
+
+    await moderator.goto("/admin/moderation/sanction/")
+    await moderator.locator("[name=_selected_action]").check()
+    await moderator.locator("[name=action]").select_option("undo_sanctions")
+    await press(moderator, "Go")
+    await expect(moderator.get_by_text("Undid 1 sanction.")).to_be_visible()
+    await offender.reload()
+    await expect(victim.locator("#members li")).to_have_count(2)

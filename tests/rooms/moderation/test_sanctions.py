@@ -1,0 +1,170 @@
+from functools import partial
+from uuid import uuid4
+
+from tests.support.moderation import ADMIN, act, impose, status_is, undo
+from tests.support.people import Person
+from tests.support.relay import create_room, join, room_id
+from tests.support.snake import told
+from tests.support.waiting import until
+
+CHAT = {"type": "broadcast", "payload": "hello"}
+
+
+def player_id(site, room, name):
+    sql = "select p.id from rooms_player p join rooms_admission on player_id = p.id"
+    return site.query(f"{sql} where server_id = ? and name = ?", room.id, name)[0][0]
+
+
+async def test_a_mute_follows_the_player_to_other_games_until_it_is_undone(boss, alice, bob):
+    snake, relay = await alice.create("snake"), await alice.create("relay")
+    neighbour, page = await alice.enter(snake), await bob.enter(snake)
+    sanction = await impose(boss, "mute", reason="No spam", room=snake.id, seat=page.member)
+    assert "Reason: No spam" in (await page.find(site="notice", code="muted"))["message"]
+    await page.send(CHAT | {"payload": "silenced"})
+    assert "muted" in await told(page, "error")
+
+    elsewhere = await bob.enter(relay)
+    await elsewhere.find(site="notice", code="muted")
+    await elsewhere.send("silenced")
+    await elsewhere.find(status="error", code="muted")
+
+    await undo(boss, sanction)
+    await page.find(site="notice", code="unmuted")
+    await page.send(CHAT)
+    assert (await neighbour.find(lambda m: "name" in m, type="broadcast"))["payload"] == "hello"
+
+
+async def test_a_plain_client_hears_of_its_mute_and_its_end_in_the_protocols_form(site, boss):
+    room = await create_room(site)
+    client = await join(site, room)
+    sanction = await impose(boss, "mute", room=room_id(site, room), seat=client.uid)
+    notice = await client.next()
+    assert (notice["status"], notice["code"], notice["data"]["kind"]) == (
+        "success",
+        "notice",
+        "muted",
+    )
+    past = {"reason": "Be nice", "expires_at_0": "2001-01-01", "expires_at_1": "00:00"}
+    await boss.post(f"{ADMIN}/sanction/{sanction}/change/", **past)
+    assert (await client.next())["data"]["kind"] == "unmuted"
+
+
+async def test_a_rename_sticks_until_it_is_undone(boss, alice, bob):
+    await bob.rename("Rude name")
+    room = await alice.create("relay")
+    page = await bob.enter(room)
+    sanction = await impose(boss, "rename", new_name="Polite", room=room.id, seat=page.member)
+    await page.find(lambda message: message["member"]["name"] == "Polite", site="seated")
+    assert "changed your name" in (await page.find(site="notice"))["message"]
+
+    async def cannot_change_it():
+        return "changed your name" in (await bob.post("/me", name="Polite")).text
+
+    await until(cannot_change_it)
+    await undo(boss, sanction)
+    await page.find(lambda message: message["member"]["name"] == "Rude name", site="seated")
+
+
+async def test_a_kicked_player_is_told_why_and_may_return(boss, alice, bob):
+    room = await alice.create("snake")
+    page = await bob.enter(room)
+    await impose(boss, "kick", reason="Cool off", room=room.id, seat=page.member)
+    messages, code = await page.rest()
+    assert (messages[-1]["message"].endswith("Reason: Cool off"), code) == (True, 4004)
+    assert (await bob.enter(room)).member
+
+
+async def test_a_player_is_told_when_their_score_is_voided(site, boss, alice):
+    room = await alice.create("snake")
+    page = await alice.enter(room)
+    [(score,)] = site.query(
+        "insert into rooms_score (game_id, player_id, points, created_at) "
+        "select game_id, owner_id, 77, created_at from rooms_server where id = ? returning id",
+        room.id,
+    )
+    await act(boss, "/admin/rooms/score/", "void_scores", score)
+    assert "voided your score of 77" in (await page.find(site="notice"))["message"]
+
+
+async def test_a_ban_binds_every_token_on_pages_rest_and_sockets_and_deleting_it_ends_it(
+    site, boss, alice, bob
+):
+    await bob.rename(name := uuid4().hex[:20])
+    snake, relay = await alice.create("snake"), await alice.create("relay")
+    pages = [await bob.enter(snake), await bob.enter(relay)]
+    spare_token = await bob.token(relay)
+    sanction = await impose(boss, "ban", reason="Cheating", player=player_id(site, snake, name))
+
+    for page in pages:
+        messages, code = await page.rest()
+        assert ("Reason: Cheating" in messages[-1]["message"], code) == (True, 4012)
+    assert await (await site.socket(relay.socket_path, token=spare_token)).close_code() == 4012
+    await until(partial(status_is, bob, "/", 403))
+    assert "Reason: Cheating" in (await bob.post("/me", name="Somebody else")).text
+    assert (await bob.get("/relay/api/room")).json()["code"] == "banned"
+    assert (await bob.get("/api/games")).json()["code"] == 403
+    assert (await bob.get("/me/data")).status_code == 200
+
+    await boss.post(f"{ADMIN}/sanction/{sanction}/delete/", post="yes")
+    await until(partial(status_is, bob, "/", 200))
+    assert (await bob.enter(relay, spare_token)).member
+
+
+async def test_for_an_hour_a_ban_keeps_unknown_newcomers_from_that_address_out_of_that_room(
+    site, boss, alice, bob
+):
+    regular = await Person(site).rename("Regular")
+    room, other_room = await alice.create("relay"), await alice.create("relay")
+    neighbour, offender = await alice.enter(room), await bob.enter(room)
+    sanction = await impose(boss, "ban", room=room.id, seat=offender.member)
+    await offender.rest()
+
+    without_cookies = Person(site)
+    token = await without_cookies.token(room)
+    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4012
+    assert (await (await site.socket(room.socket_path)).next())["code"] == "banned"
+    assert (await without_cookies.enter(other_room)).member
+    assert (await regular.enter(room)).member
+    assert (await alice.enter(room, neighbour.token)).member == neighbour.member
+
+    site.query("update moderation_sanction set created_at = '2020-01-01' where id = ?", sanction)
+    await boss.post(f"{ADMIN}/sanction/{sanction}/change/", reason="Read the row again")
+
+    async def gets_in():
+        return (await (await site.socket(room.socket_path)).next())["code"] == "connected"
+
+    await until(gets_in)
+
+
+async def test_an_address_ban_first_shows_who_shares_it_and_then_stops_them_all(start_site):
+    site = await start_site(proxies="127.0.0.1")
+    boss = await Person(site).sign_in_as_admin()
+    pub = {"X-Forwarded-For": "203.0.113.5"}
+    room = await create_room(site)
+    stranger = await join(site, room)
+    drinkers = [await join(site, room, headers=pub) for _ in range(3)]
+    lobby = await site.socket("/ws/lobby", headers=pub)
+    suspect = {"room": room_id(site, room), "seat": drinkers[0].uid}
+    warning = await boss.get(f"{ADMIN}/sanction/impose/address", params=suspect)
+    assert "<strong>3 people</strong> are playing from 203.0.113.5" in warning.text
+
+    sanction = await impose(boss, "address", **suspect)
+    assert [await each.close_code() for each in (*drinkers, lobby)] == [4012] * 4
+    newcomer = Person(site, headers=pub)
+    assert "banned your network" in (await newcomer.get("/")).text
+    assert (await newcomer.get("/relay/api/ping")).json()["code"] == "banned"
+    assert (await newcomer.get("/admin/login/")).status_code == 200
+    await stranger.send({"id": 1, "msg": 1})
+    await stranger.find(code="msg_sent")
+    await undo(boss, sanction)
+    assert (await newcomer.get("/")).status_code == 200
+
+
+async def test_a_mute_is_not_shed_by_signing_in(site, boss, alice, bob):
+    account = {"username": uuid4().hex, "password": "long and unusual"}
+    passwords = dict.fromkeys(["password1", "password2"], account["password"])
+    await Person(site).post("/sign-up", username=account["username"], **passwords)
+    room = await alice.create("relay")
+    await impose(boss, "mute", room=room.id, seat=(await bob.enter(room)).member)
+    assert (await bob.post("/sign-in", **account)).status_code == 302
+    await (await bob.enter(room)).find(site="notice", code="muted")
