@@ -24,6 +24,9 @@ class BuzzarConfig(AppConfig):
                 keep_empty=timedelta(seconds=settings.KEEP_QUIZ_SECONDS),
                 code_alphabet=digits,
                 creator_page="buzzar_host",
+                watch_page="buzzar_projector",
+                # The host hands out the points, so they stay with their quiz.
+                ranks=None,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
             )

@@ -25,6 +25,8 @@ MOST_QUIZZES = 8
 
 
 class BuzzarConsumer(SocketConsumer):
+    kind = "buzzar"
+
     def __init__(self) -> None:
         super().__init__()
         self.links: dict[str, Link] = {}

@@ -8,6 +8,7 @@ from buzzar.keys import Claim, Seat
 from buzzar.refusals import refusal
 from buzzar.room import BuzzarRoom
 from rooms import refusals
+from rooms.moderation.policy import policy
 from rooms.runtime.closing import Close
 from rooms.runtime.members import Member, Visitor
 
@@ -28,11 +29,13 @@ def join(room: BuzzarRoom, visitor: Visitor, key: str, *, locked: bool) -> str:
         room.dismiss_stale_keys(Close.REPLACED)
         room.changed()
         return user_id
+    policy.check_newcomer(room.record.id, visitor.player_id, visitor.address)
     if locked:
         raise refusals.locked()
     if room.is_full:
         raise refusal("room_full")
     member = Member(str(uuid4()), room.free_alias(visitor.name), visitor.player_id)
+    member.address = visitor.address
     room.keyring.seats[member.id] = Seat(key, visitor.player_id, room.time())
     room.add_member(member)
     return member.id

@@ -17,6 +17,7 @@ from buzzar.rules.round import credit_for
 from rooms.names import name_key
 from rooms.refusals import RefusalError
 from rooms.runtime.closing import Close
+from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
@@ -49,6 +50,8 @@ class BuzzarRoom(Room[Request | Measured]):
         return [entry for entry in entries if entry.match == self.quiz.round.match]
 
     def dump(self) -> str:
+        for user_id, seat in self.keyring.seats.items():
+            seat.player_id = self.members[user_id].player_id  # A guest may have signed in.
         return self.state.text()
 
     def on_start(self) -> None:
@@ -74,6 +77,9 @@ class BuzzarRoom(Room[Request | Measured]):
     def on_reconfigure(self) -> None:
         self.audience.publish()
 
+    def word_notice(self, code: str, message: str) -> Frames:
+        return protocol.message("buzzar.notice", {"code": code, "message": message})
+
     # Participants
 
     def free_alias(self, wanted: str, own: str = "") -> str:
@@ -96,6 +102,11 @@ class BuzzarRoom(Room[Request | Measured]):
             participant.tags = [HAMMER, *others][: settings.QUIZ_TAGS] if heckled else others
         participant.alias, participant.heckled = member.name, heckled
         self.changed()
+
+    def on_remove(self, member: Member, code: Close, message: str) -> None:
+        for follower in list(self.audience.followers.values()):
+            if follower.claim.user_id == member.id:
+                self.dismiss(follower.connection, code, message)
 
     def on_leave(self, member: Member) -> None:
         self.quiz.remove(member.id)
@@ -192,7 +203,10 @@ class BuzzarRoom(Room[Request | Measured]):
             case protocol.HostCommand():
                 hosting.obey(self, command)
             case protocol.Answer(text):
-                self.quiz.round.answer(user_id, texts.accept_answer(text))
+                answer = texts.accept_answer(text)
+                # The right answer to a question can be any word.
+                self.hear(self.members[user_id], answer, check_words=False)
+                self.quiz.round.answer(user_id, answer)
             case protocol.ChooseTeam(team):
                 if self.quiz.participant(user_id).team:
                     raise refusal("has_team")

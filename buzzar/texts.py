@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from rooms.moderation.policy import policy
 from rooms.names import clean_name, name_key, tidy
 from rooms.refusals import RefusalError
 
@@ -61,9 +62,11 @@ def _line(text: str, most: int, code: str) -> str:
 
 def _name(text: str, code: str) -> str:
     try:
-        return clean_name(text)
+        name = clean_name(text)
     except ValidationError as error:
         raise RefusalError(code, error.messages[0]) from None
+    policy.check_words(name)
+    return name
 
 
 def _names(texts: list[str], most: int, code: str) -> list[str]:

@@ -6,7 +6,7 @@ from buzzar.consumers import BuzzarConsumer
 from buzzar.views import api, entrances, pages
 from rooms.api import endpoint
 
-rest = partial(endpoint, api.refuse)
+rest = partial(endpoint, "buzzar", api.refuse)
 ROOM = "rooms/<id:server_id>"
 
 urlpatterns = [

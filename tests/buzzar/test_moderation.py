@@ -1,0 +1,35 @@
+from tests.support.buzzar import Quiz, points
+from tests.support.moderation import announce, impose
+
+
+async def test_a_participant_is_muted_renamed_and_banned_like_any_member(site, boss):
+    quiz = await Quiz.create(site)
+    host, rude, other = await quiz.host(), await quiz.player("<i>Rude"), await quiz.player("Other")
+    await host.do("changeQuestionType", questionType="Question")
+    await host.do("enableUserInput")
+    await rude.do("answer", text="<b>an insult")
+    await host.do("changeParticipantTags", userId=rude.id, tags=["<u>"])
+    page = (await boss.get(f"/admin/rooms/server/{quiz.id}/change/")).text
+    assert "&lt;b&gt;an insult" in page
+    assert not any(secret in page for secret in (quiz.key, rude.credentials["userKey"], "<i>Rude"))
+
+    suspect = {"room": quiz.id, "seat": rude.id}
+    await impose(boss, "mute", **suspect)
+    assert (await rude.socket.find(destination="buzzar.notice"))["payload"]["code"] == "muted"
+    assert await rude.attempt("answer", text="another") == "muted"
+    await impose(boss, "rename", new_name="Polite", **suspect)
+    await host.sees(lambda state: "Polite" in points(state))
+
+    await impose(boss, "ban", reason="Insults", **suspect)
+    messages, code = await rude.socket.rest()
+    assert (messages[-1]["payload"]["code"], code) == ("banned", 4012)
+    assert messages[-1]["payload"]["message"].endswith("Reason: Insults")
+    await host.sees(lambda state: list(points(state)) == ["Other"])
+    again = await quiz.join("Not rude at all")
+    assert (again.status_code, again.json()["code"]) == (403, "banned")
+    await other.do("answer", text="a neighbour plays on")
+
+    await announce(boss, "Last orders", room=quiz.id)
+    assert (await other.socket.find(destination="buzzar.notice"))["payload"][
+        "message"
+    ] == "Last orders"
