@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -34,10 +34,15 @@ class GameKind:
     watch_page: str = "room"
     # Whether a public room with these options counts for the leaderboard. None: it has none.
     ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
+    # Rooms that serve the game but are not played in, such as a queue, by the option "service".
+    services: Mapping[str, type[Room[Any]]] = field(default_factory=dict)
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.
     fallback_urlpatterns: Sequence[Any] = ()
+
+    def room_for(self, options: dict[str, Any]) -> type[Room[Any]]:
+        return self.services.get(options.get("service", ""), self.room)
 
     @property
     def picture(self) -> str:

@@ -43,7 +43,7 @@ class Keeper:
         self.writer = writer
         self.output = Output()
         self.timers = Timers(clock, self.guard)
-        self.room = get_game(record.kind).room(self)
+        self.room = get_game(record.kind).room_for(record.options)(self)
         self.seating = Seating(self, self.room)
         self.warden = Warden(self, self.room)
         # Once the room has stopped: its last writes.
@@ -125,6 +125,16 @@ class Keeper:
         self._linger = None
         if self.seating.is_empty:
             self.stop(Close.COME_BACK)
+
+    async def query(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        try:
+            self.guard(then, await self.writer.run(job))
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("The database failed room %d, which reloads: %s", self.record.id, error)
+            self.abandon()
+        except Exception:
+            logger.exception("Room %d failed, and will reload", self.record.id)
+            self.abandon()
 
     # Saving
 

@@ -40,6 +40,8 @@ class Connection:
     visitor: Visitor
     write: Callable[[Frames], None]
     shut: Callable[[Close, str], None]
+    # To another room, by its id and a seat's.
+    move: Callable[[int, str], None] = lambda server_id, seat: None
     member: Member | None = None
     # Seconds since the message in hand reached the socket's worker, if that is another one.
     message_age: float = 0.0

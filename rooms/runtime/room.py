@@ -14,12 +14,14 @@ from rooms.runtime.dossier import Dossier
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.records import Record
+from rooms.runtime.tasks import spawn
 from rooms.runtime.timers import Timer
 
 if TYPE_CHECKING:
     from rooms.runtime.keeper import Keeper
 
 Message = TypeVar("Message")
+T = TypeVar("T")
 
 
 class Room(Generic[Message]):
@@ -140,6 +142,10 @@ class Room(Generic[Message]):
         """Stores progress that a crash may lose. No output waits for it."""
         self._keeper.writer.run_behind(partial(records.write_progress, self.record, self.dump()))
 
+    def query(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Runs `job` in the database's thread, and `then` as a hook once that is committed."""
+        spawn(self._keeper.query(job, then))
+
     def record_score(self, member: Member, points: int) -> None:
         if member.player_id is not None:
             write = partial(records.write_score, self.record, member.player_id, points)
@@ -158,6 +164,10 @@ class Room(Generic[Message]):
         """For a client that asks to go: frees its seat, and closes it after all that it is owed."""
         self._keeper.seating.detach(connection, Parting.LEFT)
         self._keeper.output.close(connection, Close.GOODBYE, "")
+
+    def send_on(self, connection: Connection, server_id: int, seat: str) -> None:
+        """Has a socket leave this room and take the seat of that id in another."""
+        self._keeper.output.when_saved(partial(connection.move, server_id, seat))
 
     def end(self) -> None:
         """Ends the room for good."""

@@ -1,5 +1,8 @@
 """A socket that belongs in one room."""
 
+import asyncio
+from dataclasses import replace
+from functools import partial
 from typing import Any, Generic
 
 from channels.db import database_sync_to_async
@@ -16,6 +19,7 @@ from rooms.runtime.members import Connection, Parting, Visitor
 from rooms.runtime.own_rooms import Link
 from rooms.runtime.page_protocol import TOKEN_PREFIX
 from rooms.runtime.room import Message
+from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
 
 NO_SEAT = (Close.ROOM_FULL, Close.ROOM_LOCKED)
@@ -26,8 +30,11 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     # Whether the protocol's own clients learn of a full room from a refused handshake.
     refuses_handshake_when_full = False
+    # False where pages hold no seat, and are known by their cookie as plain clients are.
+    pages_need_token = True
 
     link: Link | None = None
+    _moving: asyncio.Task[None] | None = None
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
         """Runs in a database thread."""
@@ -56,12 +63,32 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
             await self.accept()
 
     async def enter(self, server_id: int, visitor: Visitor) -> Close | None:
-        self.link = await worker.attach(server_id, Connection(visitor, self.wire.send, self.shut))
+        move = partial(self.move, visitor)
+        connection = Connection(visitor, self.wire.send, self.closed_by_room, move)
+        self.link = await worker.attach(server_id, connection)
         if self.closing:
             self.release(Parting.SENT_AWAY)
         return self.link.refusal
 
+    def closed_by_room(self, code: Close, message: str) -> None:
+        self.shut(code, message)
+
+    def move(self, visitor: Visitor, server_id: int, seat: str) -> None:
+        """The room has sent this socket on to another."""
+        self._moving = spawn(self._move(server_id, replace(visitor, seat=seat, watching=False)))
+
+    async def _move(self, server_id: int, visitor: Visitor) -> None:
+        self.release(Parting.LEFT)
+        self.link = None
+        try:
+            await self.enter(server_id, visitor)
+        except RefusalError as error:
+            self.shut(Close.ROOM_ENDED if error.status == 404 else Close.COME_BACK)
+        self._moving = None
+
     async def receive_text(self, data: bytes) -> None:
+        if self._moving:
+            await asyncio.shield(self._moving)
         message = self.decode(data)
         if message is not None and self.link:
             self.link.deliver(message)
@@ -78,7 +105,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
         if server is None:
             return None
-        visitor = self._token_holder(server) if self.is_page else self._plain_client(server)
+        by_token = self.is_page and self.pages_need_token
+        visitor = self._token_holder(server) if by_token else self._plain_client(server)
         return (server.pk, visitor) if visitor else None
 
     def _token_holder(self, server: Server) -> Visitor | None:

@@ -43,7 +43,7 @@ class Downlink(Line):
 
     async def _attach(self, server_id: int, socket: int, visitor: Visitor) -> Close | None:
         write, shut = partial(self.send, "write", socket), partial(self.send, "shut", socket)
-        connection = Connection(visitor, write, shut)
+        connection = Connection(visitor, write, shut, partial(self.send, "move", socket))
         try:
             link = await self._rooms.attach(server_id, connection)
             if socket in self._attaching:

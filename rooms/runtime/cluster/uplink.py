@@ -39,6 +39,7 @@ class Uplink(Line):
             connection.visitor,
             lambda frames: early.append(partial(connection.write, frames)),
             lambda code, message: early.append(partial(connection.shut, code, message)),
+            lambda other_id, seat: early.append(partial(connection.move, other_id, seat)),
         )
         try:
             refusal = await self._request("attach", server_id, socket, connection.visitor)
@@ -103,6 +104,10 @@ class Uplink(Line):
     def on_shut(self, socket: int, code: Close, message: str) -> None:
         if connection := self._connections.pop(socket, None):
             connection.shut(code, message)
+
+    def on_move(self, socket: int, server_id: int, seat: str) -> None:
+        if connection := self._connections.pop(socket, None):
+            connection.move(server_id, seat)
 
     def on_broken(self) -> None:
         for socket in list(self._connections):
