@@ -67,6 +67,7 @@ class ServerForm(forms.ModelForm[Server]):
 @admin.register(Server)
 class ServerAdmin(MadeByPlaying):
     form = ServerForm
+    view_on_site = False  # That would take a seat. The page has "Watch".
     change_form_template = "moderation/room_form.html"
     actions = ["close_rooms", "lock_rooms", "unlock_rooms", "unlist_rooms"]
     list_display = ["title", "game", "members", "visibility", "locked", "status", "created_at"]

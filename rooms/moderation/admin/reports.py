@@ -5,6 +5,7 @@ from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
+from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -16,7 +17,7 @@ from rooms.moderation.models import Report
 class ReportAdmin(MadeByPlaying):
     change_form_template = "moderation/report_form.html"
     actions = ["dismiss_reports"]
-    list_display = ["about", "reason", "short_note", "status", "created_at", "act"]
+    list_display = ["about", "complaint", "age", "act"]
     list_filter = ["status", "reason"]
     search_fields = ["name", "note"]
     readonly_fields = ["reason", "note", "reporter", "player", "server", "created_at"]
@@ -34,14 +35,19 @@ class ReportAdmin(MadeByPlaying):
         name = Truncator(report.name).chars(40)
         return name if report.seat else _("Room: %(name)s") % {"name": name}
 
-    @admin.display(description=_("note"))
-    def short_note(self, report: Report) -> str:
-        return Truncator(report.note).chars(60)
+    @admin.display(description=_("complaint"))
+    def complaint(self, report: Report) -> str:
+        note = Truncator(report.note).chars(60)
+        return f"{report.get_reason_display()}: {note}" if note else report.get_reason_display()
 
-    @admin.display(description=_("act"))
-    def act(self, report: Report) -> Any:
+    @admin.display(description=_("age"), ordering="created_at")
+    def age(self, report: Report) -> str:
+        return timesince(report.created_at, depth=1)
+
+    @admin.display(description=_("action"))
+    def act(self, report: Report) -> str:
         if report.status != Report.Status.OPEN:
-            return ""
+            return report.get_status_display()
         return render_to_string("moderation/report_actions.html", {"report": report})
 
     @admin.action(description=_("Dismiss selected reports"), permissions=["change"])
