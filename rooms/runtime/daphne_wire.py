@@ -19,7 +19,7 @@ from django.conf import settings
 from twisted.internet import tcp
 from twisted.internet.defer import Deferred
 
-from rooms.runtime.frames import PING, Frames, frame
+from rooms.runtime.frames import PING, Frames, frame, split_texts
 
 IDLE_PING_SECONDS = 20
 MEASURING_PING_SECONDS = 3
@@ -90,7 +90,17 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
 
     def dataReceived(self, data: bytes) -> None:
         self._heard_at = monotonic()
-        if self._listening:
+        if not self._listening:
+            return
+        between_messages = self.state == self.STATE_OPEN and not (
+            self.data or self.current_frame or self.inside_message
+        )
+        if between_messages:
+            # Autobahn spends more on parsing a frame than the room does on all the rest.
+            texts, data = split_texts(data, self.maxMessagePayloadSize)
+            for text in texts:
+                self.application_queue.put_nowait({"type": "websocket.receive", "text": text})
+        if data:
             super().dataReceived(data)
 
     def processData(self) -> bool:

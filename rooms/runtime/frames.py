@@ -11,6 +11,7 @@ Frames = NewType("Frames", bytes)
 
 TEXT = 0x81
 PING = 0x89
+MASKED = 0x80
 
 _encode = msgspec.json.Encoder().encode
 
@@ -41,3 +42,29 @@ def payloads(frames: Frames) -> Iterator[bytes]:
             size = int.from_bytes(frames[at + 2 : start])
         at = start + size
         yield frames[start:at]
+
+
+def split_texts(data: bytes, most_bytes: int) -> tuple[list[str], bytes]:
+    """The whole, valid, single-frame text messages that a client's `data` starts with.
+
+    The rest is for a full parser: control frames, fragments, part of a frame, and any mistake.
+    """
+    texts, at, end = [], 0, len(data)
+    while at + 6 <= end and data[at] == TEXT:
+        size, start = data[at + 1] - MASKED, at + 6
+        if size == 126:
+            size, start = int.from_bytes(data[at + 2 : at + 4]), at + 8
+            if size < 126:
+                break
+        elif not 0 <= size < 126:
+            break
+        if size > most_bytes or start + size > end:
+            break
+        mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
+        unmasked = int.from_bytes(data[start : start + size]) ^ int.from_bytes(mask)
+        try:
+            texts.append(unmasked.to_bytes(size).decode())
+        except UnicodeDecodeError:
+            break
+        at = start + size
+    return texts, data[at:]

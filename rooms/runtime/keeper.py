@@ -12,6 +12,7 @@ from rooms import refusals
 from rooms.games import get_game
 from rooms.runtime import records
 from rooms.runtime.closing import Close
+from rooms.runtime.inbox import Inbox
 from rooms.runtime.lease import Term
 from rooms.runtime.members import Connection, Parting
 from rooms.runtime.output import Output
@@ -48,6 +49,7 @@ class Keeper:
         self.warden = Warden(self, self.room)
         # Once the room has stopped: its last writes.
         self.leaving: asyncio.Task[None] | None = None
+        self._inbox = Inbox(self)
         self._term = term
         self._on_change = on_change
         self._saving: asyncio.Task[None] | None = None
@@ -82,12 +84,11 @@ class Keeper:
             raise refusals.unavailable()
         return refusal
 
-    def deliver(self, connection: Connection, message: Any) -> None:
-        if connection in self.room.connections:
-            self.guard(self.room.on_message, connection, message)
+    def deliver(self, connection: Connection, message: Any, age: float = 0.0) -> None:
+        self.guard(self._inbox.deliver, connection, message, age)
 
     def detach(self, connection: Connection, parting: Parting) -> None:
-        self.guard(self.seating.detach, connection, parting)
+        self.guard(self._inbox.detach, connection, parting)
 
     async def ask(self, question: Callable[[Any], T]) -> T:
         """Answers, or refuses, only once all that the answer could reveal is stored."""

@@ -43,7 +43,7 @@ class Connection:
     # To another room, by its id and a seat's.
     move: Callable[[int, str], None] = lambda server_id, seat: None
     member: Member | None = None
-    # Seconds since the message in hand reached the socket's worker, if that is another one.
+    # Seconds since the message in hand reached the socket's worker.
     message_age: float = 0.0
 
 

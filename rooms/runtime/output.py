@@ -1,12 +1,14 @@
 """What was announced is stored: output waits here for the commit that covers it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection
+
+BYTES_A_UNIT = 200
 
 
 class Output:
@@ -14,6 +16,8 @@ class Output:
         # The room's state counts its changes; the database has all up to `committed`.
         self.revision = 0
         self.committed = 0
+        # Counts short deliveries. A long one counts for more.
+        self.work = 0
         self._held: deque[tuple[int, Callable[[], None]]] = deque()
         # Connections with something held, and the last revision that they wait for.
         self._behind: dict[Connection, int] = {}
@@ -22,8 +26,9 @@ class Output:
     def unsaved(self) -> bool:
         return self.revision > self.committed
 
-    def send(self, connections: Iterable[Connection], frames: Frames, *, at_once: bool) -> None:
+    def send(self, connections: Collection[Connection], frames: Frames, *, at_once: bool) -> None:
         """`at_once` skips the commit, but never overtakes what a connection already waits for."""
+        self.work += len(connections) * (1 + len(frames) // BYTES_A_UNIT)
         if not self.unsaved:
             for connection in connections:
                 connection.write(frames)

@@ -38,7 +38,8 @@ class ElsewhereError(Exception):
 class Link:
     """All that a consumer holds of its room, wherever that runs."""
 
-    deliver: Callable[[Any], None]
+    # Takes a message, and its age in seconds if it has one.
+    deliver: Callable[..., None]
     detach: Callable[[Parting], None]
     refusal: Close | None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -126,7 +126,7 @@ class Room(Generic[Message]):
             self._keeper.output.send((to,), frames, at_once=at_once)
 
     def broadcast(
-        self, frames: Frames, to: Iterable[Connection] | None = None, *, at_once: bool = False
+        self, frames: Frames, to: Collection[Connection] | None = None, *, at_once: bool = False
     ) -> None:
         """`at_once` is for output that tells nothing of the saved state."""
         self._keeper.output.send(self.connections if to is None else to, frames, at_once=at_once)

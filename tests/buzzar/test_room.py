@@ -57,7 +57,7 @@ async def test_a_huge_lag_gains_no_more_than_the_cap():
 
 async def test_the_way_from_another_worker_costs_no_place():
     quiz, local, remote = await open_buzzers(local=0, remote=0)
-    remote.connection.message_age = 0.02
+    remote.age = 0.02
     quiz.say(remote, "heartbeat")
     quiz.say(local, "buzz")
     await quiz.run(0.01)

@@ -137,7 +137,7 @@ class StagedQuiz(Stage):
 
     def client(self, round_trip=0.0, **credentials):
         client = self.join(watching=True)
-        client.credentials, client.round_trip = credentials, round_trip
+        client.credentials, client.round_trip, client.age = credentials, round_trip, 0.0
         return client
 
     def player(self, alias, round_trip=0.0):
@@ -151,7 +151,7 @@ class StagedQuiz(Stage):
         request = protocol.read_request(*protocol.read_header(json.dumps(message).encode()))
         request.round_trip = client.round_trip
         # As if it came from another worker.
-        self.keeper.deliver(client.connection, pickle.loads(pickle.dumps(request)))
+        self.keeper.deliver(client.connection, pickle.loads(pickle.dumps(request)), client.age)
 
     async def run(self, seconds=0):
         """Lets time pass, and every commit succeed."""

@@ -20,7 +20,7 @@ class Downlink(Line):
         super().__init__(own_id, peer, session, tenure)
         self._rooms = rooms
         self._attaching: set[int] = set()
-        self._sockets: dict[int, tuple[Connection, Link]] = {}
+        self._links: dict[int, Link] = {}
 
     def on_hello(self) -> None:
         self.send("hello")
@@ -47,7 +47,7 @@ class Downlink(Line):
         try:
             link = await self._rooms.attach(server_id, connection)
             if socket in self._attaching:
-                self._sockets[socket] = (connection, link)
+                self._links[socket] = link
             else:
                 link.detach(Parting.SENT_AWAY)  # It went while the room loaded.
             return link.refusal
@@ -55,16 +55,14 @@ class Downlink(Line):
             self._attaching.discard(socket)
 
     def on_deliver(self, socket: int, message: Any, arrived_at: float) -> None:
-        if socket in self._sockets:
-            connection, link = self._sockets[socket]
-            connection.message_age = self.age_of(arrived_at)
-            link.deliver(message)
+        if socket in self._links:
+            self._links[socket].deliver(message, self.age_of(arrived_at))
 
     def on_detach(self, socket: int, parting: Parting) -> None:
         self._attaching.discard(socket)
-        if socket in self._sockets:
-            self._sockets.pop(socket)[1].detach(parting)
+        if socket in self._links:
+            self._links.pop(socket).detach(parting)
 
     def on_broken(self) -> None:
-        for socket in [*self._attaching, *self._sockets]:
+        for socket in [*self._attaching, *self._links]:
             self.on_detach(socket, Parting.SENT_AWAY)
