@@ -94,5 +94,8 @@ def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
     if admission is None:
         return None
     player = admission.player
-    is_good = may_watch(player) if seat == WATCHING else not is_locked_out(player, server)
-    return (seat, player) if is_good else None
+    if seat == WATCHING and may_watch(player):
+        return seat, player
+    if seat == WATCHING and not server.kind.open_to_watchers:
+        return None
+    return None if is_locked_out(player, server) else (seat, player)

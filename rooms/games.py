@@ -36,6 +36,11 @@ class GameKind:
     ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
     # Rooms that serve the game but are not played in, such as a queue, by the option "service".
     services: Mapping[str, type[Room[Any]]] = field(default_factory=dict)
+    # Whether "Play now" may send somebody to a public room with these options. The form's
+    # defaults must pass, since they make a room when none is open. None: there is no such button.
+    play_now: Callable[[dict[str, Any]], bool] | None = None
+    # Whoever may enter a room may watch it instead, and does so when it is full.
+    open_to_watchers: bool = False
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.
@@ -51,6 +56,10 @@ class GameKind:
     @property
     def has_leaderboard(self) -> bool:
         return self.ranks is not None
+
+    @property
+    def has_play_now(self) -> bool:
+        return self.play_now is not None
 
 
 _games: dict[str, GameKind] = {}

@@ -4,13 +4,14 @@ from rooms.accounts import views as accounts
 from rooms.consumers import LobbyConsumer
 from rooms.moderation.views import report
 from rooms.scores.views import leaderboard
-from rooms.views import lobby, owner, player, room
+from rooms.views import lobby, owner, play_now, player, room
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("rooms/", lobby.room_list, name="room_list"),
     path("join", room.join, name="join"),
     path("new/<slug:slug>", room.create, name="create"),
+    path("play/<slug:slug>", play_now.play_now, name="play_now"),
     path("rooms/<id:server_id>/", room.room, name="room"),
     path("rooms/<id:server_id>/seat", room.seat, name="seat"),
     path("rooms/<id:server_id>/lock", owner.lock, name="lock"),

@@ -22,6 +22,8 @@ class SnakeConfig(AppConfig):
                 form=forms.SnakeForm,
                 keep_empty=timedelta(seconds=settings.KEEP_SNAKE_SECONDS),
                 ranks=forms.is_standard,
+                play_now=forms.is_standard,
+                open_to_watchers=True,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
                 fallback_urlpatterns=urls.fallback_urlpatterns,

@@ -10,6 +10,7 @@ from uuid import uuid4
 from django.conf import settings
 
 from rooms.addresses import address_group
+from rooms.games import get_game
 from rooms.names import distinct_name, made_up_name, name_key
 from rooms.refusals import RefusalError
 from rooms.runtime import records
@@ -40,7 +41,8 @@ class Seating:
         room, visitor = self._room, connection.visitor
         member = room.members.get(visitor.seat or "")
         # The creator's controls are on the room's page, so a full room must not keep them out.
-        crowded_out = room.is_full and visitor.is_page and room.is_owner(visitor.player_id)
+        may_stay = room.is_owner(visitor.player_id) or get_game(room.record.kind).open_to_watchers
+        crowded_out = room.is_full and visitor.is_page and may_stay
         watching = visitor.watching or (crowded_out and not member)
         try:
             self._keeper.warden.check_visitor(visitor, wants_new_seat=not (member or watching))

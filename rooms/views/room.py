@@ -133,7 +133,8 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     server = visible_room(server_id, player)
     if needs_password(server, player):
         raise RefusalError("password_needed", _("This room asks for a password."), 403)
-    watching = "watch" in request.POST and admissions.may_watch(player)
-    admit = admissions.admit_watcher if watching else admissions.admit
+    moderating = "watch" in request.POST and admissions.may_watch(player)
+    watching = moderating or ("watch" in request.POST and server.kind.open_to_watchers)
+    admit = admissions.admit_watcher if moderating else admissions.admit
     admission = admit(saved_player(request), server)
     return json_response({"token": admissions.new_seat_token(admission, watching=watching)})

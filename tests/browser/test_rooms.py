@@ -101,7 +101,7 @@ async def test_the_lobby_filters_and_pages_without_reloading(site, visit):
 async def test_every_page_is_accessible_and_fits(site, visit, phone, scheme):
     owner = await Person(site).rename("W" * 32)
     secret = await owner.create("snake", name="W" * 60, visibility="password", password="x")
-    full = await owner.create("snake", limit=1, description="W" * 200)
+    full = await owner.create("relay", limit=1, description="W" * 200)
     await owner.enter(full)
     page = await visit("/", phone=phone, color_scheme=scheme)
     for path in ("/", "/join", "/me", "/new/snake", "/new/relay", secret.url, "/rooms/0/", "/nope"):

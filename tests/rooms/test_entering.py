@@ -99,7 +99,7 @@ async def test_only_the_creator_can_lock_remove_and_close(alice, bob):
 async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site, alice, bob):
     room = await alice.create("snake", limit=1)
     page, token = await alice.enter(room), await bob.token(room)
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4002
+    assert (await bob.enter(room, token)).member is None
     await alice.ask(f"{room.url}lock", locked="true")
     await page.close()
     assert await (await site.socket(room.socket_path, token=token)).close_code() == 4006

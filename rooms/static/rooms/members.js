@@ -24,6 +24,8 @@ export class MemberList {
   limit = 0;
   /** @type {Map<string, (Node | string)[]>} A game's figures for each member, in its order. */
   details = new Map();
+  /** @type {Map<string, Member>} Players that the game runs itself. They have no seat. */
+  computers = new Map();
   #list = byId("members");
   #pressed = false;
   #frame = 0;
@@ -48,10 +50,10 @@ export class MemberList {
       this.#frame = 0;
       if (this.#pressed) return;
       const ids = new Set([...this.details.keys(), ...this.members.keys()]);
-      const members = [...ids].flatMap((id) => this.members.get(id) ?? []);
+      const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);
       const rows = members.map((member) => this.#row(member));
       refill(this.#list, rows);
-      byId("headcount").textContent = `${members.length}${this.limit ? `/${this.limit}` : ""}`;
+      byId("headcount").textContent = `${this.members.size}${this.limit ? `/${this.limit}` : ""}`;
     });
   }
 
@@ -74,13 +76,14 @@ export class MemberList {
   /** @param {Member} member */
   #tag(member) {
     if (member.id === this.you) return gettext("you");
+    if (this.computers.has(member.id)) return gettext("computer");
     if (!member.connected) return gettext("away");
     return member.owner && gettext("host");
   }
 
   /** @param {Member} member */
   #button(member) {
-    const action = this.actionFor(member);
+    const action = this.members.has(member.id) && this.actionFor(member);
     if (!action) return el("span", { className: "spacer" });
     const { label, run } = action;
     const properties = { id: `act-${member.id}`, title: label, ariaLabel: label, onclick: run };

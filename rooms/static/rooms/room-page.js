@@ -27,6 +27,7 @@ export class RoomPage {
       onMessage: (message, text) => (message.site ? this.#hear(message) : onMessage(message, text)),
     });
     byId("leave").addEventListener("click", () => this.socket.leave());
+    document.getElementById("watch")?.addEventListener("click", () => this.socket.leave());
     byId("try-again").addEventListener("click", () => location.reload());
     addEventListener("pageshow", (event) => {
       if (event.persisted && this.socket.state === "closed") location.reload();
@@ -71,6 +72,22 @@ export class RoomPage {
         this.#showDetails(message);
     }
     list.render();
+    // The first details come before the welcome, which says whether this page has a seat.
+    if (message.site !== "details" || list.members.size) this.#offerSeat();
+  }
+
+  /** In games that are open to watchers. */
+  #offerSeat() {
+    const offer = document.getElementById("seat-offer");
+    if (!offer) return;
+    const { you, limit, members } = this.list;
+    const full = limit > 0 && members.size >= limit;
+    offer.hidden = you !== null;
+    byId("watch").hidden = you === null;
+    byId("take-seat").hidden = full;
+    byId("seat-offer-text").textContent = full
+      ? gettext("This room is full, so you are watching.")
+      : gettext("A seat is free.");
   }
 
   /** @param {{name: string, locked: boolean}} details */

@@ -1,0 +1,65 @@
+// Noises made on the spot, and the page's button #sound, which silences them in every game.
+
+import { byId } from "./dom.js";
+import { gettext } from "./text.js";
+
+/**
+ * @typedef {object} Noise
+ * @property {OscillatorType} wave
+ * @property {number[]} pitches In hertz, one after another.
+ * @property {number} seconds Of each pitch.
+ * @property {number[]} [shake] A phone's vibration, which muting leaves on.
+ */
+
+const SETTING = "muted";
+const VOLUME = 0.2;
+
+const button = byId("sound");
+/** @type {AudioContext | undefined} */
+let audio;
+let muted = localStorage.getItem(SETTING) === "yes";
+
+/**
+ * @param {Record<string, Noise>} noises
+ * @returns {(name: string) => void}
+ */
+export function playerOf(noises) {
+  return (name) => play(noises[name]);
+}
+
+/** @param {Noise} noise */
+function play({ wave, pitches, seconds, shake }) {
+  if (!audio) return;
+  if (shake) navigator.vibrate?.(shake);
+  if (muted) return;
+  for (const [index, frequency] of pitches.entries()) {
+    const start = audio.currentTime + index * seconds;
+    const tone = new OscillatorNode(audio, { type: wave, frequency });
+    const loudness = new GainNode(audio);
+    loudness.gain.setValueAtTime(VOLUME, start).exponentialRampToValueAtTime(0.01, start + seconds);
+    tone.connect(loudness).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + seconds);
+  }
+}
+
+function showSetting() {
+  button.textContent = muted || !audio ? gettext("Turn sound on") : gettext("Turn sound off");
+}
+
+/** Until the first tap or key, a browser allows neither sound nor vibration. */
+function allowSound() {
+  audio ??= new AudioContext();
+  audio.resume();
+  showSetting();
+}
+
+button.addEventListener("click", () => {
+  muted = audio ? !muted : false;
+  localStorage.setItem(SETTING, muted ? "yes" : "no");
+  allowSound();
+});
+for (const type of ["click", "pointerup", "keydown"]) {
+  addEventListener(type, ({ target }) => target !== button && allowSound());
+}
+showSetting();

@@ -1,0 +1,65 @@
+"""One press that leads to the best open room of a game, or to a new one."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from rooms.addresses import request_address
+from rooms.games import GameKind, find_game
+from rooms.lifecycle import open_room
+from rooms.models import Game, Player, Server
+from rooms.moderation.policy import policy
+from rooms.players import current_player
+from rooms.refusals import RefusalError
+
+
+@require_POST
+def play_now(request: HttpRequest, slug: str) -> HttpResponse:
+    kind = find_game(slug)
+    if kind is None or kind.play_now is None:
+        raise Http404
+    player, address = current_player(request), request_address(request)
+    policy.check_game(slug)
+    policy.check_ban(player.pk, address)
+    with transaction.atomic():
+        # The lock brings two people who press at once into one room.
+        game = Game.objects.select_for_update(no_key=True).get(kind=slug, built_in=True)
+        server = best_room(game, kind.play_now, player, address)
+        return redirect(server or open_room(default_room(kind, game, player), address))
+
+
+def best_room(
+    game: Game, suits: Callable[[dict[str, Any]], bool], player: Player, address: str
+) -> Server | None:
+    """The fullest with a free seat. Somebody's own room counts only while people are in it."""
+    rooms = Server.objects.live().filter(
+        Q(limit=0) | Q(member_count__lt=F("limit")),
+        Q(owner=None) | Q(member_count__gt=0),
+        game=game,
+        visibility=Server.Visibility.PUBLIC,
+        locked=False,
+        made_by_api=False,
+    )
+    for server in rooms.only("options").order_by("-member_count", "id"):
+        if suits(server.options):
+            with suppress(RefusalError):
+                policy.check_newcomer(server.pk, player.pk, address)
+                return server
+    return None
+
+
+def default_room(kind: GameKind, game: Game, player: Player) -> Server:
+    defaults = {field.name: field.initial for field in kind.form()}
+    form = kind.form(defaults | {"name": _("%(game)s for everybody") % {"game": kind.title}})
+    if not form.is_valid():  # The word list can forbid even this name.
+        raise RefusalError("no_open_room", _("No room is open. Make one from the lobby."), 409)
+    server = form.build(game, player)
+    server.owner = None  # Pressing first gives no power over the strangers who follow.
+    return server
