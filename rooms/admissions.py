@@ -79,9 +79,9 @@ def admit_watcher(player: Player, server: Server) -> Admission:
     return Admission.objects.get_or_create(server=server, player=player)[0]
 
 
-def new_seat_token(admission: Admission, *, watching: bool = False) -> str:
+def new_seat_token(admission: Admission, *, watching: bool = False, seat: str = "") -> str:
     """Names a new seat. It is signed, so nothing about it is stored."""
-    return signer().sign(f"{admission.pk}_{WATCHING if watching else uuid4()}")
+    return signer().sign(f"{admission.pk}_{WATCHING if watching else seat or uuid4()}")
 
 
 def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:

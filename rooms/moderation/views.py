@@ -40,13 +40,17 @@ def report(request: HttpRequest, server_id: int) -> HttpResponse:
     if request.method != "POST":
         others = [each for each in dossier.people if each.player_id != (player.pk or 0)]
         return json_response([{"seat": each.seat, "name": each.name} for each in others])
-    form = ReportForm(request.POST)
+    fields = accept_report(ReportForm(request.POST), request_address(request))
+    file_report(saved_player(request), server, dossier, **fields)
+    return HttpResponse(status=204)
+
+
+def accept_report(form: ReportForm, address: str) -> dict[str, str]:
     if not form.is_valid():
         raise RefusalError("bad_report", _("Choose a reason, and keep the note short."))
     too_many = _("Too many reports came from your network.")
-    spend_hourly("reports", settings.REPORTS_PER_HOUR, request_address(request), too_many)
-    file_report(saved_player(request), server, dossier, **form.cleaned_data)
-    return HttpResponse(status=204)
+    spend_hourly("reports", settings.REPORTS_PER_HOUR, address, too_many)
+    return form.cleaned_data
 
 
 def file_report(

@@ -31,6 +31,8 @@ class Visitor:
     name: str = ""
     # Joins without taking a seat.
     watching: bool = False
+    # What a game's own client said as it connected. A plain value.
+    greeting: object = None
 
 
 @dataclass(eq=False, slots=True)

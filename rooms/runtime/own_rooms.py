@@ -74,9 +74,13 @@ class OwnRooms:
         self, server_ids: list[int], question: Callable[[Any], T]
     ) -> dict[int, T]:
         answers = {}
-        for server_id in server_ids:
+
+        async def ask_one(server_id: int) -> None:
             if (keeper := self._keepers.get(server_id)) and not keeper.leaving:
                 answers[server_id] = await keeper.ask(question)
+
+        # Together, or each busy room would add the wait for a commit of its own.
+        await asyncio.gather(*map(ask_one, server_ids))
         return answers
 
     async def refresh(self, server_id: int) -> None:

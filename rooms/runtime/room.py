@@ -12,7 +12,7 @@ from rooms.runtime import records
 from rooms.runtime.closing import Close
 from rooms.runtime.dossier import Dossier
 from rooms.runtime.frames import Frames
-from rooms.runtime.members import Connection, Member, Parting
+from rooms.runtime.members import Connection, Member, Parting, Visitor
 from rooms.runtime.records import Record
 from rooms.runtime.tasks import spawn
 from rooms.runtime.timers import Timer
@@ -93,6 +93,11 @@ class Room(Generic[Message]):
         """A moderator's word to a plain client, in the protocol's own form."""
         return None
 
+    def notify(self, connection: Connection, code: str, message: str) -> None:
+        """Sends that word. For games whose clients speak more than one protocol."""
+        if frames := self.word_notice(code, message):
+            self.send(connection, frames, at_once=True)
+
     # What hooks can use
 
     @property
@@ -101,7 +106,11 @@ class Room(Generic[Message]):
 
     @property
     def is_full(self) -> bool:
-        return 0 < self.record.limit <= len(self.members)
+        return 0 < self.record.limit <= self.seats_taken
+
+    @property
+    def seats_taken(self) -> int:
+        return len(self.members) + len(self._keeper.seating.reserved)
 
     def is_owner(self, player_id: int | None) -> bool:
         return player_id is not None and player_id == self.record.owner_id
@@ -168,6 +177,19 @@ class Room(Generic[Message]):
     def send_on(self, connection: Connection, server_id: int, seat: str) -> None:
         """Has a socket leave this room and take the seat of that id in another."""
         self._keeper.output.when_saved(partial(connection.move, server_id, seat))
+
+    def drop(self, connection: Connection, code: Close) -> None:
+        """Closes a socket as if the network had. Its seat waits."""
+        self._keeper.seating.detach(connection, Parting.DROPPED)
+        self._keeper.output.close(connection, code, "")
+
+    def reserve(self, visitor: Visitor) -> None:
+        """Keeps the visitor's seat and name until their socket comes. Raises RefusalError."""
+        self._keeper.seating.reserve(visitor)
+
+    def expect(self, member: Member) -> None:
+        """Puts back a seat from before a restart, to wait as after a drop. For `on_start`."""
+        self._keeper.seating.expect(member)
 
     def end(self) -> None:
         """Ends the room for good."""

@@ -110,8 +110,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         return (server.pk, visitor) if visitor else None
 
     def _token_holder(self, server: Server) -> Visitor | None:
-        offers = (offer for offer in self.scope["subprotocols"] if offer.startswith(TOKEN_PREFIX))
-        held = read_seat_token(next(offers, "").removeprefix(TOKEN_PREFIX), server)
+        held = read_seat_token(offered_token(self.scope), server)
         if held is None:
             return None
         seat, player = held
@@ -126,6 +125,11 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
             player = players.player_from_cookie(cookie)
             return Visitor(self.address, player_id=player.pk, name=player.name)
         return Visitor(self.address)
+
+
+def offered_token(scope: Any) -> str:
+    offers = (offer for offer in scope["subprotocols"] if offer.startswith(TOKEN_PREFIX))
+    return next(offers, "").removeprefix(TOKEN_PREFIX)
 
 
 def own_cookies(scope: Any) -> dict[str, str]:

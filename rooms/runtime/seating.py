@@ -15,7 +15,7 @@ from rooms.names import distinct_name, made_up_name, name_key
 from rooms.refusals import RefusalError
 from rooms.runtime import records
 from rooms.runtime.closing import Close
-from rooms.runtime.members import Connection, Member, Parting
+from rooms.runtime.members import Connection, Member, Parting, Visitor
 from rooms.runtime.room import Room
 from rooms.runtime.roster import Roster
 from rooms.runtime.timers import Timer
@@ -23,18 +23,22 @@ from rooms.runtime.timers import Timer
 if TYPE_CHECKING:
     from rooms.runtime.keeper import Keeper
 
+RESERVE_SECONDS = 15
+
 
 class Seating:
     def __init__(self, keeper: Keeper, room: Room[Any]) -> None:
         self._keeper = keeper
         self._room = room
         self._waits: dict[Member, Timer] = {}
+        # By seat: the name that its holder chose, and the end of the wait.
+        self.reserved: dict[str | None, tuple[str, Timer]] = {}
         self._name_keys: set[str] = set()
         self._roster = Roster(room)
 
     @property
     def is_empty(self) -> bool:
-        return not self._room.connections and not self._waits
+        return not self._room.connections and not self._waits and not self.reserved
 
     def attach(self, connection: Connection) -> Close | None:
         """Lets a socket in, or closes it and returns why."""
@@ -62,7 +66,9 @@ class Seating:
             return refusal
         else:
             member_id = visitor.seat or str(uuid4())
-            name = self._take_name(visitor.name or made_up_name(member_id))
+            name = self._take_name(
+                self._unreserve(member_id) or visitor.name or made_up_name(member_id)
+            )
             member = Member(member_id, name, visitor.player_id, address=visitor.address)
             member.colour = self._free_colour()
             room.members[member_id] = member
@@ -84,12 +90,21 @@ class Seating:
         elif parting is Parting.LEFT or connection.visitor.seat is None:
             self._free(member)
         else:
-            wait = self._keeper.timers.after(
-                settings.SEAT_WAIT_SECONDS, partial(self._free, member)
-            )
-            self._waits[member] = wait
+            self._wait_for(member)
             self._roster.show(member)
             self._room.on_drop(member)
+
+    def reserve(self, visitor: Visitor) -> None:
+        self._keeper.warden.check_visitor(visitor, wants_new_seat=True)
+        if self._room.is_full:
+            raise RefusalError(Close.ROOM_FULL.slug, Close.ROOM_FULL.message, 409)
+        wait = self._keeper.timers.after(RESERVE_SECONDS, partial(self._unreserve, visitor.seat))
+        self.reserved[visitor.seat] = visitor.name, wait
+
+    def expect(self, member: Member) -> None:
+        member.parting = Parting.SENT_AWAY
+        self.restore(member)
+        self._wait_for(member)
 
     def remove(self, member_id: str, message: str, code: Close = Close.REMOVED) -> None:
         target = self._room.members.get(member_id)
@@ -155,7 +170,21 @@ class Seating:
             self._disconnect(connection)
             self._keeper.output.close(connection, code, message)
 
+    def _wait_for(self, member: Member) -> None:
+        wait = self._keeper.timers.after(settings.SEAT_WAIT_SECONDS, partial(self._free, member))
+        self._waits[member] = wait
+
+    def _unreserve(self, seat: str | None) -> str:
+        if seat not in self.reserved:
+            return ""
+        name, wait = self.reserved.pop(seat)
+        wait.cancel()
+        self._keeper.attendance_changed()
+        return name
+
     def _refusal(self, connection: Connection) -> Close | None:
+        if connection.visitor.seat in self.reserved:
+            return None
         if self._room.record.locked and connection.visitor.seat is None:
             return Close.ROOM_LOCKED
         return Close.ROOM_FULL if self._room.is_full else None

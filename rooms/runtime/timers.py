@@ -20,7 +20,9 @@ class Clock(Protocol):
 
 
 class Timer:
-    def __init__(self, timers: "Timers", seconds: float, action: Callable[[], None], repeats: bool):
+    def __init__(
+        self, timers: "Timers", seconds: float, action: Callable[[], object], repeats: bool
+    ):
         self._timers = timers
         self._seconds = seconds
         self._action = action
@@ -50,12 +52,12 @@ class Timer:
 
 
 class Timers:
-    def __init__(self, clock: Clock, guard: Callable[[Callable[[], None]], object]) -> None:
+    def __init__(self, clock: Clock, guard: Callable[[Callable[[], object]], object]) -> None:
         self.clock = clock
         self.guard = guard
         self.running: set[Timer] = set()
 
-    def after(self, seconds: float, action: Callable[[], None]) -> Timer:
+    def after(self, seconds: float, action: Callable[[], object]) -> Timer:
         return Timer(self, seconds, action, repeats=False)
 
     def every(self, seconds: float, action: Callable[[], None]) -> Timer:

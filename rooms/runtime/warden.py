@@ -116,10 +116,11 @@ class Warden:
 
     def tell(self, connections: Iterable[Connection | None], code: str, message: str) -> None:
         for_pages = json_frame(page_protocol.Notice(code, message))
-        for_clients = self._room.word_notice(code, message)
-        for connection in connections:
-            if connection and (frames := for_pages if connection.visitor.is_page else for_clients):
-                self._room.send(connection, frames, at_once=True)
+        for connection in filter(None, connections):
+            if connection.visitor.is_page:
+                self._room.send(connection, for_pages, at_once=True)
+            else:
+                self._room.notify(connection, code, message)
 
     def dossier(self) -> Dossier:
         members = self._room.members

@@ -33,13 +33,15 @@ def lock(request: HttpRequest, server_id: int) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, server_id: int) -> HttpResponse:
-    server = owned_room(request, server_id)
-    member_id = request.POST.get("member", "")
+    put_out(owned_room(request, server_id), request.POST.get("member", ""))
+    return HttpResponse(status=204)
+
+
+def put_out(server: Server, member_id: str) -> None:
     # First the tokens, so that a socket that reconnects at this moment finds them dead.
     if player_id := ask(server, Room.player_of, member_id):
         server.admissions.filter(player=player_id).exclude(player=server.owner_id).delete()
     ask(server, Room.remove_member, member_id, _("The room’s creator removed you."))
-    return HttpResponse(status=204)
 
 
 @require_POST

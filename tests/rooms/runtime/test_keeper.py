@@ -6,7 +6,7 @@ from django.db import OperationalError
 from rooms.refusals import RefusalError
 from rooms.relay.protocol import read_message
 from rooms.runtime.closing import Close
-from rooms.runtime.members import Parting
+from rooms.runtime.members import Parting, Visitor
 from tests.support.stage import Stage, settle
 
 
@@ -122,3 +122,16 @@ async def test_a_client_that_is_seen_off_first_gets_what_was_held_for_it(stage):
     assert (stage.room.members, client.closed_with) == ({}, None)
     await stage.commit()
     assert (codes(client), client.closed_with) == (["connected"], Close.GOODBYE)
+
+
+async def test_a_reserved_seat_is_kept_from_others_until_its_socket_comes_or_time_is_up():
+    stage = Stage("relay", limit=2)
+    for seat in "ab":
+        stage.room.reserve(Visitor("127.0.0.1", seat=seat, name=f"Chosen {seat}"))
+    with pytest.raises(RefusalError, match="room_full"):
+        stage.room.reserve(Visitor("127.0.0.1", seat="c"))
+    stage.clock.advance(10)
+    assert stage.join().closed_with == Close.ROOM_FULL
+    assert stage.join(seat="a", name="Other").connection.member.name == "Chosen a"
+    stage.clock.advance(6)
+    assert stage.join().closed_with is None
