@@ -32,6 +32,8 @@ class GameKind:
     creator_page: str = "room"
     # The same for a moderator who watches.
     watch_page: str = "room"
+    # Whether all who have had a seat in a room find it among their own, as its creator does.
+    is_joint_work: bool = False
     # Whether a public room with these options counts for the leaderboard. None: it has none.
     ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
     # Rooms that serve the game but are not played in, such as a queue, by the option "service".

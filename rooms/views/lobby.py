@@ -56,7 +56,7 @@ def listing(request: HttpRequest) -> dict[str, Any]:
         "chosen": chosen,
         "search": search,
         "page": Paginator(rooms, ROOMS_A_PAGE).get_page(request.GET.get("page")),
-        "own_rooms": own_rooms(current_player(request)),
+        "own_rooms": Paginator(own_rooms(current_player(request)), OWN_ROOMS_SHOWN).page(1),
     }
 
 
@@ -72,14 +72,14 @@ def game_filters() -> list[Filter]:
     return built_in + [Filter(str(game.pk), str(game), Q(game=game)) for game in featured]
 
 
-def own_rooms(player: Player) -> list[Server]:
-    """Rooms that the player made, and unlisted ones that they could not find again."""
+def own_rooms(player: Player) -> ServerQuerySet:
+    """Rooms that the player made or worked on, and unlisted ones that they could not find again."""
     if player.pk is None:
-        return []
-    rooms = for_cards(Server.objects.live()).filter(
-        Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED), admissions__player=player
-    )
-    return list(rooms.order_by("-id")[:OWN_ROOMS_SHOWN])
+        return Server.objects.none()
+    joint_work = Q(game__kind__in=[game.slug for game in all_games() if game.is_joint_work])
+    theirs = Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED) | joint_work
+    rooms = for_cards(Server.objects.live()).filter(theirs, admissions__player=player)
+    return rooms.order_by("-id")
 
 
 def for_cards(rooms: ServerQuerySet) -> ServerQuerySet:

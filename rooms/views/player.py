@@ -18,6 +18,7 @@ from rooms.moderation.models import Sanction
 from rooms.moderation.policy import policy
 from rooms.players import current_player, new_guest, play_as, rename_player, saved_player
 from rooms.scores.history import history, personal_bests
+from rooms.views.lobby import ROOMS_A_PAGE, own_rooms
 
 SCORES_A_PAGE = 15
 
@@ -32,7 +33,8 @@ def me(request: HttpRequest) -> HttpResponse:
         rename_player(saved_player(request), form.cleaned_data["name"])
         return go_back(request, _("Your name is saved."))
     page = Paginator(history(player), SCORES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"form": form, "page": page, "bests": personal_bests(player)}
+    rooms = Paginator(own_rooms(player), ROOMS_A_PAGE).get_page(request.GET.get("rooms"))
+    context = {"form": form, "page": page, "bests": personal_bests(player), "own_rooms": rooms}
     return render(request, "rooms/me.html", context)
 
 
