@@ -6,13 +6,14 @@ from types import ModuleType
 
 import uvloop
 
-from bench import pages, relay, snake
+from bench import pages, relay, simplecity, snake
 from bench.figures import Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
     "snake": snake,
+    "simplecity": simplecity,
     "pages": pages,
 }
 QUICK = ["relay", "snake"]

@@ -142,6 +142,7 @@ QUIZ_TAGS = number("GAMESITE_QUIZ_TAGS", 8)
 QUIZ_HEARTBEAT_SECONDS = number("GAMESITE_QUIZ_HEARTBEAT_SECONDS", 15)
 KEEP_QUIZ_SECONDS = number("GAMESITE_KEEP_QUIZ_SECONDS", 90 * 24 * 3600)
 KEEP_SNAKE_SECONDS = number("GAMESITE_KEEP_SNAKE_SECONDS", 24 * 3600)
+KEEP_CITY_SECONDS = number("GAMESITE_KEEP_CITY_SECONDS", 365 * 24 * 3600)
 KEEP_RELAY_SECONDS = number("GAMESITE_KEEP_RELAY_SECONDS", 7 * 24 * 3600)
 KEEP_UNOWNED_RELAY_SECONDS = number("GAMESITE_KEEP_UNOWNED_RELAY_SECONDS", 3600)
 
@@ -155,6 +156,7 @@ INSTALLED_APPS = [
     # The games, in the lobby's order.
     "snake",
     "buzzar",
+    "simplecity",
     "rooms.relay",
     "corsheaders",
     "servestatic",

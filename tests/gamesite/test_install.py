@@ -29,7 +29,7 @@ async def test_the_wheel_serves_pages_static_files_and_sockets(start_site, insta
     assert str(CHECKOUT / "templates") not in site.manage("diffsettings").stdout
 
     alice = Person(site)
-    rooms = [await alice.create(kind) for kind in ("snake", "relay")]
+    rooms = [await alice.create(kind) for kind in ("snake", "relay", "simplecity")]
     for path in ("/", "/admin/login/", *(room.url for room in rooms)):
         files = set(re.findall(r'"(/static/[^"#]+)', (await alice.get(path)).text))
         assert {(await alice.get(file)).status_code for file in files} == {200}

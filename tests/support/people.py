@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from tests.support.site import ADMIN
 
-OPTIONS = {"snake": {"size": "small", "speed": "fast"}}
+OPTIONS = {"snake": {"size": "small", "speed": "fast"}, "simplecity": {"size": 16}}
 
 
 @dataclass

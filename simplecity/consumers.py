@@ -1,0 +1,81 @@
+import asyncio
+import secrets
+
+from rooms.models import Server, ServerQuerySet
+from rooms.runtime.closing import Close
+from rooms.runtime.consumer import SocketConsumer
+from rooms.runtime.frames import Frames, frame
+from rooms.runtime.members import Parting
+from rooms.runtime.room_consumer import RoomConsumer
+from rooms.runtime.timers import Timers
+from simplecity import protocol
+from simplecity.pace import Pace
+from simplecity.protocol import Request
+from simplecity.rules.grid import SMALLEST_SIDE
+from simplecity.session import Session
+
+
+def last_words(code: Close, message: str) -> Frames | None:
+    if code is Close.GOODBYE:
+        return None
+    return frame(protocol.unasked(protocol.error(message)).encode())
+
+
+class OwnCityConsumer(SocketConsumer):
+    """A city of the smallest size, which ends with its socket and is stored nowhere."""
+
+    kind = "simplecity"
+    pace: Pace | None = None
+
+    async def connect(self) -> None:
+        self.session = Session(SMALLEST_SIDE, secrets.randbits(48))
+        timers = Timers(asyncio.get_running_loop(), guard=lambda action: action())
+        self.pace = Pace(timers.every, self.tick)
+        await self.accept()
+
+    async def receive_text(self, data: bytes) -> None:
+        if request := protocol.read_request(data):
+            self.answer(request)
+
+    def receive_binary(self) -> None:
+        self.answer(protocol.NOT_TEXT)
+
+    def answer(self, request: Request) -> None:
+        outcome = self.session.answer(request)
+        if outcome.reply:
+            self.wire.send(frame(f"{request.uuid} {outcome.reply}".encode()))
+        if outcome.shuts_down:
+            self.shut(Close.GOODBYE)
+        elif self.pace:
+            self.pace.follow(self.session.interval)
+
+    def tick(self) -> None:
+        self.session.tick()
+        line = self.session.tick_line().encode()
+        # The socket asked for this work, so it comes out of the socket's allowance.
+        if self._within_rate(len(line)):
+            self.wire.send(frame(line))
+
+    def explain(self, code: Close, message: str) -> Frames | None:
+        return last_words(code, message)
+
+    def release(self, parting: Parting) -> None:
+        if self.pace:
+            self.pace.follow(None)
+
+
+class SharedCityConsumer(RoomConsumer[Request]):
+    kind = "simplecity"
+
+    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
+        return rooms.filter(game__kind=self.kind, pk=route["room_id"]).first()
+
+    def decode(self, data: bytes) -> Request | None:
+        return protocol.read_request(data)
+
+    def receive_binary(self) -> None:
+        if self.link:
+            self.link.deliver(protocol.NOT_TEXT)
+
+    def explain(self, code: Close, message: str) -> Frames | None:
+        return last_words(code, message)

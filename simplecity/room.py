@@ -1,0 +1,147 @@
+import msgspec
+from django.conf import settings
+
+from rooms.runtime.buckets import Bucket
+from rooms.runtime.frames import Frames, frame, json_frame
+from rooms.runtime.members import Connection, Member
+from rooms.runtime.room import Room
+from simplecity import protocol
+from simplecity.audience import Audience
+from simplecity.options import Options
+from simplecity.pace import Pace
+from simplecity.protocol import Request
+from simplecity.rules import City
+from simplecity.rules.grid import SMALLEST_SIDE, neighbours
+from simplecity.session import COMMANDS, Outcome, Role, SavedSession, Session
+
+# How much growth a crash can lose. It loses no edit.
+PROGRESS_SECONDS = 20
+# A command of our own pages.
+SHOW_OVERLAY = "showOverlay"
+
+
+class Saved(msgspec.Struct):
+    session: SavedSession
+    builders: dict[int, int]
+
+
+class CityRoom(Room[Request]):
+    def load(self, state: str) -> None:
+        options = Options.read(self.record.options)
+        self.session = Session(options.size, options.seed)
+        # Each player who has built here, and the peak that they must pass for a new score.
+        self.builders: dict[int, int] = {}
+        if state:
+            saved = msgspec.json.decode(state, type=Saved)
+            self.session.restore(saved.session)
+            self.builders = saved.builders
+        else:
+            self.session.start_game()
+        neighbours(options.size)  # Slow the first time, and here we are off the event loop.
+        self.audience = Audience(self, self.session)
+        self.pace = Pace(self.every, self.tick)
+        self.allowances: dict[Connection, Bucket] = {}
+        self.has_progress = False
+
+    def dump(self) -> str:
+        self.has_progress = False
+        return msgspec.json.encode(Saved(self.session.saved(), self.builders)).decode()
+
+    def on_start(self) -> None:
+        self.every(PROGRESS_SECONDS, self.save_progress)
+
+    def on_join(self, member: Member) -> None:
+        self.on_resume(member)
+
+    def on_resume(self, member: Member) -> None:
+        if member.connection:
+            self.on_watch(member.connection)
+
+    def on_watch(self, connection: Connection) -> None:
+        burst, rate = settings.MESSAGE_BURST, settings.MESSAGES_PER_SECOND
+        self.allowances[connection] = Bucket(burst, rate, self.now())
+        if connection.visitor.is_page:
+            self.audience.admit(connection)
+        self.keep_pace()
+
+    def on_disconnect(self, connection: Connection) -> None:
+        self.allowances.pop(connection, None)
+        self.audience.forget(connection)
+        self.keep_pace()
+
+    def on_leave(self, member: Member) -> None:
+        self.audience.forget_builder(member)
+        self.score(member, self.session.city)
+
+    def on_dispose(self) -> None:
+        for member in self.members.values():
+            self.score(member, self.session.city)
+        self.save_progress()
+
+    def on_message(self, connection: Connection, message: Request) -> None:
+        if connection.visitor.is_page and message.method == SHOW_OVERLAY:
+            self.audience.show_overlay(connection, "".join(message.arguments))
+            return
+        city = self.session.city
+        outcome = self.answer(connection, message)
+        if outcome.changed:
+            self.save()
+            self.keep_pace()
+            self.audience.publish_soon()
+        if outcome.work and connection.member:
+            self.audience.note_work(connection.member, *outcome.work)
+            if connection.member.player_id is not None:
+                self.builders.setdefault(connection.member.player_id, self.session.running.peak)
+        if self.session.city is not city:
+            for member in self.members.values():
+                self.score(member, city)
+            self.builders.clear()
+        self.reply(connection, message, outcome)
+        if outcome.shuts_down:
+            self.see_off(connection)
+
+    def word_notice(self, code: str, message: str) -> Frames:
+        return frame(protocol.unasked(f"NOTICE {message}").encode())
+
+    def answer(self, connection: Connection, request: Request) -> Outcome:
+        command = COMMANDS.get(request.method)
+        # On a large map such a command counts as the many that it would take on the smallest.
+        weight = (self.session.side / SMALLEST_SIDE) ** 2
+        if command and command.heavy and not self.allowances[connection].take(self.now(), weight):
+            return Outcome(protocol.error("too many requests for a map this large: slow down"))
+        return self.session.answer(request, self.role_of(connection))
+
+    def role_of(self, connection: Connection) -> Role:
+        if connection.member is None:
+            return Role.WATCHER
+        return Role.OWNER if self.is_owner(connection.member.player_id) else Role.BUILDER
+
+    def reply(self, connection: Connection, request: Request, outcome: Outcome) -> None:
+        if connection.visitor.is_page:
+            # A page reads only JSON, and also wants to know when a silent command is done.
+            reply = {"type": "reply", "uuid": request.uuid, "text": outcome.reply or ""}
+            self.send(connection, json_frame(reply))
+        elif outcome.reply:
+            self.send(connection, frame(f"{request.uuid} {outcome.reply}".encode()))
+
+    def keep_pace(self) -> None:
+        """Time passes only while somebody is there, and a watcher is not."""
+        attended = any(connection.member for connection in self.connections)
+        self.pace.follow(self.session.interval if attended else None)
+
+    def tick(self) -> None:
+        self.session.tick()
+        self.has_progress = True
+        self.audience.publish()
+        if plain := [each for each in self.connections if not each.visitor.is_page]:
+            self.broadcast(frame(self.session.tick_line().encode()), plain)
+
+    def save_progress(self) -> None:
+        if self.has_progress:
+            self.save_behind()
+
+    def score(self, member: Member, city: City | None) -> None:
+        player_id = member.player_id
+        if city and player_id in self.builders and city.peak > self.builders[player_id]:
+            self.builders[player_id] = city.peak
+            self.save_score(member, city.peak)

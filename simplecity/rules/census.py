@@ -1,0 +1,21 @@
+"""The city's totals at one moment."""
+
+from simplecity.rules.economy import Market
+from simplecity.rules.grid import Layer
+from simplecity.rules.roads import Survey
+from simplecity.rules.zones import FACTORY, HOME, SHOP
+
+
+class Census:
+    def __init__(self, survey: Survey, sizes: Layer) -> None:
+        size_of = list(sizes).__getitem__
+        self.districts = [
+            Market(
+                sum(map(size_of, tiles[HOME])),
+                sum(map(size_of, tiles[SHOP])),
+                sum(map(size_of, tiles[FACTORY])),
+            )
+            for tiles in survey.districts
+        ]
+        self.whole = Market(*map(sum, zip(*self.districts, strict=True)))
+        self.employed = sum(district.employed for district in self.districts)

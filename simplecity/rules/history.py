@@ -1,0 +1,21 @@
+"""The past, for charts. It covers a city's whole life in a fixed space."""
+
+from msgspec import Struct
+
+MOST_SAMPLES = 120
+
+
+class History(Struct, array_like=True):
+    money: list[int]
+    population: list[int]
+    # Hours between samples. The first is from time 0.
+    step: int = 3
+
+    def note(self, time: int, money: int, population: int) -> None:
+        if time % self.step:
+            return
+        self.money.append(money)
+        self.population.append(population)
+        if len(self.money) > MOST_SAMPLES:
+            self.money, self.population = self.money[::2], self.population[::2]
+            self.step *= 2

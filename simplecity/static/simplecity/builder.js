@@ -1,0 +1,106 @@
+// Turns a choice of tool and two corners into a command, whatever points at them.
+
+import { toast } from "../rooms/dom.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { COSTS, LOTS, ROAD } from "./city.js";
+
+// The map's news follows a command's reply closely.
+const CONFIRMATION_MS = 150;
+
+/** @typedef {import("./city.js").Point} Point */
+
+export class Builder {
+  /** @type {number | null} The zone to lay. Null only looks. */
+  tool = null;
+  /** @type {Point | null} */
+  anchor = null;
+  /** The cursor rests where the player has built, who now wants to know the next step. */
+  justBuilt = false;
+  onChange = () => {};
+
+  /**
+   * @param {import("./view.js").MapView} view
+   * @param {import("./commands.js").Commands} commands
+   */
+  constructor(view, commands) {
+    this.view = view;
+    this.commands = commands;
+  }
+
+  /** @param {Point | null} point */
+  pointAt(point) {
+    const before = this.view.cursor;
+    if (before?.x === point?.x && before?.y === point?.y) return;
+    this.view.cursor = point;
+    this.justBuilt = false;
+    this.refresh();
+  }
+
+  begin() {
+    this.anchor = this.tool === null ? null : this.view.cursor;
+    this.refresh();
+  }
+
+  cancel() {
+    this.anchor = null;
+    this.refresh();
+  }
+
+  async finish() {
+    const { view } = this;
+    const plan = view.draft;
+    this.justBuilt = Boolean(plan?.tiles.length);
+    this.cancel();
+    if (!plan?.tiles.length) return;
+    if (!plan.affordable) {
+      const values = { cost: plan.tiles.length * COSTS[plan.zone], money: view.city.figures.money };
+      toast(gettext("That costs %(cost)s, and the city has %(money)s.", values));
+      return;
+    }
+    view.ordered.add(plan);
+    await this.commands.order("setZoneArea", ...plan.area, plan.zone);
+    setTimeout(() => {
+      view.ordered.delete(plan);
+      view.redraw();
+    }, CONFIRMATION_MS);
+  }
+
+  /** Also for when the map or the money changes under a drag. */
+  refresh() {
+    const { view, anchor, tool } = this;
+    view.draft = anchor && view.cursor && tool !== null ? this.#draft(anchor, view.cursor, tool) : null;
+    view.redraw();
+    this.onChange();
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} to
+   * @param {number} zone
+   */
+  #draft(from, to, zone) {
+    const { city } = this.view;
+    /** @type {import("./city.js").Area} */
+    const area = [from.x, from.y, to.x, to.y];
+    if (zone === ROAD) {
+      if (Math.abs(to.x - from.x) >= Math.abs(to.y - from.y)) area[3] = from.y;
+      else area[2] = from.x;
+    }
+    const tiles = city.changedBy(area, zone);
+    const cost = tiles.length * COSTS[zone];
+    const affordable = cost <= city.figures.money;
+    return { area, zone, tiles, affordable, label: price(zone, tiles.length, cost - city.figures.money) };
+  }
+}
+
+/**
+ * @param {number} zone
+ * @param {number} count
+ * @param {number} short
+ */
+function price(zone, count, short) {
+  if (!count) return LOTS.includes(zone) ? gettext("Taken: clear it first") : gettext("Nothing to do");
+  if (!COSTS[zone]) return ngettext("Clear %(count)s tile", "Clear %(count)s tiles", count);
+  const cost = ngettext("%(count)s coin", "%(count)s coins", count * COSTS[zone]);
+  return short > 0 ? gettext("%(cost)s: %(short)s short", { cost, short }) : cost;
+}

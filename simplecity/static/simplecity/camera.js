@@ -1,0 +1,121 @@
+// Which part of the map the canvas shows. All lengths are device pixels.
+
+// Tiles of room around the map. Towers in the top row need more.
+const [MARGIN, HEADROOM] = [0.15, 0.8];
+const CLOSEST_CSS_PIXELS = 96;
+const HANDY_CSS_PIXELS = 16;
+
+export class Camera {
+  width = 0;
+  height = 0;
+  side = 1;
+  /** Whole pixels, so that tiles meet without seams. */
+  tile = 1;
+  left = 0;
+  top = 0;
+  #zoom = 1;
+  #centre = { x: 0, y: 0 };
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    [this.width, this.height] = [width, height];
+    this.#settle();
+  }
+
+  /** @param {number} side */
+  showMap(side) {
+    if (side === this.side) return;
+    [this.side, this.#zoom, this.#centre] = [side, 1, { x: side / 2, y: side / 2 }];
+    this.#settle();
+  }
+
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   */
+  pan(dx, dy) {
+    this.#centre.x -= dx / this.tile;
+    this.#centre.y -= dy / this.tile;
+    this.#settle();
+  }
+
+  /**
+   * What is at the point stays there.
+   * @param {number} factor
+   */
+  zoom(factor, x = this.width / 2, y = this.height / 2) {
+    const before = this.tile;
+    this.#zoom *= factor;
+    this.#scale();
+    const shift = 1 / before - 1 / this.tile;
+    this.#centre.x += (x - this.width / 2) * shift;
+    this.#centre.y += (y - this.height / 2) * shift;
+    this.#settle();
+  }
+
+  /** Zooms in if the tiles are too small to aim at. */
+  comeCloseEnough() {
+    if (this.width) this.zoom(Math.max(1, (HANDY_CSS_PIXELS * devicePixelRatio) / this.tile));
+  }
+
+  /** @param {import("./city.js").Point} point A tile to bring into view. */
+  reveal({ x, y }) {
+    const { tile } = this;
+    const beyond = (/** @type {number} */ at, /** @type {number} */ length) =>
+      Math.max(0, tile - at) - Math.max(0, at + 2 * tile - length);
+    this.pan(beyond(this.left + x * tile, this.width), beyond(this.top + y * tile, this.height));
+  }
+
+  /**
+   * The nearest tile of the map, and whether the point is on it.
+   * @param {number} px
+   * @param {number} py
+   */
+  tileAt(px, py) {
+    const exact = [(px - this.left) / this.tile, (py - this.top) / this.tile].map(Math.floor);
+    const [x, y] = exact.map((at) => Math.max(0, Math.min(this.side - 1, at)));
+    return { x, y, inside: x === exact[0] && y === exact[1] };
+  }
+
+  /**
+   * From back to front, and with those just outside whose buildings can reach in.
+   * @param {(x: number, y: number, px: number, py: number) => void} visit
+   */
+  eachVisible(visit) {
+    const { tile, left, top } = this;
+    const [first, last] = [this.tileAt(-tile, 0), this.tileAt(this.width, this.height + 2 * tile)];
+    for (let y = first.y; y <= last.y; y++) {
+      for (let x = first.x; x <= last.x; x++) visit(x, y, left + x * tile, top + y * tile);
+    }
+  }
+
+  /** Differs whenever the view does. */
+  get view() {
+    return [this.width, this.height, this.tile, this.left, this.top].join();
+  }
+
+  #scale() {
+    const { width, height, side } = this;
+    const whole = Math.max(1, Math.min(width / (side + 2 * MARGIN), height / (side + 2 * MARGIN + HEADROOM)));
+    this.#zoom = Math.max(1, Math.min(this.#zoom, (CLOSEST_CSS_PIXELS * devicePixelRatio) / whole));
+    this.tile = Math.floor(whole * this.#zoom);
+  }
+
+  #settle() {
+    this.#scale();
+    const { tile, side } = this;
+    /** @type {(centre: number, length: number, from: number, to: number) => number} */
+    const within = (centre, length, from, to) => {
+      const half = length / 2 / tile;
+      return 2 * half >= to - from ? (from + to) / 2 : Math.max(from + half, Math.min(to - half, centre));
+    };
+    const x = within(this.#centre.x, this.width, -MARGIN, side + MARGIN);
+    const y = within(this.#centre.y, this.height, -HEADROOM, side + 2 * MARGIN);
+    this.#centre = { x, y };
+    this.left = Math.round(this.width / 2 - x * tile);
+    this.top = Math.round(this.height / 2 - y * tile);
+  }
+}

@@ -1,0 +1,125 @@
+// What is drawn over the city: overlays, warnings, plans and labels.
+
+import { ordered } from "./city.js";
+import { LAND } from "./ground.js";
+
+const MOST_CROWD = 12;
+const MOST_SMOKE = 4;
+
+/**
+ * @typedef {import("./city.js").Area} Area
+ * @typedef {import("./city.js").City} City
+ */
+
+export class Marks {
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {import("./camera.js").Camera} camera
+   */
+  constructor(context, camera) {
+    this.context = context;
+    this.camera = camera;
+  }
+
+  /**
+   * More is larger as well as brighter.
+   * @param {City} city
+   */
+  overlay({ overlay, overlayName, side }) {
+    const { context, camera } = this;
+    const { tile } = camera;
+    camera.eachVisible((x, y, px, py) => {
+      const grade = overlay[y * side + x];
+      if (!grade) return;
+      context.beginPath();
+      if (overlayName === "people") {
+        const share = grade / MOST_CROWD;
+        context.fillStyle = `hsl(${52 - 40 * share} 100% ${82 - 22 * share}%)`;
+        context.arc(px + tile / 2, py + tile / 2, tile * (0.07 + 0.42 * share), 0, 2 * Math.PI);
+      } else {
+        const share = grade / MOST_SMOKE;
+        const inset = tile * (0.44 - 0.4 * share);
+        context.fillStyle = `hsl(${285 + 40 * share} 85% ${84 - 24 * share}% / 85%)`;
+        context.rect(px + inset, py + inset, tile - 2 * inset, tile - 2 * inset);
+      }
+      context.fill();
+    });
+  }
+
+  /**
+   * A no-entry sign on each lot that no road serves.
+   * @param {City} city
+   */
+  roadless(city) {
+    const { context, camera } = this;
+    const radius = camera.tile * 0.17;
+    const [discs, bars] = [new Path2D(), new Path2D()];
+    camera.eachVisible((x, y, px, py) => {
+      if (!city.lacksRoad(y * city.side + x)) return;
+      const [cx, cy] = [px + camera.tile * 0.78, py + camera.tile * 0.22];
+      discs.moveTo(cx + radius, cy);
+      discs.arc(cx, cy, radius, 0, 2 * Math.PI);
+      bars.rect(cx - radius * 0.65, cy - radius * 0.2, radius * 1.3, radius * 0.4);
+    });
+    context.fillStyle = "#d92d3f";
+    context.fill(discs);
+    context.fillStyle = "#fff";
+    context.fill(bars);
+  }
+
+  /**
+   * @param {import("./city.js").Point[]} tiles
+   * @param {number} zone
+   */
+  plan(tiles, zone) {
+    const { left, top, tile } = this.camera;
+    this.context.fillStyle = `${LAND[zone].ink}aa`;
+    for (const { x, y } of tiles) this.context.fillRect(left + x * tile + 1, top + y * tile + 1, tile - 2, tile - 2);
+  }
+
+  /**
+   * @param {Area} area
+   * @param {string} colour
+   */
+  outline(area, colour) {
+    const { context } = this;
+    for (const [style, width] of /** @type {const} */ ([["#12162b", 4], [colour, 2]])) {
+      context.strokeStyle = style;
+      context.lineWidth = width * devicePixelRatio;
+      context.strokeRect(...this.#box(area));
+    }
+  }
+
+  /**
+   * Above the area, where no finger hides it, and always within the canvas.
+   * @param {Area} area
+   * @param {string} text
+   * @param {string} colour
+   */
+  label(area, text, colour) {
+    const { context, camera } = this;
+    const [x, y, w] = this.#box(area);
+    const em = 14 * devicePixelRatio;
+    context.font = `700 ${em}px system-ui, sans-serif`;
+    const [width, height] = [Math.min(camera.width, context.measureText(text).width + em), 1.8 * em];
+    const left = Math.max(0, Math.min(camera.width - width, x + w / 2 - width / 2));
+    const top = Math.max(0, Math.min(camera.height - height, y - height - em / 2));
+    context.beginPath();
+    context.roundRect(left, top, width, height, em / 2);
+    context.fillStyle = colour;
+    context.fill();
+    context.fillStyle = "#12162b";
+    context.textBaseline = "middle";
+    context.fillText(text, left + em / 2, top + height / 2, width - em);
+  }
+
+  /**
+   * @param {Area} area
+   * @returns {[number, number, number, number]}
+   */
+  #box(area) {
+    const { left, top, tile } = this.camera;
+    const [x1, y1, x2, y2] = ordered(area);
+    return [left + x1 * tile, top + y1 * tile, (x2 - x1 + 1) * tile, (y2 - y1 + 1) * tile];
+  }
+}

@@ -1,0 +1,85 @@
+// What the page says about a tile and about the city.
+
+import { gettext, ngettext } from "../rooms/text.js";
+import { FACTORY, HOME, LOTS, OPEN, ROAD, SHOP } from "./city.js";
+
+const HIGH_NEED = 12;
+const HIGH_TAX = 15;
+
+export const RANKS = [
+  gettext("Hamlet"),
+  gettext("Village"),
+  gettext("Town"),
+  gettext("City"),
+  gettext("Metropolis"),
+  gettext("Megalopolis"),
+];
+
+/** @type {Record<number, string[]>} By zone, then by level. */
+const NAMES = {
+  [OPEN]: [gettext("Open land")],
+  [ROAD]: [gettext("Road")],
+  [HOME]: [gettext("Lot for homes"), gettext("Cottage"), gettext("Houses"), gettext("Flats"), gettext("High-rise"), gettext("Tower")],
+  [SHOP]: [gettext("Lot for shops"), gettext("Corner shop"), gettext("Store"), gettext("Arcade"), gettext("Offices"), gettext("Skyscraper")],
+  [FACTORY]: [gettext("Lot for industry"), gettext("Workshop"), gettext("Mill"), gettext("Factory"), gettext("Plant"), gettext("Steelworks")],
+};
+
+/** @type {Record<string, string>} */
+const HINTS = {
+  growing: gettext("Growing."),
+  full_grown: gettext("As large as a building gets."),
+  no_road: gettext("To grow, it needs a road within two tiles, at least four tiles long."),
+  polluted: gettext("Pollution holds it back. Keep industry four tiles away."),
+  no_shops: gettext("To grow, it needs a shop within five tiles."),
+  no_green: gettext("To become a tower, it needs open land next to it."),
+  few_neighbours: gettext("To grow, it needs more people living within five tiles."),
+  small_town: gettext("It can grow again when the city reaches its next rank."),
+  no_jobs: gettext("Nobody moves in without jobs. Zone shops and industry."),
+  no_customers: gettext("It needs more customers. Zone homes."),
+  no_workers: gettext("It needs more workers. Zone homes."),
+  cut_off: gettext("Its road does not lead to the rest of the city."),
+  high_tax: gettext("The tax keeps people away."),
+  broke: gettext("The city cannot pay for its services. Raise the tax."),
+};
+
+export const number = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 0 }).format;
+
+/**
+ * @param {{zone: number, level: number, size: number, people: number, pollution: number, hint: string | null}} tile
+ * @returns {[string, string]} A heading, and a sentence.
+ */
+export function describeTile({ zone, level, size, people, pollution, hint }) {
+  const facts = [NAMES[zone][level]];
+  if (size && zone === HOME) facts.push(ngettext("%(count)s resident", "%(count)s residents", size));
+  else if (size) facts.push(ngettext("%(count)s job", "%(count)s jobs", size));
+  if (people) facts.push(gettext("%(people)s here now", { people }));
+  if (pollution) facts.push(gettext("pollution %(pollution)s", { pollution }));
+  const plain = zone === ROAD ? gettext("It serves lots up to two tiles away.") : gettext("Free to build on.");
+  return [facts.join(" · "), hint ? HINTS[hint] : plain];
+}
+
+/**
+ * The most useful next step.
+ * @param {import("./city.js").City} city
+ */
+export function advise(city) {
+  const { need, broke, districts, taxRate, paused, rank } = city.figures;
+  const roadless = city.zones.filter((_, tile) => city.lacksRoad(tile)).length;
+  if (!city.count(ROAD)) return gettext("Start with a road: drag a line across the map.");
+  if (!city.count(HOME)) return gettext("Now drag out some homes, up to two tiles from the road.");
+  if (!city.count(FACTORY)) return gettext("People need jobs. Zone industry by the road, away from the homes.");
+  if (!city.count(SHOP)) return gettext("Zone a few shops near the homes.");
+  if (paused) return gettext("The city is paused. You can still build.");
+  if (broke && rank > 0) return gettext("Upkeep is more than the taxes bring in. Raise the tax, or clear unused roads.");
+  if (taxRate > HIGH_TAX) return gettext("The tax is so high that people stay away.");
+  if (roadless) {
+    return ngettext("%(count)s lot has no road. It has a red sign.", "%(count)s lots have no road. They have red signs.", roadless);
+  }
+  if (districts > 1) return gettext("Your roads are not all joined. People work only where theirs leads.");
+  if (Math.max(...need) < HIGH_NEED) return gettext("All is in balance. Pick a building to see what it needs.");
+  return {
+    [HOME]: gettext("People want to move here. Zone homes, or pick one to see what holds it back."),
+    [SHOP]: gettext("People want more shops, near their homes."),
+    [FACTORY]: gettext("People want work. Zone more industry."),
+  }[LOTS[need.indexOf(Math.max(...need))]];
+}

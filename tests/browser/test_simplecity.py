@@ -1,0 +1,106 @@
+import re
+
+from playwright.async_api import expect
+
+from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.simplecity import HOMES, LOTS, NONE, ROAD, ROADS, centre_of, drag
+from tests.support.waiting import until
+
+
+async def paused_city(visit):
+    page = await visit("/")
+    await create_room(page, "simplecity", "Riverside")
+    await page.get_by_label("Pause").check()
+    await expect(page.locator("#money")).to_have_text("100")
+    return page
+
+
+async def colour_at(page, x, y):
+    return await page.evaluate(
+        """({x, y}) => {
+          const canvas = document.getElementById("map"), box = canvas.getBoundingClientRect();
+          const scale = canvas.width / box.width;
+          const at = [(x - box.left) * scale, (y - box.top) * scale];
+          return [...canvas.getContext("2d").getImageData(...at, 1, 1).data];
+        }""",
+        await centre_of(page, x, y),
+    )
+
+
+async def test_two_pages_build_one_city(visit):
+    ada = await paused_city(visit)
+    ben = await visit(ada.url, phone=True, color_scheme="dark")
+    await expect(ben.get_by_label("Pause")).to_be_checked()
+    await expect(ben.locator("#hint-text")).to_contain_text("Start with a road")
+    meadow = await colour_at(ben, 10, 5)
+
+    await drag(ada, *ROADS[0])
+    await expect(ben.locator("#money")).to_have_text("86")
+
+    async def road_shows():
+        return await colour_at(ben, 10, 5) != meadow
+
+    await until(road_shows)
+    for area, zone in LOTS:
+        await drag(ben, area, zone, touch=True)
+    await expect(ada.locator("#money")).to_have_text("2")
+    await expect(ada.locator("#members li")).to_contain_text(["14 tiles", "42 tiles"])
+    await drag(ada, (0, 10, 3, 10), HOMES)
+    await expect(ada.locator("#toast")).to_have_text("That costs 8, and the city has 2.")
+
+    await ben.get_by_label("4×").check()
+    await expect(ada.locator("#population")).to_have_text(re.compile(r"\d{3}"))
+    await ada.get_by_label("Pause").check()
+    await expect(ben.get_by_label("Pause")).to_be_checked()
+    await expect(ben.locator("#population")).to_have_text(await ada.inner_text("#population"))
+    await ben.get_by_label("Look").check()
+    await ben.touchscreen.tap(**await centre_of(ben, 13, 4))
+    await expect(ben.locator("#hint-heading")).to_contain_text(re.compile(r"jobs?.*pollution"))
+
+    await ben.get_by_label("Pollution").check()
+
+    async def smoke_shows():
+        red, green, *_ = await colour_at(ben, 11, 4)
+        return red > green
+
+    await until(smoke_shows)
+    for page in (ada, ben):
+        await assert_usable(page)
+
+
+async def test_a_city_is_built_by_keyboard_and_says_why_a_lot_does_not_grow(visit):
+    page = await paused_city(visit)
+    await page.locator("#map").focus()
+    for key in ("3", "ArrowLeft", "Shift+ArrowRight", "Shift+ArrowDown", "Enter"):
+        await page.keyboard.press(key)
+    await expect(page.locator("#money")).to_have_text("92")
+    await page.get_by_label("4×").check()
+    await page.locator("#map").press("ArrowLeft")
+    await expect(page.locator("#hint-text")).to_contain_text("it needs a road")
+    await page.keyboard.press("p")
+    await expect(page.get_by_label("Pause")).to_be_checked()
+
+    await page.get_by_label("Tax", exact=True).press("ArrowRight")
+    await drag(page, (0, 0, 15, 15), NONE)
+    await expect(page.locator("#population")).to_have_text("0")
+    await page.reload()
+    await expect(page.locator("#tax-rate")).to_have_text("11%")
+    await expect(page.locator("#money")).to_have_text("92")
+
+
+async def test_only_the_owner_can_start_over_and_every_page_follows(visit):
+    owner = await paused_city(visit)
+    guest = await visit(owner.url)
+    await is_live(guest)
+    await expect(guest.locator("#money")).to_have_text("100")
+    await drag(guest, (2, 2, 9, 4), ROAD)
+    await expect(owner.locator("#money")).to_have_text("92")
+    await expect(guest.get_by_role("button", name="Start over")).to_have_count(0)
+    await press(owner, "Start over")
+    await press(owner, "Clear it all")
+    await expect(guest.locator("#money")).to_have_text("100")
+    await expect(guest.locator("#hint-text")).to_contain_text("Start with a road")
+
+    await guest.goto("/me")
+    await expect(guest.get_by_role("link", name="Riverside")).to_be_visible()
+    await assert_usable(guest)
