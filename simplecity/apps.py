@@ -22,6 +22,7 @@ class SimpleCityConfig(AppConfig):
                 form=forms.CityForm,
                 keep_empty=timedelta(seconds=settings.KEEP_CITY_SECONDS),
                 is_joint_work=True,
+                open_to_watchers=True,
                 ranks=options.is_standard,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
             )

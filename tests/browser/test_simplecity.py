@@ -101,6 +101,12 @@ async def test_only_the_owner_can_start_over_and_every_page_follows(visit):
     await expect(guest.locator("#money")).to_have_text("100")
     await expect(guest.locator("#hint-text")).to_contain_text("Start with a road")
 
+    await guest.get_by_role("link", name="Just watch").click()
+    await expect(guest.get_by_role("radio", name="Homes")).to_be_disabled()
+    await owner.get_by_label("Pause").check()
+    await drag(owner, (2, 2, 5, 2), ROAD)
+    await expect(guest.locator("#money")).to_have_text("96")
+
     await guest.goto("/me")
     await expect(guest.get_by_role("link", name="Riverside")).to_be_visible()
     await assert_usable(guest)

@@ -72,6 +72,14 @@ export class Controls {
     });
   }
 
+  /** @param {boolean} seated A watcher can only look. */
+  allowBuilding(seated) {
+    const [look, ...tools] = radios("tool");
+    if (!seated) look.click();
+    for (const control of [...tools, ...radios("speed"), this.#tax]) control.disabled = !seated;
+    document.querySelector('[data-opens="confirm-restart"]')?.toggleAttribute("disabled", !seated);
+  }
+
   /** @param {number} zone */
   chooseTool(zone) {
     radios("tool").find((radio) => radio.value === String(zone))?.click();

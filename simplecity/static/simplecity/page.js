@@ -42,6 +42,7 @@ function showNews(news) {
   if (news.welcome) {
     commands.reconnected();
     room.list.details.clear();
+    controls.allowBuilding(room.list.you !== null);
     if (city.overlayName) commands.tell("showOverlay", city.overlayName);
   }
   if (isWhole || news.zones || news.levels || news.served) view.mapChanged();
