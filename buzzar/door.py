@@ -79,7 +79,7 @@ def move(room: BuzzarRoom, code: str, player_id: int) -> bool:
 def _hand_over(room: BuzzarRoom, user_id: str, player_id: int | None) -> None:
     seat = room.keyring.seats[user_id]
     seat.key = seat.move_code = ""
-    seat.player_id = room.members[user_id].player_id = player_id
+    room.members[user_id].player_id = player_id
 
 
 def _seat_of(room: BuzzarRoom, player_id: int | None) -> str | None:

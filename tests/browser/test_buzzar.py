@@ -97,7 +97,7 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
         await press(host, "Answers CSV")
     saved = Path(await (await started.value).path())
     assert '"oslo!"' in await asyncio.to_thread(saved.read_text, "utf-8-sig")
-    await press(host, "Rematch: same players, no points")
+    await press(host, "Play a rematch")
     await expect(ben.locator("#you-points")).to_have_text("0")
 
 
@@ -176,3 +176,43 @@ async def test_the_pages_come_back_by_themselves_after_a_crash(start_site, visit
     await site.start()
     await is_live(host)
     await says(phone, "#receipt", "Right! +1")
+
+
+async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_links(visit):
+    host = await visit("/")
+    await create_room(host, "buzzar", "Friday quiz")
+    code = await host.locator("#room-code").text_content()
+    screen = await visit(f"/buzzar/watch#{code}")
+    phone = await visit(f"/join#{code}", phone=True)
+    await join(phone, "Ann")
+    await host.get_by_label("Question text").fill("Ready?")
+    await press(host, "Show it, open later")
+    await says(phone, "#receipt", "Get ready")
+    await press(host, "Open buzzers")
+    await touch_buzzer(phone)
+    await says(host, "#spotlight", "Ann")
+    await host.keyboard.press("p")
+    await expect(screen.locator("#board")).to_be_visible()
+
+    await press(host, "Settings")
+    await press(host, "Host from another device")
+    await expect(host.locator("#link")).to_be_visible()
+    helper = await visit(await host.locator("#link-url").input_value(), phone=True)
+    await press(helper, "Start question 2")
+    await says(helper, "#confirm", "Ann has buzzed and has no mark yet")
+    await press(helper, "Cancel")
+    await assert_usable(helper)
+    for button in ("Done", "Settings", "Sign out other hosts", "Sign them out"):
+        await press(host, button)
+    await says(helper, "#curtain", "has been replaced")
+    await press(host, "Right")
+    await says(phone, "#receipt", "Right! +1")
+
+
+async def test_keys_do_not_pass_to_whoever_uses_the_browser_next(site, visit):
+    quiz = await Quiz.create(site, listed=True)
+    host, phone = await open_quiz(visit, quiz)
+    for page, selector in ((host, "#curtain"), (phone, "#door")):
+        await page.context.clear_cookies()
+        await page.reload()
+        await expect(page.locator(selector)).to_be_visible()

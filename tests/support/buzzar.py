@@ -61,10 +61,12 @@ class Caller:
         return self.state
 
     async def look(self, view=None):
-        """The state as it is now."""
-        self.state = {}
+        """The state as it is now. The acknowledgement marks the end of older ones."""
+        await self.do("subscribe", view=view)
         await self.send("subscribe", view=view)
-        return await self.sees(bool)
+        while not (await self.next()).get("destination", "").startswith("buzzar.game."):
+            pass
+        return self.state
 
 
 class Quiz:
@@ -96,7 +98,8 @@ class Quiz:
             socket = await self.site.socket("/ws/buzzar", **options)
         caller = Caller(socket, {"gameCode": self.code} | credentials)
         if view:
-            await caller.look(view)
+            await caller.send("subscribe", view=view)
+            await caller.sees(bool)
         return caller
 
     async def host(self, view=None):
@@ -104,7 +107,8 @@ class Quiz:
 
     async def viewer(self, view=None):
         viewer = await self.caller({}, view)
-        await viewer.look(view)
+        if view is None:
+            await viewer.look()
         return viewer
 
     async def player(self, alias, view=None, via=None):

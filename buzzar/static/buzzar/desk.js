@@ -17,7 +17,7 @@ import { write } from "./parts.js";
  * }} HostView `phones` has each player's round trip in milliseconds, or null if they are away.
  */
 
-export const KEY = `buzzar host ${page.dataset.uid}`;
+export const KEY = `secret quiz host ${page.dataset.uid}`;
 /** Sends "change" when there is more to show, and "lost" when the key no longer works. */
 export const desk = new EventTarget();
 

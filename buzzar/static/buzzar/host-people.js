@@ -34,7 +34,8 @@ let edited;
 /** @param {HostView} view */
 export function showPeople({ quiz, players, phones, standings }) {
   const away = phones.filter((lag) => lag === null).length;
-  write("headcount", away ? gettext("%(count)s, %(away)s away", { count: players.length, away }) : String(players.length));
+  write("headcount", String(players.length));
+  write("away", away ? gettext("%(away)s away", { away }) : "");
   write("lock-label", quiz.locked ? gettext("Unlock") : gettext("Lock"));
   show("locked-tag", quiz.locked);
   show("nobody", !players.length);
@@ -54,23 +55,43 @@ export function showPeople({ quiz, players, phones, standings }) {
 function playerRow(player) {
   const { id: userId, alias: name, tags, team, points, lag } = player;
   const label = el("bdi", { className: "truncated" }, [name, ...tags].join(" "));
-  const opener = el("button", { id: `edit-${userId}`, className: "name", title: gettext("Edit %(name)s", { name }), onclick: () => edit(player) }, label, team && el("small", { className: "truncated" }, team));
+  const opener = el(
+    "button",
+    {
+      id: `edit-${userId}`,
+      className: "name",
+      title: gettext("Edit %(name)s", { name }),
+      onclick: () => edit(player),
+    },
+    label,
+    team && el("small", { className: "truncated" }, team),
+  );
   return el(
     "li",
     {},
     opener,
     lagBadge(lag),
-    rowButton(`less-${userId}`, "−", gettext("Take a point from %(name)s", { name }), () => act("decreaseParticipantPoints", { userId })),
+    rowButton(`less-${userId}`, "−", gettext("Take a point from %(name)s", { name }), () =>
+      act("decreaseParticipantPoints", { userId }),
+    ),
     el("strong", { className: "points" }, String(points)),
-    rowButton(`more-${userId}`, "+", gettext("Give %(name)s a point", { name }), () => act("increaseParticipantPoints", { userId })),
+    rowButton(`more-${userId}`, "+", gettext("Give %(name)s a point", { name }), () =>
+      act("increaseParticipantPoints", { userId }),
+    ),
   );
 }
 
 /** @param {number | null} lag */
 function lagBadge(lag) {
-  if (lag === null) return el("span", { className: "tag warn", title: gettext("The phone is asleep or offline") }, gettext("away"));
+  if (lag === null)
+    return el(
+      "span",
+      { className: "tag warn", title: gettext("The phone is asleep or offline") },
+      gettext("away"),
+    );
   const text = lag ? gettext("%(lag)s ms", { lag }) : gettext("<5 ms");
-  if (lag > SLOW_MS) return el("span", { className: "tag warn" }, gettext("slow, %(text)s", { text }));
+  if (lag > SLOW_MS)
+    return el("span", { className: "tag warn" }, gettext("slow, %(text)s", { text }));
   return el("small", { className: "lag", title: gettext("Round trip to this phone") }, text);
 }
 
@@ -89,7 +110,9 @@ export function showLedger({ quiz, ledger }) {
       el("strong", { className: "rank" }, amount),
       el("span", { className: "name truncated" }, who),
       el("small", {}, gettext("Q%(round)s, %(why)s", { round, why })),
-      stands ? rowButton(`undo-${number}`, "↶", label, () => act("undo", { entry: number })) : el("small", {}, gettext("undone")),
+      stands
+        ? rowButton(`undo-${number}`, "↶", label, () => act("undo", { entry: number }))
+        : el("small", {}, gettext("undone")),
     );
   });
 }
@@ -103,7 +126,9 @@ function edit(player) {
   input("amount").value = "";
   input("edit-alias").value = player.alias;
   input("edit-tags").value = player.tags.join(", ");
-  const options = ["", ...teams].map((team) => new Option(team || gettext("No team"), team, false, team === player.team));
+  const options = ["", ...teams].map(
+    (team) => new Option(team || gettext("No team"), team, false, team === player.team),
+  );
   byId("edit-team").replaceChildren(...options);
   show("edit-team-field", teams.length);
   playerDialog.showModal();
@@ -117,7 +142,8 @@ function edit(player) {
  */
 async function save(dialog, errorId, commands) {
   try {
-    for (const command of commands) if (command) await line.command(`game.${command[0]}`, command[1]);
+    for (const command of commands)
+      if (command) await line.command(`game.${command[0]}`, command[1]);
     dialog.close();
   } catch (refusal) {
     write(errorId, /** @type {Error} */ (refusal).message);
@@ -140,14 +166,18 @@ onSubmit("edit", () => {
 });
 onClick("move", () => {
   const heading = gettext("Move %(name)s to a new phone", { name: edited.alias });
-  const text = gettext("Scan this with the new phone, or type the code at %(address)s. It works once, for ten minutes.", { address: "{}" });
+  const text = gettext(
+    "Scan this with the new phone, or type the code at %(address)s. It works once, for ten minutes.",
+    { address: "{}" },
+  );
   showLink("move-code", heading, text, { userId: edited.id });
 });
 onClick("ask-remove", async () => {
   const { id: userId, alias: name } = edited;
   playerDialog.close();
   const text = gettext("Their points go with them. Lock the door to keep them from joining again.");
-  if (await confirmed(gettext("Remove %(name)s?", { name }), text, gettext("Remove"))) act("removeParticipant", { userId });
+  if (await confirmed(gettext("Remove %(name)s?", { name }), text, gettext("Remove")))
+    act("removeParticipant", { userId });
 });
 
 onClick("edit-teams", () => {
@@ -156,10 +186,17 @@ onClick("edit-teams", () => {
   teamsDialog.showModal();
 });
 onSubmit("teams-form", () => {
-  const teams = byId("team-names", HTMLTextAreaElement).value.split("\n").filter((team) => team.trim());
-  save(teamsDialog, "teams-error", [["setTeams", { teams }], input("deal").checked && teams.length > 0 && ["dealTeams", {}]]);
+  const teams = byId("team-names", HTMLTextAreaElement)
+    .value.split("\n")
+    .filter((team) => team.trim());
+  save(teamsDialog, "teams-error", [
+    ["setTeams", { teams }],
+    input("deal").checked && teams.length > 0 && ["dealTeams", {}],
+  ]);
 });
 
 onClick("lock", () => act("configure", { locked: !line.view.quiz.locked }));
-onClick("undo", () => act("undo", { entry: line.view.ledger.filter((entry) => entry.stands).at(-1)?.number }));
+onClick("undo", () =>
+  act("undo", { entry: line.view.ledger.filter((entry) => entry.stands).at(-1)?.number }),
+);
 byId("finder").addEventListener("input", () => desk.dispatchEvent(new Event("change")));

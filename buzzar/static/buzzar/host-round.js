@@ -41,7 +41,10 @@ export function showRound(view) {
   else showAnswers(view);
 
   if (!hasChosenType) typeChoice.value = round.type;
-  write("start-label", gettext("Start question %(number)s", { number: round.number + Number(round.played) }));
+  write(
+    "start-label",
+    gettext("Start question %(number)s", { number: round.number + Number(round.played) }),
+  );
 }
 
 /** @param {import("./line.js").Round} round */
@@ -68,10 +71,16 @@ function showBuzzes({ round, turn, buzzes }) {
   if (turn?.won) {
     spotlight(turn.alias, gettext("got it right. On to the next question."), "right");
   } else if (turn) {
-    const doubt = rival?.close && !rival.mark && gettext("Too close to call with %(name)s.", { name: rival.alias });
+    const doubt =
+      rival?.close &&
+      !rival.mark &&
+      gettext("Too close to call with %(name)s.", { name: rival.alias });
     spotlight(turn.alias, doubt || gettext("answers now"), "turn");
   } else if (round.open) {
-    spotlight(gettext("Waiting for a buzz"), buzzes.length ? gettext("Those who were wrong are out.") : "");
+    spotlight(
+      gettext("Waiting for a buzz"),
+      buzzes.length ? gettext("Those who were wrong are out.") : "",
+    );
   } else if (round.played) {
     spotlight(buzzes.length ? gettext("Nobody got it") : gettext("Nobody buzzed"), "");
   } else {
@@ -87,9 +96,14 @@ function showBuzzes({ round, turn, buzzes }) {
         "span",
         { className: "name" },
         el("bdi", {}, alias),
-        el("small", {}, gettext("%(credit)s ms credit for lag", { credit })),
+        el(
+          "small",
+          {},
+          gettext("%(credit)s ms lag credit", { credit }),
+          " ",
+          close && el("span", { className: "tag warn" }, gettext("too close to call")),
+        ),
       ),
-      close && el("span", { className: "tag warn" }, gettext("too close to call")),
       el("span", { className: "points" }, place > 1 && parts.gap(gap)),
       markButtons(id, alias, mark),
     ),
@@ -105,15 +119,25 @@ function showAnswers({ round, players, phones, answers }) {
     return phones[index] === null ? gettext("%(name)s (away)", { name: alias }) : alias;
   });
   if (round.played) {
-    const tally = gettext("%(answers)s of %(players)s answered", { answers: answered.size, players: players.length });
-    const seen = round.hidden ? gettext("Only you can see the answers.") : gettext("Everybody can see the answers.");
-    const next = round.open ? gettext("Close them to start marking.") : gettext("Equal answers are marked together.");
+    const tally = gettext("%(answers)s of %(players)s answered", {
+      answers: answered.size,
+      players: players.length,
+    });
+    const seen = round.hidden
+      ? gettext("Only you can see the answers.")
+      : gettext("Everybody can see the answers.");
+    const next = round.open
+      ? gettext("Close them to start marking.")
+      : gettext("Equal answers are marked together.");
     spotlight(tally, `${seen} ${next}`);
   } else {
     spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   }
   show("missing", round.played && missing.length);
-  write("missing", gettext("Missing: %(names)s", { names: parts.someNames(missing, missing.length) }));
+  write(
+    "missing",
+    gettext("Missing: %(names)s", { names: parts.someNames(missing, missing.length) }),
+  );
 
   const rows = answers.map(({ text, ids, mark }) => {
     const names = ids.slice(0, NAMES_OF_A_GROUP).map((id) => aliases.get(id) ?? "");
@@ -124,7 +148,12 @@ function showAnswers({ round, players, phones, answers }) {
       "li",
       { className: parts.markClass(mark) },
       el("span", { className: "rank" }, `×${count}`),
-      el("span", { className: "name" }, el("bdi", {}, text), el("small", {}, parts.someNames(names, count))),
+      el(
+        "span",
+        { className: "name" },
+        el("bdi", {}, text),
+        el("small", {}, parts.someNames(names, count)),
+      ),
       canMark && markButtons(id, text, mark),
     ),
   );
@@ -136,11 +165,21 @@ function showAnswers({ round, players, phones, answers }) {
  * @param {import("./line.js").Mark | null} given
  */
 function markButtons(userId, name, given) {
-  const right = rowButton(`right-${userId}`, "✓", gettext("Mark %(name)s right", { name }), () => mark(userId, true));
-  const wrong = rowButton(`wrong-${userId}`, "✗", gettext("Mark %(name)s wrong", { name }), () => mark(userId, false));
+  const right = rowButton(`right-${userId}`, "✓", gettext("Mark %(name)s right", { name }), () =>
+    mark(userId, true),
+  );
+  const wrong = rowButton(`wrong-${userId}`, "✗", gettext("Mark %(name)s wrong", { name }), () =>
+    mark(userId, false),
+  );
   right.setAttribute("aria-pressed", String(given?.right === true));
   wrong.setAttribute("aria-pressed", String(given?.right === false));
-  return el("span", { className: "row" }, given && el("span", { className: "mark" }, parts.signed(given.points)), right, wrong);
+  return el(
+    "span",
+    { className: "row" },
+    given?.points ? el("span", { className: "mark" }, parts.signed(given.points)) : null,
+    right,
+    wrong,
+  );
 }
 
 /**
@@ -149,22 +188,47 @@ function markButtons(userId, name, given) {
  */
 function mark(userId, right) {
   const field = byId(right ? "worth" : "penalty", HTMLInputElement);
-  if (field.reportValidity()) act("mark", { userId, right, points: field.valueAsNumber * (right ? 1 : -1) });
+  if (field.reportValidity())
+    act("mark", { userId, right, points: field.valueAsNumber * (right ? 1 : -1) });
 }
 
 /** @param {boolean} open */
 async function start(open) {
   if (performance.now() - startedAt < BOUNCE_MS) return;
   const { round, answers, turn } = line.view;
-  const unmarked = answers.some((group) => group.mark) ? 0 : answers.flatMap((group) => group.ids).length;
-  const waiting = turn && !turn.won && gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
-  const left = waiting || (unmarked && ngettext("%(count)s answer has no mark yet.", "%(count)s answers have no mark yet.", unmarked));
-  if (left && !(await confirmed(gettext("Move on without marking?"), left, gettext("Move on")))) return;
+  const unmarked = answers.some((group) => group.mark)
+    ? 0
+    : answers.flatMap((group) => group.ids).length;
+  const waiting =
+    turn && !turn.won && gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
+  const left =
+    waiting ||
+    (unmarked &&
+      ngettext(
+        "%(count)s answer has no mark yet.",
+        "%(count)s answers have no mark yet.",
+        unmarked,
+      ));
+  if (left && !(await confirmed(gettext("Move on without marking?"), left, gettext("Move on"))))
+    return;
   startedAt = performance.now();
-  const [question, seconds] = [nextText.value, Number(byId("next-seconds", HTMLSelectElement).value)];
+  const [question, seconds] = [
+    nextText.value,
+    Number(byId("next-seconds", HTMLSelectElement).value),
+  ];
   // Leaving the form lets the single keys work again.
-  if (nextForm.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-  const hasStarted = await act("nextRound", { round: round.serial, questionType: typeChoice.value, question, seconds, open });
+  if (
+    nextForm.contains(document.activeElement) &&
+    document.activeElement instanceof HTMLInputElement
+  )
+    document.activeElement.blur();
+  const hasStarted = await act("nextRound", {
+    round: round.serial,
+    questionType: typeChoice.value,
+    question,
+    seconds,
+    open,
+  });
   if (hasStarted && nextText.value === question) nextText.value = "";
   show("stage", nextText.value);
 }

@@ -19,13 +19,17 @@ function closeDialogs() {
  */
 export async function showLink(route, heading, text, fields = {}) {
   closeDialogs();
-  const answer = await post(`${roomUrl}quiz/${route}`, { ...line.credentials, ...fields }).catch((why) => toast(why.message));
+  const answer = await post(`${roomUrl}quiz/${route}`, { ...line.credentials, ...fields }).catch(
+    (why) => toast(why.message),
+  );
   if (!answer) return;
   write("link-heading", heading);
   write("link-text", text.replace("{}", answer.link.split("#")[0]));
   write("link-code", answer.code ?? "");
   byId("link-url", HTMLInputElement).value = answer.link;
-  byId("link-qr").replaceChildren(...new DOMParser().parseFromString(answer.qr, "text/html").body.children);
+  byId("link-qr").replaceChildren(
+    ...new DOMParser().parseFromString(answer.qr, "text/html").body.children,
+  );
   byId("link", HTMLDialogElement).showModal();
 }
 
@@ -33,7 +37,12 @@ export async function showLink(route, heading, text, fields = {}) {
 async function download(table) {
   // Where the decimal sign is a comma, Excel expects semicolons.
   const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
-  const body = JSON.stringify({ gameCode: page.dataset.code, ...line.credentials, table, delimiter });
+  const body = JSON.stringify({
+    gameCode: page.dataset.code,
+    ...line.credentials,
+    table,
+    delimiter,
+  });
   const response = await fetch("/api/game/export", { method: "POST", body }).catch(() => null);
   if (!response?.ok) {
     closeDialogs();
@@ -46,24 +55,35 @@ async function download(table) {
 
 async function signOutOthers() {
   closeDialogs();
-  const text = gettext("Every host link that you have shared stops working. This device stays in control.");
+  const text = gettext(
+    "Every host link that you have shared stops working. This device stays in control.",
+  );
   if (!(await confirmed(gettext("Sign out other hosts?"), text, gettext("Sign them out")))) return;
   line.socket.leave();
-  const fresh = await post(`${roomUrl}quiz/host-key`, { alone: "true" }).catch((why) => toast(why.message));
+  const fresh = await post(`${roomUrl}quiz/host-key`, { alone: "true" }).catch((why) =>
+    toast(why.message),
+  );
   if (fresh) localStorage.setItem(KEY, fresh.adminKey);
   line.open(fresh ?? line.credentials);
 }
 
 onClick("show-host-link", () => {
-  const text = gettext("Whoever has this link can run the quiz and read hidden answers. Keep it off the projector.");
+  const text = gettext(
+    "Whoever has this link can run the quiz and read hidden answers. Keep it off the projector.",
+  );
   showLink("host-link", gettext("Host from another device"), text);
 });
 onClick("show-projector-link", () => {
-  const text = gettext("Open this link there, or type the room code at %(address)s. It gives no control.", { address: "{}" });
+  const text = gettext(
+    "Open this link there, or type the room code at %(address)s. It gives no control.",
+    { address: "{}" },
+  );
   showLink("projector-link", gettext("Projector on another device"), text);
 });
 document.getElementById("end-links")?.addEventListener("click", signOutOthers);
-onClick("credit-lag", () => act("configure", { creditLag: byId("credit-lag", HTMLInputElement).checked }));
+onClick("credit-lag", () =>
+  act("configure", { creditLag: byId("credit-lag", HTMLInputElement).checked }),
+);
 
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");

@@ -13,7 +13,7 @@ const RETRY_MS = 2000;
 // Commands are usually answered well within this, and a flickering notice would only worry.
 const UNSENT_MS = 1000;
 
-const slides = [...byId("slides").querySelectorAll("input")];
+const slide = byId("slide", HTMLSelectElement);
 let [frame, isPressed, unsentTimer] = [0, false, 0];
 
 function render() {
@@ -31,7 +31,7 @@ function render() {
   showUnsent(line.outbox.size);
   if (line.outbox.size) return;
   byId("credit-lag", HTMLInputElement).checked = view.quiz.creditLag;
-  for (const slide of slides) slide.checked = slide.value === view.quiz.slide;
+  if (slide.value !== view.quiz.slide) slide.value = view.quiz.slide;
 }
 
 function renderSoon() {
@@ -40,7 +40,10 @@ function renderSoon() {
 
 /** @param {number} count */
 function showUnsent(count) {
-  write("unsent", ngettext("%(count)s action not sent yet", "%(count)s actions not sent yet", count));
+  write(
+    "unsent",
+    ngettext("%(count)s action not sent yet", "%(count)s actions not sent yet", count),
+  );
   if (count) {
     unsentTimer ||= setTimeout(() => show("unsent", true), UNSENT_MS);
     return;
@@ -60,8 +63,11 @@ function pressKey(event) {
   }
   if (repeat || ctrlKey || metaKey || altKey || !byId("use-keys", HTMLInputElement).checked) return;
   const letter = key.toLowerCase();
-  const nextSlide = slides[(slides.findIndex((slide) => slide.checked) + 1) % slides.length];
-  const control = letter === "p" ? nextSlide : document.querySelector(`[data-key="${CSS.escape(letter)}"]`);
+  if (letter === "p") {
+    slide.selectedIndex = (slide.selectedIndex + 1) % slide.length;
+    slide.dispatchEvent(new Event("change"));
+  }
+  const control = document.querySelector(`[data-key="${CSS.escape(letter)}"]`);
   if (!(control instanceof HTMLElement) || control.closest("[hidden]")) return;
   event.preventDefault();
   if (control.matches("button, [type=radio]")) control.click();
@@ -77,7 +83,9 @@ function takeControl(adminKey) {
 /** The room's creator is known by their cookie, and needs no link. */
 function askForKey() {
   if (page.dataset.owner === undefined) {
-    dropCurtain({ message: gettext("To host this quiz, open the private link from the host’s settings.") });
+    dropCurtain({
+      message: gettext("To host this quiz, open the private link from the host’s settings."),
+    });
     return;
   }
   post(`${roomUrl}quiz/host-key`).then(
@@ -103,10 +111,12 @@ for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
     renderSoon();
   });
 }
-for (const slide of slides) slide.addEventListener("change", () => act("configure", { slide: slide.value }));
+slide.addEventListener("change", () => act("configure", { slide: slide.value }));
 onClick("rematch", () => act("rematch"));
 onClick("ask-finish", async () => {
-  const text = gettext("Everybody sees the podium, and the points become final. You can then download the results or play a rematch.");
+  const text = gettext(
+    "Everybody sees the podium, and the points become final. You can then download the results or play a rematch.",
+  );
   if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"))) act("finish");
 });
 runTimer(line);

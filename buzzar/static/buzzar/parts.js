@@ -93,7 +93,8 @@ export function showRows(id, items, build) {
     return row;
   });
   builtRows.set(id, after);
-  const same = rows.length === list.childElementCount && rows.every((row, at) => row === list.children[at]);
+  const same =
+    rows.length === list.childElementCount && rows.every((row, at) => row === list.children[at]);
   if (!same) refill(list, rows);
 }
 
@@ -138,7 +139,8 @@ export function showPodium(standings) {
     return el(
       "li",
       { className: `step-${step[0].rank}` },
-      el("strong", {}, step.length > names.length ? `${someNames(names, names.length)}, …` : someNames(names, step.length)),
+      // A page is sent only the leaders, so it cannot count all who tie.
+      el("strong", {}, someNames(names, names.length), step.length > names.length && ", …"),
       el("span", {}, pointsText(step[0].points)),
       el("span", { className: "block" }, String(step[0].rank)),
     );

@@ -28,7 +28,7 @@ import { play } from "./sound.js";
 const HEARTBEAT_MS = 5000;
 const RETRY_MS = 2000;
 const LAST_CALL_SECONDS = 1;
-const SEAT = `buzzar seat ${page.dataset.uid}`;
+const SEAT = `secret quiz seat ${page.dataset.uid}`;
 
 const { show, write, showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
@@ -38,6 +38,8 @@ const line = new Line("phone", render, lostSeat);
 
 /** What this phone has sent in the round, which the view may not show yet. */
 let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
+/** @type {string | null} */
+let storedAnswer = null;
 let lastNoise = "";
 
 // Getting a seat
@@ -74,7 +76,9 @@ byId("join").addEventListener("submit", async (event) => {
   const button = byId("join-button", HTMLButtonElement);
   button.disabled = true;
   const alias = byId("alias", HTMLInputElement).value;
-  await post(`${roomUrl}quiz/seat`, { alias }).then(sitDown, (refusal) => write("join-error", refusal.message));
+  await post(`${roomUrl}quiz/seat`, { alias }).then(sitDown, (refusal) =>
+    write("join-error", refusal.message),
+  );
   button.disabled = false;
 });
 
@@ -139,7 +143,13 @@ function render() {
     sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
     answerBox.value = sent.answer;
   }
-  const view = { ...line.view, you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer } };
+  // The stored answer is the tidied one, and another tab may have changed it.
+  if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
+  storedAnswer = you.answer;
+  const view = {
+    ...line.view,
+    you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer },
+  };
   const isRevealed = answers.length > 0 && !quiz.finished;
   show("seat", true);
   showYou(view);
@@ -152,7 +162,13 @@ function render() {
   showReceipt(view);
   show("revealed", isRevealed);
   showRows("revealed", answers, ({ text, count, mark }) =>
-    el("li", { className: parts.markClass(mark) }, el("bdi", { className: "name" }, text), parts.markBadge(mark), el("span", { className: "points" }, `×${count}`)),
+    el(
+      "li",
+      { className: parts.markClass(mark) },
+      el("bdi", { className: "name" }, text),
+      parts.markBadge(mark),
+      el("span", { className: "points" }, `×${count}`),
+    ),
   );
   show("podium", quiz.finished);
   parts.showPodium(parts.contenders(view));
@@ -163,14 +179,20 @@ function render() {
 /** @param {PhoneView} view */
 function showYou({ quiz, you, teams, headcount }) {
   write("you-name", [you.alias, ...you.tags].join(" "));
-  write("you-team", you.team ? `${you.team.name} · ${parts.ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}` : "");
+  write(
+    "you-team",
+    you.team
+      ? `${you.team.name} · ${parts.ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}`
+      : "",
+  );
   write("you-points", String(you.points));
   write("you-points-label", ngettext("point", "points", you.points));
   write("you-rank", parts.ordinal(you.rank));
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
   showRows("team-buttons", teams, (team) => {
-    const onclick = () => line.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
+    const onclick = () =>
+      line.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
     return el("button", { className: "button", onclick }, team);
   });
 }
@@ -179,7 +201,7 @@ function showYou({ quiz, you, teams, headcount }) {
 function showBuzzer({ you, turn }) {
   let [state, label] = canBuzz() ? ["ready", gettext("Buzz!")] : ["idle", gettext("Wait")];
   if (you.buzzed) [state, label] = ["pressed", you.place ? parts.ordinal(you.place.number) : "…"];
-  if (turn?.alias === you.alias) state = "turn";
+  if (turn?.alias === you.alias) [state, label] = ["turn", gettext("You!")];
   if (you.mark) [state, label] = you.mark.right ? ["right", "✓"] : ["idle", "✗"];
   buzzer.dataset.state = state;
   buzzer.setAttribute("aria-disabled", String(state !== "ready"));
@@ -188,7 +210,10 @@ function showBuzzer({ you, turn }) {
 
 /** @param {PhoneView} view */
 function showAnswerBox({ round, you }) {
-  const [wasHidden, isOpen] = [byId("answer-panel").hidden, round.type === "Question" && round.open && !you.mark];
+  const [wasHidden, isOpen] = [
+    byId("answer-panel").hidden,
+    round.type === "Question" && round.open && !you.mark,
+  ];
   show("answer-panel", isOpen);
   write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
   if (isOpen && wasHidden) answerBox.focus();

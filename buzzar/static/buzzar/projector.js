@@ -17,12 +17,15 @@ import { play } from "./sound.js";
 
 const BUZZES_SHOWN = 5;
 const LEADERS_SHOWN = 8;
-const ANSWERS_SHOWN = 24;
+const ANSWERS_SHOWN = 15;
 const FEW_ANSWERS = 6;
 const RUNNERS_UP = 6;
-const BOARD_ROWS = 12;
+const BOARD_ROWS = 11;
+const TEAM_ROWS = 4;
 const BOARD_COLUMNS = 4;
-const LONG_QUESTION = 140;
+const FEW_PLAYERS = 7;
+const LONG_QUESTION = 65;
+const ESSAY_QUESTION = 150;
 
 const { show, write, showRows } = parts;
 /** @type {Line<ProjectorView>} */
@@ -55,7 +58,9 @@ function showRound(view) {
   const { quiz, round, buzzes, answers, counts, turn } = view;
   write("round-name", parts.roundName(round));
   write("question", round.question);
-  byId("question").classList.toggle("long", round.question.length > LONG_QUESTION);
+  const { length } = round.question;
+  byId("question").dataset.length =
+    length > ESSAY_QUESTION ? "essay" : length > LONG_QUESTION ? "long" : "";
 
   const [title, detail, tone] = headline(view);
   show("headline", !answers.length);
@@ -79,9 +84,16 @@ function headline({ round, turn, counts }) {
   if (!round.played) return [gettext("Get ready"), "", ""];
   if (round.type === "Question") {
     const tally = gettext("%(answers)s of %(players)s answered", counts);
-    return [tally, round.open ? gettext("Type your answer on your phone") : gettext("Answers are closed"), round.open ? "open" : ""];
+    return [
+      tally,
+      round.open ? gettext("Type your answer on your phone") : gettext("Answers are closed"),
+      round.open ? "open" : "",
+    ];
   }
-  if (turn) return turn.won ? [turn.alias, gettext("got it right!"), "right"] : [turn.alias, gettext("is answering"), "turn"];
+  if (turn)
+    return turn.won
+      ? [turn.alias, gettext("got it right!"), "right"]
+      : [turn.alias, gettext("is answering"), "turn"];
   if (!round.open) return [gettext("Buzzers are closed"), "", ""];
   return [gettext("Buzz now!"), counts.buzzes ? gettext("It is still open") : "", "open"];
 }
@@ -105,19 +117,29 @@ function answerCard({ text, count, names = [], mark }) {
     "li",
     { className: parts.markClass(mark) },
     el("strong", { dir: "auto" }, text),
-    el("span", { className: "row" }, parts.markBadge(mark), count > 1 && el("b", {}, `×${count}`), el("span", { className: "muted truncated" }, parts.someNames(names, count))),
+    el(
+      "span",
+      { className: "row" },
+      parts.markBadge(mark),
+      count > 1 && el("b", {}, `×${count}`),
+      el("span", { className: "muted truncated" }, parts.someNames(names, count)),
+    ),
   );
 }
 
 /** @param {ProjectorView} view */
 function showScores({ standings, counts }) {
-  const teams = standings.teams.slice(0, (BOARD_ROWS * BOARD_COLUMNS) / 2);
-  const rowsLeft = BOARD_ROWS - (teams.length && fillBoard("team-board", teams, BOARD_ROWS / 3) + 1);
+  const teams = standings.teams.slice(0, 2 * TEAM_ROWS * BOARD_COLUMNS);
+  const rowsLeft = BOARD_ROWS - (teams.length && fillBoard("team-board", teams, TEAM_ROWS) + 1);
   const players = standings.players.slice(0, rowsLeft * BOARD_COLUMNS);
   show("team-board", teams.length);
   fillBoard("board", players, rowsLeft);
+  byId("board").classList.toggle("few", !teams.length && players.length <= FEW_PLAYERS);
   const more = counts.players - players.length;
-  write("board-more", more ? gettext("and %(more)s more, who can see their rank on their phones", { more }) : "");
+  write(
+    "board-more",
+    more ? gettext("and %(more)s more, who can see their rank on their phones", { more }) : "",
+  );
 }
 
 /**

@@ -18,18 +18,26 @@ export function receiptFor(view, sending) {
   if (quiz.finished) {
     const { rank, points } = you.team ?? you;
     const place = ordinal(rank);
-    const title = you.team ? gettext("Your team came %(place)s", { place }) : gettext("You came %(place)s", { place });
+    const title = you.team
+      ? gettext("Your team came %(place)s", { place })
+      : gettext("You came %(place)s", { place });
     return { title, detail: pointsText(points), tone: rank === 1 ? "good" : undefined };
   }
-  if (sending) return { title: gettext("Sending…"), detail: gettext("It keeps trying until it gets through.") };
+  if (sending)
+    return {
+      title: gettext("Sending…"),
+      detail: gettext("It keeps trying until it gets through."),
+    };
   if (you.mark) {
     const word = you.mark.right ? gettext("Right!") : gettext("Not this time");
     const title = you.mark.points ? `${word} ${signed(you.mark.points)}` : word;
-    const detail = you.answer ?? (you.mark.right ? "" : gettext("You are out until the next question."));
+    const detail =
+      you.answer ?? (you.mark.right ? "" : gettext("You are out until the next question."));
     return { title, detail, tone: you.mark.right ? "good" : "bad" };
   }
   if (!round.played) {
-    const title = round.number === 1 && !round.question ? gettext("You’re in!") : gettext("Get ready");
+    const title =
+      round.number === 1 && !round.question ? gettext("You’re in!") : gettext("Get ready");
     return { title, detail: gettext("The host will open the question.") };
   }
   return round.type === "Buzz" ? buzzReceipt(view) : answerReceipt(view);
@@ -41,11 +49,14 @@ export function receiptFor(view, sending) {
  */
 function buzzReceipt({ round, turn, you }) {
   const name = turn?.alias ?? "";
-  const others = turn?.won ? gettext("%(name)s got it.", { name }) : name && gettext("%(name)s is answering.", { name });
+  const others = turn?.won
+    ? gettext("%(name)s got it.", { name })
+    : name && gettext("%(name)s is answering.", { name });
   if (you.place) {
     const { number } = you.place;
     const title = number === 1 ? ordinal(1) : `${ordinal(number)}, ${gap(you.place.gap)}`;
-    if (name === you.alias) return { title, detail: gettext("Your turn. Say your answer!"), tone: "turn" };
+    if (name === you.alias)
+      return { title, detail: gettext("Your turn. Say your answer!"), tone: "turn" };
     return { title, detail: others };
   }
   if (you.buzzed) return { title: gettext("Buzz received") };
@@ -58,9 +69,14 @@ function buzzReceipt({ round, turn, you }) {
  * @returns {Receipt}
  */
 function answerReceipt({ round, you }) {
-  if (you.answer) return { title: `✓ ${gettext("Answer received")}`, detail: you.answer, tone: "good" };
-  if (!round.open) return { title: gettext("Answers are closed"), detail: gettext("You sent none this time.") };
-  return { title: gettext("Type your answer"), detail: gettext("You can change it until the question closes.") };
+  if (you.answer)
+    return { title: `✓ ${gettext("Answer received")}`, detail: you.answer, tone: "good" };
+  if (!round.open)
+    return { title: gettext("Answers are closed"), detail: gettext("You sent none this time.") };
+  return {
+    title: gettext("Type your answer"),
+    detail: gettext("You can change it until the question closes."),
+  };
 }
 
 /**
@@ -69,10 +85,16 @@ function answerReceipt({ round, you }) {
  */
 export function heckleFor({ quiz, round, you }) {
   if (!you.heckled) return "";
-  let lines = [gettext("Oh. You came."), gettext("No pressure. Expectations are low."), gettext("This one looks hard. For you.")];
-  if (you.buzzed) lines = [gettext("Bold of you to buzz."), gettext("Quick. If only that were all it took.")];
+  let lines = [
+    gettext("Oh. You came."),
+    gettext("No pressure. Expectations are low."),
+    gettext("This one looks hard. For you."),
+  ];
+  if (you.buzzed)
+    lines = [gettext("Bold of you to buzz."), gettext("Quick. If only that were all it took.")];
   if (you.answer) lines = [gettext("Interesting choice."), gettext("Well, it is an answer.")];
-  if (you.mark?.right) lines = [gettext("Lucky guess."), gettext("We are as surprised as you are.")];
+  if (you.mark?.right)
+    lines = [gettext("Lucky guess."), gettext("We are as surprised as you are.")];
   if (you.mark?.right === false) lines = [gettext("There it is."), gettext("So confident, too.")];
   if (quiz.finished) lines = [gettext("And all that without a coach.")];
   return lines[(round.number - 1) % lines.length];
