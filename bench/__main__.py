@@ -6,13 +6,15 @@ from types import ModuleType
 
 import uvloop
 
-from bench import pages, relay, simplecity, snake
+from bench import buzzar, buzzar_fairness, pages, relay, simplecity, snake
 from bench.figures import Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
     "snake": snake,
+    "buzzar": buzzar,
+    "fairness": buzzar_fairness,
     "simplecity": simplecity,
     "pages": pages,
 }
