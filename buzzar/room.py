@@ -175,10 +175,7 @@ class BuzzarRoom(Room[Request | Measured]):
         if claim.user_id is not None:
             follower.user_ids.add(claim.user_id)
             if not follower.claim.is_host and not connection.member:
-                member = self.members[claim.user_id]
-                # They may have signed in while the room slept.
-                member.player_id = connection.visitor.player_id or member.player_id
-                self.bind(connection, member)
+                self.bind(connection, self.members[claim.user_id])
         return follower
 
     def _hear_from(self, user_id: str | None) -> bool:

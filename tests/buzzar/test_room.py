@@ -144,16 +144,15 @@ async def test_removing_or_renaming_a_member_changes_the_participant():
     assert ann.closed_with == second_tab.closed_with == Close.REMOVED
 
 
-async def test_a_seat_follows_its_guest_into_an_account_whether_the_room_runs_or_sleeps():
+async def test_a_seat_follows_its_guest_into_an_account_and_not_whoever_holds_its_key():
     quiz, ann = await open_buzzers(ann=0)
     user_id = ann.credentials["userId"]
     quiz.room.members[user_id].player_id = 7
     woken = StagedQuiz(quiz.room.dump())
-    assert woken.room.player_of(user_id) == 7
     page = woken.join(watching=True, player_id=8)
-    page.credentials, page.round_trip = ann.credentials, 0
+    page.credentials, page.round_trip, page.age = ann.credentials, 0, 0
     woken.say(page, "heartbeat")
-    assert woken.room.player_of(user_id) == 8
+    assert woken.room.player_of(user_id) == 7
 
 
 async def test_a_move_code_runs_out():
