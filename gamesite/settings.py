@@ -158,6 +158,7 @@ INSTALLED_APPS = [
     "buzzar",
     "simplecity",
     "rooms.relay",
+    *text("GAMESITE_APPS").replace(",", " ").split(),
     "corsheaders",
     "servestatic",
     "django.contrib.admin",

@@ -3,21 +3,22 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from channels.db import database_sync_to_async
 from django.http.cookie import parse_cookie
 
-from rooms import players
+from rooms import jsontext, players
 from rooms.addresses import header, is_own_origin
 from rooms.admissions import WATCHING, read_seat_token
 from rooms.models import Server, ServerQuerySet
 from rooms.refusals import RefusalError
 from rooms.runtime.closing import Close
 from rooms.runtime.consumer import SocketConsumer
+from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Connection, Parting, Visitor
 from rooms.runtime.own_rooms import Link
-from rooms.runtime.page_protocol import TOKEN_PREFIX
+from rooms.runtime.page_protocol import TOKEN_PREFIX, Notice
 from rooms.runtime.room import Message
 from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
@@ -26,8 +27,9 @@ NO_SEAT = (Close.ROOM_FULL, Close.ROOM_LOCKED)
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):
-    """Subclasses say which room the path names and how to decode a frame."""
+    """By default its route has a `server_id`, and each frame is JSON of `message_type`."""
 
+    message_type: ClassVar[Any]
     # Whether the protocol's own clients learn of a full room from a refused handshake.
     refuses_handshake_when_full = False
     # False where pages hold no seat, and are known by their cookie as plain clients are.
@@ -38,14 +40,19 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
         """Runs in a database thread."""
-        raise NotImplementedError
+        return rooms.filter(game__kind=self.kind, pk=route["server_id"]).first()
 
     def opens_without_token(self, server: Server) -> bool:
         return server.visibility == Server.Visibility.PUBLIC
 
     def decode(self, data: bytes) -> Message | None:
         """None drops the frame; answer it through `self.wire` if the protocol does."""
-        raise NotImplementedError
+        try:
+            message: Message = jsontext.decode(data, self.message_type, "bad_message")
+        except RefusalError as refusal:
+            self.wire.send(json_frame(Notice(refusal.code, refusal.message)))
+            return None
+        return message
 
     async def connect(self) -> None:
         found = await database_sync_to_async(self._identify)()
