@@ -17,8 +17,8 @@ check: .venv/installed-dev node_modules/installed
 	npx eslint .
 	npx tsc
 
-bench: .venv/installed-dev
-	$(BIN)/python -m bench $(ARGS)
+bench: .venv/installed-dev bench/peers/node_modules/installed
+	$(BIN)/python -m bench $(or $(ARGS),compare)
 
 # Pins the newest versions that pyproject.toml allows.
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --upgrade --no-annotate --custom-compile-command "make pins"
@@ -41,3 +41,6 @@ $(BIN)/pip:
 # Without Node, the tests that need it skip.
 node_modules/installed: package-lock.json
 	if command -v npm >/dev/null; then npm ci --silent && touch $@; fi
+
+bench/peers/node_modules/installed: bench/peers/package-lock.json
+	if command -v npm >/dev/null; then npm ci --silent --prefix bench/peers && touch $@; fi

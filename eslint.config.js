@@ -4,8 +4,9 @@ import globals from "globals";
 export default [
   { ignores: [".venv/", "build/", "dist/"] },
   js.configs.recommended,
+  { ignores: ["bench/peers/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/peers/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   {
-    languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: "error",
       "no-var": "error",

@@ -1,29 +1,43 @@
-"""Runs a load and prints its figures. With no load named, runs the quick ones."""
+"""Runs one load and prints its figures, or compares Gamesite with other servers."""
 
 import json
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from types import ModuleType
 
 import uvloop
 
-from bench import buzzar, buzzar_fairness, pages, relay, simplecity, snake
+from bench import (
+    busy_quiz,
+    buzzar,
+    buzzar_fairness,
+    capacity,
+    idle,
+    pages,
+    relay,
+    simplecity,
+    snake,
+)
+from bench.compare import runner
 from bench.figures import Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
+    "capacity": capacity,
     "snake": snake,
+    "idle": idle,
+    "busy-quiz": busy_quiz,
     "buzzar": buzzar,
     "fairness": buzzar_fairness,
     "simplecity": simplecity,
     "pages": pages,
 }
-QUICK = ["relay", "snake"]
 
 
 def make_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="python -m bench", description=__doc__)
-    loads = parser.add_subparsers(dest="load")
+    loads = parser.add_subparsers(dest="load", required=True)
+    runner.add_arguments(loads.add_parser("compare", help=runner.__doc__))
     for name, load in LOADS.items():
         own = loads.add_parser(name, help=load.__doc__, description=load.__doc__)
         own.add_argument("--json", action="store_true", help="print one line of JSON")
@@ -37,12 +51,19 @@ def table(name: str, figures: Figures) -> str:
     return "\n".join([name, *rows])
 
 
+def run_load(options: Namespace) -> Figures:
+    figures: Figures = uvloop.run(LOADS[options.load].run(options))
+    return figures
+
+
 def main() -> None:
     parser = make_parser()
-    chosen = parser.parse_args()
-    for options in [chosen] if chosen.load else [parser.parse_args([name]) for name in QUICK]:
-        figures = uvloop.run(LOADS[options.load].run(options))
-        print(json.dumps(figures) if options.json else table(options.load, figures), flush=True)
+    options = parser.parse_args()
+    if options.load == "compare":
+        runner.compare(options, lambda arguments: run_load(parser.parse_args(arguments)))
+        return
+    figures = run_load(options)
+    print(json.dumps(figures) if options.json else table(options.load, figures))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
 CONNECTING_AT_ONCE = 50
+# Room for all that a busy server gathers, so that a read seldom ends inside a frame.
+READ_BYTES = 100_000
 TEXT = WSMsgType.TEXT
 
 
@@ -50,7 +52,12 @@ async def connected(clients: Sequence[Client]) -> AsyncIterator[None]:
 
     async def connect(client: Client) -> None:
         async with turns:
-            await ws_connect(lambda: client, client.url, websocket_handshake_timeout=30)
+            await ws_connect(
+                lambda: client,
+                client.url,
+                websocket_handshake_timeout=30,
+                read_buffer_init_size=READ_BYTES,
+            )
 
     try:
         async with asyncio.TaskGroup() as group:

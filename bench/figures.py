@@ -9,6 +9,24 @@ import psutil
 # Each label names its unit.
 Figures = dict[str, float]
 
+# 1 when the server could do more than the figures say.
+LOWER_BOUND = "is a lower bound"
+FAULTS = ("lost", "out of order", "players whose events differ", "sockets closed")
+SATURATED_PERCENT = 90
+SATURATED_LAG_MS = 25
+
+
+def count_faults(figures: Figures) -> float:
+    return sum(figures.get(label, 0) for label in FAULTS)
+
+
+def generator_saturated(figures: Figures) -> bool:
+    """Whether it ran out of time, through its own work or another program's."""
+    return (
+        figures.get("generator CPU, % of a core", 0) >= SATURATED_PERCENT
+        or figures.get("generator lag p99, ms", 0) >= SATURATED_LAG_MS
+    )
+
 
 def percentiles(label: str, seconds: Iterable[float]) -> Figures:
     ordered = sorted(seconds) or [math.nan]

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -17,6 +18,7 @@ HOST = "127.0.0.1"
 START_SECONDS = 60
 STOP_SECONDS = 20
 GAMESITE = Path(sys.executable).with_name("gamesite")
+METRICS_TOKEN = secrets.token_hex()
 
 
 @dataclass
@@ -73,7 +75,11 @@ def gamesite_environment(data: str) -> dict[str, str]:
     """Default settings, whatever this shell has set, so that no load reaches a real site's data."""
     ours = ("GAMESITE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return inherited | {"GAMESITE_DATA": data, "GAMESITE_UNLIMITED_IPS": HOST}
+    return inherited | {
+        "GAMESITE_DATA": data,
+        "GAMESITE_UNLIMITED_IPS": HOST,
+        "GAMESITE_METRICS_TOKEN": METRICS_TOKEN,
+    }
 
 
 @asynccontextmanager

@@ -13,14 +13,19 @@ from time import perf_counter
 from zlib import crc32
 
 import msgspec
+from picows import WSFrame, WSTransport
 
 from bench.clients import Client, connected, count_closed
+from bench.contenders import CONTENDERS, OURS, add_server_argument
 from bench.figures import Figures, Meter, percentiles
-from bench.servers import Running, gamesite
+from bench.histogram import p99_bound, read_buckets
+from bench.servers import Running
 from bench.timing import on_schedule, wait_until
 
 STEP_SECONDS = 0.5
 DRAIN_SECONDS = 5
+GAME_EVENT = b'{"type":"game"'
+LATENESS = "gamesite_tick_lateness_seconds"
 START, END = "bench starts", "bench ends"
 # Turning from one axis to the other is never a reversal, once the first turn is made.
 AXES = (("north", "south"), ("east", "west"))
@@ -59,11 +64,16 @@ class Player(Client):
         self.turns += 1
         self.command("snake", self.rng.choice(AXES[self.turns % 2]))
 
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        # A short cut for nearly every frame, so that 5,000 players do not saturate the generator.
+        text = frame.get_payload_as_bytes()
+        if not text.startswith(GAME_EVENT):
+            super().on_ws_frame(transport, frame)
+        elif self.measuring:
+            self.note(text)
+
     def receive(self, text: bytes) -> None:
-        if text.startswith(b'{"type":"game"'):
-            if self.measuring:
-                self.note(text)
-        elif text.startswith(b'{"type":"player","payload":{"type":"snake"'):
+        if text.startswith(b'{"type":"player","payload":{"type":"snake"'):
             self.has_played = True
         elif START.encode() in text:
             self.measuring = True
@@ -128,6 +138,7 @@ class Table:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    add_server_argument(parser, OURS)
     parser.add_argument("--rooms", type=int, default=20)
     parser.add_argument("--seats", type=int, default=50, help="players in each room")
     parser.add_argument("--side", type=int, default=100, help="the board's width and height")
@@ -143,7 +154,7 @@ async def open_room(server: Running, options: Namespace) -> str:
 
 async def run(options: Namespace) -> Figures:
     rng = Random(0)
-    async with gamesite() as server:
+    async with CONTENDERS[options.server].running() as server:
         urls = [await open_room(server, options) for _ in range(options.rooms)]
         tables = [Table(url, options.seats, rng) for url in urls]
         players = [player for table in tables for player in table.players]
@@ -161,12 +172,14 @@ async def measure(
 
     if not await wait_until(lambda: all(player.has_played for player in players), 60):
         raise RuntimeError("Some players got no snake.")
+    before = await read_buckets(server, LATENESS)
     meter, began = Meter(server.pid), mark(START)
     steering = on_schedule([player.steer for player in players], options.rate, options.seconds)
     lags, _ = await asyncio.gather(steering, asyncio.sleep(options.seconds))
     ended = mark(END)
     await wait_until(lambda: all(player.finished for player in players), DRAIN_SECONDS)
     usage = meter.read(sum(len(player.arrivals) for player in players))
+    own_lateness = p99_bound(before, await read_buckets(server, LATENESS))
     return {
         "ticks due": sum(table.ticks_due(began, ended) for table in tables),
         "ticks seen": sum(len(table.keeper.tick_starts) for table in tables),
@@ -174,6 +187,7 @@ async def measure(
         "players whose events differ": sum(table.disagreeing() for table in tables),
         "sockets closed": count_closed(players),
         **percentiles("tick lateness", (late for table in tables for late in table.lateness())),
+        "tick lateness p99 by /metrics, at most, ms": 1000 * own_lateness,
         **usage,
         **percentiles("generator lag", lags),
     }

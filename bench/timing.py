@@ -5,7 +5,10 @@ from time import perf_counter
 
 
 async def on_schedule(
-    actions: Sequence[Callable[[], None]], each_a_second: float, seconds: float
+    actions: Sequence[Callable[[], None]],
+    each_a_second: float,
+    seconds: float,
+    until: Callable[[], bool] | None = None,
 ) -> list[float]:
     """Calls the actions in turn, evenly spaced, however slowly the server answers.
 
@@ -14,6 +17,8 @@ async def on_schedule(
     rate = len(actions) * each_a_second
     began, lags = perf_counter(), []
     for turn, action in enumerate(islice(cycle(actions), round(rate * seconds))):
+        if until and until():
+            break
         due = began + turn / rate
         while (early := due - perf_counter()) > 0:  # noqa: ASYNC110
             # The loop rounds a shorter sleep down to none, and would spin.

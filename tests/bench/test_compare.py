@@ -1,0 +1,136 @@
+"""The comparison's search, statistics and report, on made-up figures."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from bench import capacity
+from bench.__main__ import make_parser
+from bench.capacity import MOST
+from bench.compare import report, runner
+from bench.compare.results import Measured, Results, judge, summarize
+from bench.compare.rows import ROWS
+from bench.figures import LOWER_BOUND
+
+CEILING = 960_000
+GOOD = {"lost": 0, "delay p99, ms": 20, "generator lag p99, ms": 1}
+SLOW = {"delay p99, ms": 100}
+
+
+async def search(limit, beyond=SLOW, start=120_000, step=capacity.MOST_STEP):
+    async def attempt(rate):
+        return GOOD if rate <= limit else GOOD | beyond
+
+    return await capacity.search(attempt, start, step, CEILING)
+
+
+@pytest.mark.parametrize("limit", [30_000, 119_000, 120_000, 333_000, 900_000])
+@pytest.mark.parametrize("beyond", [SLOW, {"lost": 1}, {"out of order": 1}, {"sockets closed": 1}])
+async def test_the_search_ends_just_under_a_servers_limit(limit, beyond):
+    found = await search(limit, beyond)
+    assert limit / capacity.PRECISION <= found[MOST] <= limit
+    assert not found[LOWER_BOUND]
+
+
+@pytest.mark.parametrize("earlier", [100_000, 200_000, 400_000])
+async def test_a_search_is_not_tied_to_the_earlier_result(earlier):
+    found = await search(200_000, start=earlier, step=1.05)
+    assert 200_000 / capacity.PRECISION <= found[MOST] <= 200_000
+
+
+@pytest.mark.parametrize(
+    "beyond", [SLOW | {"generator CPU, % of a core": 95}, {"generator lag p99, ms": 500}]
+)
+async def test_a_limit_that_the_generator_set_is_a_lower_bound(beyond):
+    found = await search(300_000, beyond)
+    assert found[LOWER_BOUND]
+    assert found[MOST] <= 300_000
+
+
+async def test_the_search_stops_at_the_limit_on_a_sockets_rate():
+    found = await search(10 * CEILING)
+    assert (found[MOST], found[LOWER_BOUND]) == (CEILING, 1)
+
+
+async def test_a_server_that_holds_nothing_gets_no_figure():
+    with pytest.raises(RuntimeError, match="No rate held"):
+        await search(0)
+
+
+def runs(*values, **others):
+    return [{MOST: value, **others} for value in values]
+
+
+BOUND = {LOWER_BOUND: 1}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "verdict"),
+    [
+        (runs(1, 200, 210), runs(100, 100, 900), "met"),
+        (runs(190, 199, 900), runs(100), "missed"),
+        (runs(200, **BOUND), runs(100), "met"),
+        (runs(199, **BOUND), runs(100), "unproven"),
+        (runs(900), runs(100, **BOUND), "unproven"),
+        (runs(900), [{}], "unproven"),
+        (runs(900, lost=1), runs(100), "missed"),
+        ([*runs(900, 900), {}], runs(100), "missed"),
+    ],
+)
+def test_a_target_is_met_only_on_sound_runs(ours, theirs, verdict):
+    twice_colyseus = ROWS["capacity"].targets[0]
+    assert judge(twice_colyseus, {"gamesite": ours, "colyseus": theirs}) == verdict
+
+
+@pytest.mark.parametrize(("delay", "verdict"), [(1.4, "met"), (1.6, "missed")])
+def test_a_delay_may_exceed_the_peers_by_its_margin(delay, verdict):
+    [target] = ROWS["quiet"].targets
+    measured = {"gamesite": [{target.figure: delay}], "colyseus": [{target.figure: 0.5}]}
+    assert judge(target, measured) == verdict
+
+
+def test_a_cell_shows_the_median_and_the_spread():
+    summary = summarize(runs(512_345, 498_765, 700_000, **BOUND), MOST)
+    assert report.cell(summary) == "512,000 (499,000–700,000) †"
+
+
+def test_rows_measured_apart_end_up_in_one_page(tmp_path, monkeypatch):
+    page, commands = tmp_path / "performance.md", []
+    page.write_text(f"Before\n{report.BEGIN}\nStale\n{report.END}\nAfter\n")
+    monkeypatch.setattr(runner, "PAGE", page)
+    most = {"gamesite": 500_000, "daphne": 400_000, "colyseus": 125_000, "tutorial": 1000}
+
+    def run_load(arguments):
+        commands.append(options := make_parser().parse_args(arguments))
+        if options.load == "busy-quiz":
+            return {"buzz to screen p99, ms": 120}
+        return {MOST: most[options.server]}
+
+    for row in "capacity", "quiz":
+        command = f"compare --only {row} --repeats 2 --write --results {tmp_path}/results.json"
+        runner.compare(make_parser().parse_args(command.split()), run_load)
+
+    servers = [each.server for each in commands[:10]]
+    assert servers[5:] == servers[4::-1]
+    assert commands[-1].deliveries == 250_000
+    text = page.read_text("utf-8")
+    assert (text[:6], text[-6:], "Stale" in text) == ("Before", "After\n", False)
+    assert (
+        "| 500,000 | 400,000 | 125,000 | failed | 1,000 | 2 times Colyseus: **met** (4 times); "
+    ) in text
+    assert "| 120 |  |  |  |  | under 100: **missed** |" in text
+    assert "| 10,000 idle sockets | not measured |" in text
+    bars = ElementTree.parse(tmp_path / report.CHART).findall("{*}rect")[1:]
+    assert [float(bar.get("width")) for bar in bars] == [360, 288, 90, 0.7]
+
+
+@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
+def test_every_row_names_loads_that_exist_and_the_peers_that_judge_it(row):
+    for server, load in row.loads.items():
+        assert make_parser().parse_args([*load.split(), "--server", server]).server == server
+    assert {target.peer or "gamesite" for target in row.targets} <= set(row.loads)
+
+
+def test_the_manual_has_a_place_for_the_results():
+    results = Results(rows={"idle": Measured("on a test machine.", {"gamesite": [{}]})})
+    assert "on a test machine." in report.with_results(runner.PAGE.read_text("utf-8"), results)
