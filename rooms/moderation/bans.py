@@ -12,8 +12,8 @@ from rooms.players import current_player
 from rooms.refusals import RefusalError
 from rooms.views.errors import refusal_response, wants_json
 
-# A banned player's data is still their own.
-ALWAYS_OPEN = {"download", "delete_me", "text"}
+# A banned player's data is still their own, and a game needs the library to tell them of the ban.
+ALWAYS_OPEN = {"download", "delete_me", "text", "library"}
 
 
 class BanMiddleware(MiddlewareMixin):

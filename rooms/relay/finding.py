@@ -25,7 +25,7 @@ def by_uid(rooms: ServerQuerySet, uid: str) -> Server | None:
 
 
 def stored_data(server: Server) -> bytes:
-    return server.state.encode() or rules.EMPTY
+    return rules.split_saved(server.state)[0]
 
 
 def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView]]:
@@ -41,9 +41,10 @@ def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView
         rooms = rooms.filter(Q(locked=False) if wanted_open else Q(locked=True) | ~Q(lease=""))
     rooms = rooms.select_related("game").order_by("pk")
     while batch := list(rooms.filter(pk__gt=after)[:ROOMS_A_QUERY]):
-        clients = ask_running(batch, RelayRoom.uids)
+        clients = ask_running(batch, RelayRoom.clients)
         for server in batch:
-            view = RoomView.of(Record.of(server), clients.get(server.pk, []), stored_data(server))
+            uids, locked = clients.get(server.pk, ([], False))
+            view = RoomView.of(Record.of(server), uids, stored_data(server), locked=locked)
             if wanted_open in (None, view.open):
                 yield server.pk, view
         after = batch[-1].pk

@@ -59,13 +59,15 @@ class RoomView(Struct):
     data: Raw
 
     @classmethod
-    def of(cls, record: Record, uids: list[str], data: bytes) -> "RoomView":
+    def of(
+        cls, record: Record, uids: list[str], data: bytes, *, locked: bool = False
+    ) -> "RoomView":
         return cls(
             uid=record.uid,
             game=record.game_name,
             version=record.game_version,
             name=record.name,
-            open=not record.locked and not 0 < record.limit <= len(uids),
+            open=not (locked or record.locked) and not 0 < record.limit <= len(uids),
             limit=record.limit,
             clients=[Client(uid) for uid in uids],
             data=Raw(data),

@@ -8,6 +8,16 @@ EMPTY = b"{}"
 _fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
 
+def split_saved(saved: str) -> tuple[bytes, str]:
+    """A room's saved state is its data, and a second line once library clients have come."""
+    data, _, hub = saved.partition("\n")
+    return data.encode() or EMPTY, hub
+
+
+def join_saved(data: bytes, hub: str) -> str:
+    return f"{data.decode()}\n{hub}" if hub else data.decode()
+
+
 def compact(text: bytes) -> bytes:
     return msgspec.json.format(text, indent=-1)
 

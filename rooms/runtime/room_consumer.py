@@ -57,12 +57,14 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
     async def connect(self) -> None:
         found = await database_sync_to_async(self._identify)()
         if found is None:
-            await self._unknown_room()
+            await self.refuse_unknown()
             return
         try:
             refusal = await self.enter(*found)
         except RefusalError as error:
-            await (self._unknown_room() if error.status == 404 else self.turn_away(Close.COME_BACK))
+            await (
+                self.refuse_unknown() if error.status == 404 else self.turn_away(Close.COME_BACK)
+            )
             return
         if refusal in NO_SEAT and self.refuses_handshake_when_full and not self.is_page:
             await self.refuse_handshake()
@@ -104,7 +106,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         if self.link:
             self.link.detach(parting)
 
-    async def _unknown_room(self) -> None:
+    async def refuse_unknown(self) -> None:
         await (self.turn_away(Close.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
 
     def _identify(self) -> tuple[int, Visitor] | None:
@@ -113,7 +115,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         if server is None:
             return None
         by_token = self.is_page and self.pages_need_token
-        visitor = self._token_holder(server) if by_token else self._plain_client(server)
+        visitor = self._token_holder(server) if by_token else self.identify_client(server)
         return (server.pk, visitor) if visitor else None
 
     def _token_holder(self, server: Server) -> Visitor | None:
@@ -125,7 +127,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
             return Visitor(self.address, is_page=True, player_id=player.pk, watching=True)
         return Visitor(self.address, is_page=True, seat=seat, player_id=player.pk, name=player.name)
 
-    def _plain_client(self, server: Server) -> Visitor | None:
+    def identify_client(self, server: Server) -> Visitor | None:
+        """Anybody but our pages. Runs in a database thread."""
         if not self.opens_without_token(server):
             return None
         if cookie := own_cookies(self.scope).get(players.COOKIE):

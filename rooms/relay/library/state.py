@@ -1,0 +1,57 @@
+"""Shared state: a JSON object that changes key by key. Values stay the text they came as."""
+
+from functools import cached_property
+
+import msgspec
+from msgspec import Raw
+
+from rooms.relay.rules import EMPTY
+
+# In a patch, this value deletes its key.
+NULL = Raw(b"null")
+
+Patch = dict[str, Raw]
+
+_fields = msgspec.json.Decoder(Patch).decode
+
+
+class State:
+    def __init__(self, text: bytes = EMPTY) -> None:
+        """`text` must be compact."""
+        self._text: bytes | None = text
+        self.size = len(text)
+
+    @property
+    def text(self) -> bytes:
+        self._text = self._text or msgspec.json.encode(self.fields)
+        return self._text
+
+    @cached_property
+    def fields(self) -> Patch:
+        # Copies, or one small value would keep the whole of an old text in memory.
+        return {key: value.copy() for key, value in _fields(self.text).items()}
+
+    def measure(self, patch: Patch) -> tuple[int, int]:
+        """The keys and bytes that there would be after `patch`."""
+        keys = len(self.fields)
+        # Each key is counted with a comma, which the last one lacks.
+        size = self.size - 1 + bool(keys)
+        for key, value in patch.items():
+            for sign, counted in ((-1, self.fields.get(key)), (1, value != NULL and value)):
+                if counted:
+                    keys += sign
+                    size += sign * (len(msgspec.json.encode(key)) + len(counted) + 2)
+        return keys, size + 1 - bool(keys)
+
+    def apply(self, patch: Patch) -> None:
+        self.size = self.measure(patch)[1]
+        for key, value in patch.items():
+            if value == NULL:
+                self.fields.pop(key, None)
+            else:
+                self.fields[key] = value.copy()
+        self._text = None
+
+    def changes_to(self, other: "State") -> Patch:
+        gone = dict.fromkeys(self.fields.keys() - other.fields.keys(), NULL)
+        return gone | {k: value for k, value in other.fields.items() if self.fields.get(k) != value}
