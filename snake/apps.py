@@ -22,7 +22,7 @@ class SnakeConfig(AppConfig):
                 form=forms.SnakeForm,
                 keep_empty=timedelta(seconds=settings.KEEP_SNAKE_SECONDS),
                 ranks=forms.is_standard,
-                play_now=forms.is_standard,
+                play_now=forms.suits_play_now,
                 open_to_watchers=True,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -3,10 +3,10 @@ from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
 from rooms.runtime.room_consumer import RoomConsumer
 from snake import protocol
-from snake.protocol import Command
+from snake.protocol import Message
 
 
-class SnakeConsumer(RoomConsumer[Command]):
+class SnakeConsumer(RoomConsumer[Message]):
     kind = "snake"
     refuses_handshake_when_full = True
     # The bot stops for good on code 1000, and reconnects on any other.
@@ -18,8 +18,8 @@ class SnakeConsumer(RoomConsumer[Command]):
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
         return rooms.filter(game__kind="snake", pk=route["game_id"]).first()
 
-    def decode(self, data: bytes) -> Command | None:
-        return protocol.read_command(data)
+    def decode(self, data: bytes) -> Message | None:
+        return protocol.read_page_message(data) if self.is_page else protocol.read_command(data)
 
     def explain(self, code: Close, message: str) -> Frames:
         return protocol.player("error", message)

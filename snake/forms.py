@@ -7,6 +7,7 @@ from rooms.forms import RoomForm
 from snake.options import Options
 
 SIZES = {"small": (24, 24), "medium": (40, 30), "large": (64, 48), "huge": (100, 100)}
+FILL_TO = {"small": 3, "medium": 5, "large": 6, "huge": 6}
 STEPS_MS = {"classic": 500, "relaxed": 220, "normal": 150, "fast": 100}
 COUNTDOWN_SECONDS = 3
 # The form's defaults, and what is harder. More space or more time would make a record cheap.
@@ -44,10 +45,36 @@ class SnakeForm(RoomForm):
             ("fast", _("Fast")),
         ],
     )
+    round_seconds = forms.TypedChoiceField(
+        label=_("Rounds"),
+        required=False,
+        coerce=int,
+        choices=[
+            ("", _("None: endless play")),
+            (60, _("1 minute, then a podium")),
+            (180, _("3 minutes, then a podium")),
+            (300, _("5 minutes, then a podium")),
+        ],
+    )
+    computers = forms.BooleanField(
+        label=_("Computer snakes while the room is quiet"), required=False, initial=True
+    )
     walls = forms.BooleanField(label=_("Walls on the board"), required=False, initial=False)
 
     def options(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         width, height = SIZES[chosen["size"]]
-        step_ms = STEPS_MS[chosen["speed"]]
-        return Options(width, height, chosen["walls"], step_ms, COUNTDOWN_SECONDS).stored()
+        return Options(
+            width,
+            height,
+            walls=chosen["walls"],
+            step_ms=STEPS_MS[chosen["speed"]],
+            countdown=COUNTDOWN_SECONDS,
+            fill_to=FILL_TO[chosen["size"]] if chosen["computers"] else 0,
+            round_seconds=chosen["round_seconds"] or 0,
+        ).stored()
+
+
+def suits_play_now(stored: dict[str, Any]) -> bool:
+    """At the default speed too: Fast is no place for a first game."""
+    return is_standard(stored) and Options.read(stored).step_ms == STEPS_MS["normal"]

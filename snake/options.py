@@ -17,6 +17,10 @@ class Options(msgspec.Struct, frozen=True):
     walls: bool
     step_ms: int = 500
     countdown: int = 5
+    # Computer snakes make up this number of players.
+    fill_to: int = 0
+    # 0 is endless play.
+    round_seconds: int = 0
     # A board restarts when its room has slept. With this it gets the same walls.
     seed: int = msgspec.field(default_factory=lambda: secrets.randbits(48))
 

@@ -1,12 +1,13 @@
 """Snake's messages, as snake-server's browser client and bot know them."""
 
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
 from rooms.runtime.frames import Frames, frame, joined
-from snake.rules import Event
+from snake.rules import Direction, Dot, Event
 
 MOST_BYTES = 128
 # Our page's chat lines may be in a script of four bytes a character.
@@ -38,25 +39,75 @@ class GameView(Struct):
     rate: int
 
 
-class Standing(Struct):
-    """One line of the `ranking` that our page gets."""
+# What only our own page sends and gets
+
+
+class Turn(Struct, tag="turn"):
+    direction: Direction
+    # The step at which the page has shown it.
+    step: int
+
+
+class Beat(Struct, tag="beat"):
+    """Somebody is at the controls. `sent` is on the page's clock, and comes back."""
+
+    sent: float
+
+
+Message = Command | Turn | Beat
+
+
+class Step(Struct):
+    """Follows a step's events. `scores` has the snakes that ate."""
+
+    number: int
+    scores: dict[int, int]
+
+
+class Looks(Struct):
+    name: str
+    colour: int
+
+
+class Standing(Struct, omit_defaults=True):
+    """One line of the `ranking`."""
 
     member: str
     snake: int | None
     score: int
     best: int
+    computer: Looks | None = None
 
 
 class Obituary(Struct):
-    """The `death` that our page gets."""
+    """A `death`. `by` and `snake` are the other party's name and id."""
 
     score: int
     cause: str
     by: str | None
+    snake: int | None
+    at: Dot | None
+
+
+class Place(Struct):
+    rank: int
+    member: str
+    name: str
+    points: int
+    computer: bool
+
+
+class Round(Struct):
+    """`seconds` are left of the round or, if there is a podium, until the next."""
+
+    number: int  # 0 before the first.
+    seconds: float
+    podium: list[Place] | None
 
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Command).decode
+_page_decoder: msgspec.json.Decoder[Turn | Beat] = msgspec.json.Decoder(Turn | Beat)
 
 
 def read_command(data: bytes) -> Command | None:
@@ -65,6 +116,12 @@ def read_command(data: bytes) -> Command | None:
         return _decode(data)
     except msgspec.DecodeError:
         return None
+
+
+def read_page_message(data: bytes) -> Message | None:
+    with suppress(msgspec.DecodeError):
+        return _page_decoder.decode(data)
+    return read_command(data)
 
 
 def game_events(events: list[Event]) -> Frames:

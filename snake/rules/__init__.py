@@ -1,6 +1,7 @@
 """The rules of Snake. They know no sockets and no clock: time and randomness are passed in."""
 
 from snake.rules.board import Board
+from snake.rules.computer import Computer
 from snake.rules.directions import DIRECTIONS, Direction, Dot
 from snake.rules.life import Death, ReversalError
 from snake.rules.pieces import Apple, Corpse, Event, Mouse, Piece, Snake, Wall, Watermelon
@@ -9,6 +10,7 @@ __all__ = [
     "DIRECTIONS",
     "Apple",
     "Board",
+    "Computer",
     "Corpse",
     "Death",
     "Direction",

@@ -2,14 +2,17 @@
 
 from random import Random
 
-from snake.rules.directions import DIRECTIONS, OFFSETS, Direction, Dot
+from snake.rules.directions import Direction, Dot
 from snake.rules.field import Field
 from snake.rules.food import GAINS, FoodSupply
 from snake.rules.life import Cause, Death, Life
-from snake.rules.pieces import Apple, Event, Piece, Snake, Wall, dots_of
+from snake.rules.pieces import Apple, Corpse, Event, Piece, Snake, Wall, dots_of
+from snake.rules.spawning import any_start, safe_start
 from snake.rules.walls import plan_walls
 
 KILL_GAIN = 3
+# A corpse is worth twice what its snake ate, so computers' whole ones would make records cheap.
+COMPUTER_CORPSE_CELLS = 3
 WALL_BREAKING_FORCE = 10_000
 
 
@@ -23,11 +26,14 @@ class Board:
     def __init__(self, width: int, height: int, walls: bool, rng: Random) -> None:
         self.width = width
         self.height = height
+        self.steps = 0
         self._rng = rng
         self._field = Field(width, height)
+        self.grid = self._field.grid
         self._food = FoodSupply(self._field, rng)
-        self._lives: dict[int, Life] = {}
+        self.lives: dict[int, Life] = {}
         self._deaths: list[Death] = []
+        self._new_scores: dict[int, int] = {}
         if walls:
             for dots in plan_walls(width, height, rng):
                 self._field.create(Wall(self._field.new_id(), dots))
@@ -43,19 +49,21 @@ class Board:
         deaths, self._deaths = self._deaths, []
         return self._field.drain(), deaths
 
-    def spawn(self) -> int | None:
-        """Add a snake with a free cell on every side. Returns its id, or None without room."""
+    def spawn(self, *, safely: bool = False, appetite: int | None = None) -> int | None:
+        """Add a snake, `safely` with a clear way ahead. An `appetite` makes it a computer's.
+
+        Returns its id, or None without room.
+        """
         snake_id = self._field.new_id()
-        heading = self._rng.choice(DIRECTIONS)
-        dx, dy = OFFSETS[heading]
-        box_width, box_height = (5, 3) if dx else (3, 5)
-        corner = self._field.grid.free_box(box_width, box_height, self._rng)
-        if corner is None:
+        if safely:
+            heads = [life.snake.dots[0] for life in self.lives.values()]
+            start = safe_start(self.grid, heads, self._rng)
+        else:
+            start = any_start(self.grid, self._rng)
+        if start is None:
             return None
-        x, y = corner[0] + box_width // 2, corner[1] + box_height // 2
-        snake = Snake(snake_id, ((x + dx, y + dy), (x, y), (x - dx, y - dy)))
-        self._field.create(snake)
-        self._lives[snake_id] = Life(snake, heading)
+        self._field.create(snake := Snake(snake_id, start.dots))
+        self.lives[snake_id] = Life(snake, start.heading, appetite)
         return snake_id
 
     def steer(self, snake_id: int, direction: Direction) -> None:
@@ -63,37 +71,57 @@ class Board:
 
         Raises ReversalError, and changes nothing, for the opposite of the last real step.
         """
-        if life := self._lives.get(snake_id):
+        if life := self.lives.get(snake_id):
             life.steer(direction)
 
-    def queue_turn(self, snake_id: int, direction: Direction) -> None:
-        """Line up a turn, to be made one a step. Repeats, reversals and a fourth are ignored."""
-        if life := self._lives.get(snake_id):
-            life.queue_turn(direction)
+    def queue_turn(self, snake_id: int, direction: Direction, step: int = 0) -> None:
+        """Line up a turn, to be made one a step and not before that `step`.
 
-    def remove(self, snake_id: int) -> None:
-        """End the life of a snake whose player has left."""
-        if snake_id in self._lives:
-            self._kill(snake_id, "left")
+        Repeats, reversals and a fourth are ignored.
+        """
+        if life := self.lives.get(snake_id):
+            life.queue_turn(direction, step)
+
+    def remove(self, snake_id: int, *, corpse: bool = True) -> None:
+        """End a life that met with no accident."""
+        if life := self.lives.pop(snake_id, None):
+            self._field.delete(snake_id)
+            if corpse:
+                self._food.lay_corpse(life.snake.dots)
+            self._deaths.append(Death(snake_id, life.score, "removed"))
+
+    def clear(self) -> None:
+        """Take away every snake and corpse, for an even start."""
+        for piece in self.pieces():
+            if isinstance(piece, Snake):
+                self.remove(piece.id, corpse=False)
+            elif isinstance(piece, Corpse):
+                self._field.delete(piece.id)
 
     def score(self, snake_id: int) -> int:
         """All that a living snake has gained. A dead one has 0: its Death holds its score."""
-        life = self._lives.get(snake_id)
+        life = self.lives.get(snake_id)
         return life.score if life else 0
 
-    def step(self, seconds: float) -> None:
-        """Move every snake one cell, and let `seconds` pass for everything else."""
+    def step(self, seconds: float) -> dict[int, int]:
+        """Move every snake one cell, and let `seconds` pass for everything else.
+
+        Returns the scores of the snakes that ate.
+        """
+        self.steps += 1
+        self._new_scores = {}
         self._food.pass_time(seconds)
         # Whoever moves first wins a race for a cell, so the order is drawn afresh.
-        order = list(self._lives)
+        order = list(self.lives)
         self._rng.shuffle(order)
         for snake_id in order:
-            if life := self._lives.get(snake_id):
+            if life := self.lives.get(snake_id):
                 self._move(life)
         self._food.tend()
+        return self._new_scores
 
     def _move(self, life: Life) -> None:
-        target = self._field.grid.neighbour(life.snake.dots[0], life.take_turn())
+        target = self.grid.neighbour(life.snake.dots[0], life.take_turn(self.steps))
         met = self._field.piece_at(target)
         if met is None:
             self._enter(life, target)
@@ -108,30 +136,32 @@ class Board:
 
     def _meet_snake(self, life: Life, met: Snake, target: Dot) -> None:
         if met.id == life.snake.id:
-            self._kill(met.id, "self")
-        elif life.beats(self._lives[met.id]):
+            self._kill(met.id, "self", target)
+        elif life.beats(self.lives[met.id]):
             self._eat(life, met, target, KILL_GAIN)
-            self._kill(met.id, "eaten", other_id=life.snake.id)
+            self._kill(met.id, "eaten", target, other_id=life.snake.id)
         else:
-            self._kill(life.snake.id, "snake", other_id=met.id)
+            self._kill(life.snake.id, "snake", target, other_id=met.id)
 
     def _meet_wall(self, life: Life, wall: Wall, target: Dot) -> None:
         if life.force >= WALL_BREAKING_FORCE:
             self._eat(life, wall, target, gain=0)
         else:
-            self._kill(life.snake.id, "wall")
+            self._kill(life.snake.id, "wall", target)
 
     def _eat(self, life: Life, piece: Piece, target: Dot, gain: int) -> None:
         # Clients paint only differences: the bite must reach them before the head does.
         self._field.bite(piece, target)
-        life.force += gain
+        life.gain(gain)
+        self._new_scores[life.snake.id] = life.score
         self._enter(life, target)
 
     def _enter(self, life: Life, target: Dot) -> None:
         growing = len(life.snake.dots) < life.force
         life.snake = self._field.move_snake(life.snake, target, grow=growing)
 
-    def _kill(self, snake_id: int, cause: Cause, other_id: int | None = None) -> None:
-        life = self._lives.pop(snake_id)
-        self._food.lay_corpse(dots_of(self._field.delete(snake_id)))
-        self._deaths.append(Death(snake_id, life.score, cause, other_id))
+    def _kill(self, snake_id: int, cause: Cause, at: Dot, other_id: int | None = None) -> None:
+        life = self.lives.pop(snake_id)
+        dots = dots_of(self._field.delete(snake_id))
+        self._food.lay_corpse(dots if life.appetite is None else dots[:COMPUTER_CORPSE_CELLS])
+        self._deaths.append(Death(snake_id, life.score, cause, other_id, at))

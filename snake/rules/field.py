@@ -6,8 +6,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from snake.rules.directions import Direction, Dot
-from snake.rules.grid import Grid
-from snake.rules.pieces import Apple, Event, Mouse, Piece, Snake, dots_of
+from snake.rules.grid import FOOD, SOLID, Grid
+from snake.rules.pieces import Apple, Event, Mouse, Piece, Snake, Wall, dots_of
 
 
 class Field:
@@ -27,8 +27,9 @@ class Field:
 
     def create(self, piece: Piece) -> None:
         """Put a piece on cells that are free."""
+        content = SOLID if isinstance(piece, Snake | Wall) else FOOD
         for dot in dots_of(piece):
-            self.grid.take(dot, piece.id)
+            self.grid.take(dot, piece.id, content)
         self.pieces[piece.id] = piece
         self.census[type(piece)] += 1
         self._events.append(Event("create", piece))
@@ -51,7 +52,7 @@ class Field:
 
     def move_snake(self, snake: Snake, head: Dot, *, grow: bool) -> Snake:
         body = snake.dots
-        self.grid.take(head, snake.id)
+        self.grid.take(head, snake.id, SOLID)
         if not grow:
             self.grid.vacate(body[-1])
             body = body[:-1]
@@ -61,7 +62,7 @@ class Field:
 
     def move_mouse(self, mouse: Mouse, dot: Dot, direction: Direction) -> None:
         self.grid.vacate(mouse.dot)
-        self.grid.take(dot, mouse.id)
+        self.grid.take(dot, mouse.id, FOOD)
         self._update(Mouse(mouse.id, dot, direction))
 
     def drain(self) -> list[Event]:

@@ -7,6 +7,10 @@ from snake.rules.directions import OFFSETS, Direction, Dot
 CELL_TRIES = 8
 BOX_TRIES = 64
 
+FREE, FOOD, SOLID = range(3)
+# For each of those, a table that turns it into the digit 1 and the others into 0.
+_DIGITS = [bytes.maketrans(bytes(range(3)), digits) for digits in (b"100", b"010", b"001")]
+
 
 class Grid:
     """A rectangle of cells whose four edges wrap."""
@@ -21,13 +25,24 @@ class Grid:
     def holder(self, dot: Dot) -> int | None:
         return self._holders.get(dot)
 
-    def take(self, dot: Dot, piece_id: int) -> None:
+    def take(self, dot: Dot, piece_id: int, content: int) -> None:
         self._holders[dot] = piece_id
-        self._taken[dot[1] * self.width + dot[0]] = 1
+        self._taken[dot[1] * self.width + dot[0]] = content
 
     def vacate(self, dot: Dot) -> None:
         del self._holders[dot]
-        self._taken[dot[1] * self.width + dot[0]] = 0
+        self._taken[dot[1] * self.width + dot[0]] = FREE
+
+    def is_solid(self, dot: Dot) -> bool:
+        return self._taken[dot[1] * self.width + dot[0]] == SOLID
+
+    def bits(self, content: int) -> int:
+        """The cells with that content, as bits `y * width + x`."""
+        return int(self._taken.translate(_DIGITS[content])[::-1], 2)
+
+    def distance(self, one: Dot, other: Dot) -> int:
+        across, along = abs(one[0] - other[0]), abs(one[1] - other[1])
+        return min(across, self.width - across) + min(along, self.height - along)
 
     def neighbour(self, dot: Dot, direction: Direction) -> Dot:
         dx, dy = OFFSETS[direction]
@@ -43,9 +58,9 @@ class Grid:
                 break
         else:
             # Guessing is slow in a crowd: settle for the next free cell after the last guess.
-            index = self._taken.find(0, index)
+            index = self._taken.find(FREE, index)
             if index < 0:
-                index = self._taken.find(0)
+                index = self._taken.find(FREE)
         return index % self.width, index // self.width
 
     def free_box(self, width: int, height: int, rng: Random) -> Dot | None:
@@ -55,7 +70,7 @@ class Grid:
             top = rng.randrange(self.height - height + 1)
             first = top * self.width + left
             for row in range(first, first + height * self.width, self.width):
-                if self._taken.find(1, row, row + width) >= 0:
+                if self._taken.count(FREE, row, row + width) < width:
                     break
             else:
                 return left, top

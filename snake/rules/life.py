@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from snake.rules.directions import OPPOSITES, Direction
+from snake.rules.directions import OPPOSITES, Direction, Dot
 from snake.rules.pieces import Snake
 
 STARTING_FORCE = 3
 MAX_QUEUED_TURNS = 3
 
-Cause = Literal["wall", "self", "snake", "eaten", "left"]
+Cause = Literal["wall", "self", "snake", "eaten", "removed"]
 
 
 class ReversalError(ValueError):
@@ -25,38 +25,50 @@ class Death(Struct, frozen=True):
     score: int
     cause: Cause
     other_id: int | None = None
+    # The cell of the crash or the bite.
+    at: Dot | None = None
 
 
 class Life:
-    def __init__(self, snake: Snake, heading: Direction) -> None:
+    def __init__(self, snake: Snake, heading: Direction, appetite: int | None = None) -> None:
         self.snake = snake
+        # Only a computer has one: the score at which it stops growing.
+        self.appetite = appetite
         # The length that the body is growing towards.
         self.force = STARTING_FORCE
         # The direction of the last real step, whatever turns are waiting.
-        self._heading = heading
-        self._turns: deque[Direction] = deque()
+        self.heading = heading
+        # Each with the first step at which it may be made.
+        self._turns: deque[tuple[Direction, int]] = deque()
+
+    @property
+    def is_turning(self) -> bool:
+        return bool(self._turns)
 
     @property
     def score(self) -> int:
         return self.force - STARTING_FORCE
 
+    def gain(self, points: int) -> None:
+        self.force += points if self.appetite is None else min(points, self.appetite - self.score)
+
     def beats(self, other: "Life") -> bool:
         return self.force >= other.force**2
 
     def steer(self, direction: Direction) -> None:
-        if direction == OPPOSITES[self._heading]:
-            raise ReversalError(f"cannot turn {direction} while heading {self._heading}")
+        if direction == OPPOSITES[self.heading]:
+            raise ReversalError(f"cannot turn {direction} while heading {self.heading}")
         self._turns.clear()
-        if direction != self._heading:
-            self._turns.append(direction)
+        if direction != self.heading:
+            self._turns.append((direction, 0))
 
-    def queue_turn(self, direction: Direction) -> None:
-        previous = self._turns[-1] if self._turns else self._heading
+    def queue_turn(self, direction: Direction, step: int) -> None:
+        previous = self._turns[-1][0] if self._turns else self.heading
         if len(self._turns) < MAX_QUEUED_TURNS and direction not in (previous, OPPOSITES[previous]):
-            self._turns.append(direction)
+            self._turns.append((direction, step))
 
-    def take_turn(self) -> Direction:
-        """Commit to the direction of the coming step."""
-        if self._turns:
-            self._heading = self._turns.popleft()
-        return self._heading
+    def take_turn(self, step: int) -> Direction:
+        """Commit to the direction of that step."""
+        if self._turns and self._turns[0][1] <= step:
+            self.heading = self._turns.popleft()[0]
+        return self.heading

@@ -47,7 +47,7 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(offender, "Try again")
     await expect(offender.get_by_role("heading", name="You cannot play here")).to_be_visible()
     await assert_usable(offender)
-    await expect(victim.locator("#members li")).to_have_count(1)
+    await expect(victim.locator("#headcount")).to_have_text("1/8")
     await victim.reload()
     await is_live(victim)
 

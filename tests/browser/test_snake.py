@@ -1,9 +1,12 @@
+import asyncio
 import json
+import re
 from uuid import uuid4
 
 from playwright.async_api import expect
 
-from tests.support.pages import create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.proxy import Proxy
 from tests.support.waiting import until
 
 KEYS = {"north": "ArrowUp", "east": "KeyD", "south": "ArrowDown", "west": "KeyA"}
@@ -47,6 +50,7 @@ async def test_two_people_play_from_the_lobby_on(visit):
     await ada.get_by_label("Room name").fill(name)
     await ada.get_by_label("Board", exact=True).select_option("huge")
     await ada.get_by_label("Speed").select_option("classic")
+    await ada.get_by_label("Computer snakes").uncheck()
     await press(ada, "Create room")
 
     card = ben.get_by_role("link", name=name)
@@ -84,4 +88,81 @@ async def test_a_reload_resumes_the_same_snake(visit):
     snake = await until(lambda: page.locator("#board").get_attribute("data-snake"))
     await page.reload()
     await expect(page.locator("#board")).to_have_attribute("data-snake", snake)
-    await expect(page.locator("#members li")).to_have_count(1)
+    await expect(page.locator("#headcount")).to_have_text("1/8")
+
+
+async def test_a_snake_outlasts_a_cut_on_a_slow_network_and_still_steers(site, visit):
+    async with Proxy(site.port, delay=0.05) as proxy:
+        page = await visit("/", base_url=proxy.url)
+        snakes = follow_snakes(page)
+        await page.goto("/new/snake")
+        await page.get_by_label("Board", exact=True).select_option("huge")
+        await page.get_by_label("Speed").select_option("classic")
+        await page.get_by_label("Computer snakes").uncheck()
+        await press(page, "Create room")
+        own = int(await until(lambda: page.locator("#board").get_attribute("data-snake")))
+        await page.evaluate("delete document.getElementById('board').dataset.snake")
+        proxy.cut()
+        await expect(page.locator("#board")).to_have_attribute("data-snake", str(own))
+
+        def goes_across():
+            return snakes[own][0][1] == snakes[own][1][1]
+
+        across = goes_across()
+        await page.keyboard.press(KEYS["north" if across else "west"])
+        await until(lambda: goes_across() != across)
+
+
+async def test_one_press_puts_a_lone_visitor_among_computers(start_site, visit):
+    page = await visit((await start_site()).url, phone=True)
+    await page.get_by_role("button", name=re.compile("Play now.*Snake")).click()
+    await expect(page.locator("#board")).to_have_attribute("data-snake", re.compile(r"\d"))
+    await expect(page.locator("#members .tag", has_text="computer")).to_have_count(4)
+    await expect(page.locator("#headcount")).to_have_text("1/8")
+    assert (await page.locator("#board").bounding_box())["height"] > 740 * 0.7
+
+    await page.keyboard.press("ArrowUp")
+    await press(page, "Turn sound off")
+    await page.reload()
+    await page.keyboard.press("ArrowUp")
+    await expect(page.locator("#sound")).to_have_text("Turn sound on")
+
+
+async def test_a_full_room_is_watched_until_a_seat_is_free(alice, visit):
+    room = await alice.create("snake", limit=1, size="huge", round_seconds=60, computers=True)
+    seated = await alice.enter(room)
+    page = await visit(room.url, phone=True)
+    await expect(page.get_by_text("This room is full, so you are watching.")).to_be_visible()
+    await expect(page.get_by_role("timer")).to_have_text(re.compile(r"\d:\d\d"))
+    await press(page, "Next snake")
+    await assert_usable(page)
+    await seated.close()
+    await page.get_by_role("link", name="Take a seat").click()
+    await expect(page.locator("#members .tag", has_text="you")).to_be_visible()
+    await page.get_by_role("link", name="Just watch").click()
+    await expect(page.get_by_text("You are watching. A seat is free.")).to_be_visible()
+    await expect(page.locator("#headcount")).to_have_text("0/1")
+
+
+async def test_the_page_shows_a_death_and_a_podium(alice, visit):
+    room = await alice.create("snake")
+    page = await visit("/")
+    connected = asyncio.get_running_loop().create_future()
+    await page.route_web_socket(f"**{room.socket_path}", connected.set_result)
+    await page.goto(room.url)
+    socket = await connected
+
+    def tell(kind, payload):
+        socket.send(json.dumps({"type": "player", "payload": {"type": kind, "payload": payload}}))
+
+    tell("size", {"width": 24, "height": 24})
+    tell("ranking", [{"member": "b", "snake": 7, "score": 2, "best": 2}])
+    tell("death", {"score": 1, "cause": "snake", "by": "Ben", "snake": 7, "at": [3, 3]})
+    tell("countdown", 3)
+    told = "You ran into Ben. You had 1 point. It takes 22 to eat them."
+    await expect(page.locator("#interlude")).to_contain_text(told)
+    place = {"rank": 1, "member": "c", "name": "Boa", "points": 9, "computer": True}
+    tell("round", {"number": 2, "seconds": 10, "podium": [place]})
+    await expect(page.get_by_role("heading", name="Round 2 is over")).to_be_visible()
+    await expect(page.locator("#podium li")).to_have_text(["19 pointsBoacomputer"])
+    await assert_usable(page)

@@ -16,7 +16,7 @@ async def test_play_now_makes_one_room_for_all_and_then_prefers_the_fullest_open
     host = await Person(site).rename("Host")
 
     async def room_of(people, **fields):
-        room = await host.create("snake", **fields)
+        room = await host.create("snake", **{"speed": "normal"} | fields)
         for _ in range(people):
             await host.enter(room)
         count = "select member_count from rooms_server where id = ?"

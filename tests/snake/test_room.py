@@ -7,30 +7,10 @@ import pytest
 
 from rooms.runtime.members import Parting
 from snake import protocol
-from snake.options import Options
 from snake.protocol import Command
 from snake.rules import DIRECTIONS
-from tests.snake.mirror import OFFSETS, Mirror
-from tests.support.stage import Stage
-
-TURNS = {"north": "east", "east": "south", "south": "west", "west": "north"}
-
-
-def snake_stage(size=60, walls=False, seed=1):
-    stage = Stage("snake", options=Options(size, size, walls, seed=seed).stored())
-    stage.room.rng.seed(seed)
-    return stage
-
-
-def told(client, kind):
-    heard = (m["payload"] for m in client.heard if m.get("type") == "player")
-    return [message["payload"] for message in heard if message["type"] == kind]
-
-
-def heading(stage, snake_id):
-    head, neck = next(each for each in stage.room.pieces() if each.id == snake_id).dots[:2]
-    step = tuple((a - b + 1) % stage.room.board.width - 1 for a, b in zip(head, neck, strict=True))
-    return next(direction for direction, offset in OFFSETS.items() if offset == step)
+from tests.snake.mirror import Mirror
+from tests.snake.stages import TURNS, heading, playing, snake_stage, told
 
 
 def steer(stage, client, *directions):
@@ -38,17 +18,11 @@ def steer(stage, client, *directions):
         stage.keeper.deliver(client.connection, Command(direction))
 
 
-def playing(stage, **visitor):
-    client = stage.join(**visitor)
-    stage.clock.advance(5.1)
-    [client.snake] = told(client, "snake")
-    return client
-
-
 @pytest.mark.parametrize("seed", range(8))
-def test_a_client_that_applies_only_events_always_has_the_servers_board(seed):
+@pytest.mark.parametrize("extras", [{}, {"made_by_api": False, "fill_to": 5, "round_seconds": 20}])
+def test_a_client_that_applies_only_events_always_has_the_servers_board(seed, extras):
     rng = Random(seed)
-    stage = snake_stage(rng.choice([8, 16, 24]), walls=True, seed=seed)
+    stage = snake_stage(rng.choice([8, 16, 24]), walls=True, seed=seed, **extras)
     mirrors = {}
     for _ in range(400):
         if not mirrors or rng.random() < 0.08:

@@ -16,58 +16,8 @@ from snake.rules import (
     Watermelon,
 )
 from snake.rules.directions import OFFSETS
-from snake.rules.life import Life
 from snake.rules.pieces import dots_of
-
-
-class Scene(Board):
-    """A board that a test lays out itself. Its apples are kept out of the way, from row 10 down."""
-
-    def __init__(self, width=20, height=20, seed=0):
-        super().__init__(width, height, False, Random(seed))
-        apples = self.all(Apple)
-        for apple in apples:
-            self._field.delete(apple.id)
-        for index in range(len(apples)):
-            self.put(Apple, (1 + index % (width - 1), 10 + index // (width - 1)))
-
-    def put(self, kind, *fields):
-        piece = kind(self._field.new_id(), *fields)
-        self._field.create(piece)
-        self.drain()
-        return piece
-
-    def put_snake(self, head=(5, 5), heading="east", force=3):
-        dx, dy = OFFSETS[heading]
-        dots = [((head[0] - dx * n) % self.width, (head[1] - dy * n) % self.height) for n in (1, 2)]
-        snake = self.put(Snake, (head, *dots))
-        self._lives[snake.id] = Life(snake, heading)
-        self._lives[snake.id].force = force
-        return snake.id
-
-    def wall_in(self, spare=()):
-        """Fill every free cell but those to spare."""
-        cells = {(x, y) for x in range(self.width) for y in range(self.height)}
-        taken = {dot for piece in self.pieces() for dot in dots_of(piece)}
-        return self.put(Wall, tuple(cells - taken - set(spare)))
-
-    def all(self, kind):
-        return [piece for piece in self.pieces() if isinstance(piece, kind)]
-
-    def dots(self, piece_id):
-        return self._field.pieces[piece_id].dots
-
-    def run(self, steps=1, seconds=0.5):
-        for _ in range(steps):
-            self.step(seconds)
-        return self.drain()
-
-    def path(self, snake_id, steps):
-        heads = []
-        for _ in range(steps):
-            self.run()
-            heads.append(self.dots(snake_id)[0])
-        return heads
+from tests.snake.scene import Scene
 
 
 def outline(events):
@@ -224,7 +174,7 @@ class TestDying:
             Event("delete", Snake(snake, dots)),
             Event("create", Corpse(wall.id + 1, dots)),
         ]
-        assert deaths == [Death(snake, 9_996, "wall", None)]
+        assert deaths == [Death(snake, 9_996, "wall", None, (6, 5))]
 
     def test_a_force_of_ten_thousand_breaks_walls_for_no_gain(self, scene):
         snake = scene.put_snake(force=10_000)
@@ -237,20 +187,20 @@ class TestDying:
         snake = scene.put_snake(force=4)
         for direction in ("north", "west", "south"):
             scene.queue_turn(snake, direction)
-        assert scene.run(3)[1] == [Death(snake, 1, "self", None)]
+        assert scene.run(3)[1] == [Death(snake, 1, "self", None, (4, 5))]
 
     @pytest.mark.parametrize(("force", "other_force"), [(3, 3), (8, 3), (15, 4), (99, 10)])
     def test_less_than_the_others_force_squared_kills_the_mover(self, scene, force, other_force):
         mover = scene.put_snake(force=force)
         other = scene.put_snake((6, 4), "north", other_force)
-        assert scene.run()[1] == [Death(mover, force - 3, "snake", other)]
+        assert scene.run()[1] == [Death(mover, force - 3, "snake", other, (6, 5))]
         assert scene.dots(other)[:3] == ((6, 3), (6, 4), (6, 5))
 
     @pytest.mark.parametrize(("force", "other_force"), [(9, 3), (16, 4), (100, 10)])
     def test_the_others_force_squared_kills_it_and_gains_three(self, scene, force, other_force):
         mover = scene.put_snake(force=force)
         victim = scene.put_snake((6, 4), "north", other_force)
-        assert scene.run()[1] == [Death(victim, other_force - 3, "eaten", mover)]
+        assert scene.run()[1] == [Death(victim, other_force - 3, "eaten", mover, (6, 5))]
         assert scene.score(mover) == force - 3 + 3
 
     def test_a_kill_frees_the_bitten_cell_first_and_lays_the_corpse_last(self, scene):
@@ -277,7 +227,7 @@ class TestDying:
         scene.remove(snake)
         events, deaths = scene.drain()
         assert outline(events) == [("delete", Snake), ("create", Corpse)]
-        assert deaths == [Death(snake, 4, "left", None)]
+        assert deaths == [Death(snake, 4, "removed", None)]
 
 
 class TestFoodSupply:

@@ -32,7 +32,7 @@ def play(board, players, steps, rng):
         if len(alive) < players and (snake_id := board.spawn()):
             alive.append(snake_id)
             # Chance alone would hardly ever grow a snake that can bite others or walls.
-            board._lives[snake_id].force = rng.choice([3, 3, 3, 20, 10_000])
+            board.lives[snake_id].force = rng.choice([3, 3, 3, 20, 10_000])
         for snake_id in alive:
             if rng.random() < 0.3:
                 with suppress(ReversalError):

@@ -87,7 +87,7 @@ export class RoomPage {
     byId("take-seat").hidden = full;
     byId("seat-offer-text").textContent = full
       ? gettext("This room is full, so you are watching.")
-      : gettext("A seat is free.");
+      : gettext("You are watching. A seat is free.");
   }
 
   /** @param {{name: string, locked: boolean}} details */

@@ -22,7 +22,13 @@ import { Glide } from "./glide.js";
  * @typedef {Serving & {goneAt: number}} Crumb Cells of food that have just been eaten or rotted.
  */
 
+/** @type {Record<Direction, Dot>} */
+export const OFFSETS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
+
 const LONG_AGO = -Infinity;
+const STARTING_FORCE = 3;
+// Spreads the hues of snakes that have not been named, however close their ids.
+const GOLDEN_ANGLE = 137.5;
 
 export class Board {
   width = 0;
@@ -30,9 +36,21 @@ export class Board {
   stepMs = 500;
   /** @type {number | null} */
   ownId = null;
-  /** @type {Map<number, {name: string, hue: number}>} */
+  /** @type {Glide | null} Where the player's snake is drawn, which is ahead of the server. */
+  ownGlide = null;
+  /** @type {Direction | null} The turn that it is about to make. */
+  facing = null;
+  /** @type {{dot: Dot, snakeId: number | null, at: number} | null} How it has just died. */
+  crash = null;
+  /** @type {number | null} The snake that a watcher's camera stays with. */
+  followedId = null;
+  /** @type {Map<number, {name: string, hue: number, computer: boolean}>} The leader first. */
   names = new Map();
+  /** @type {Map<number, number>} */
+  scores = new Map();
 
+  /** @type {Map<number, Dot[]>} Each snake's cells, as the server last gave them. */
+  bodies = new Map();
   /** @type {Map<number, Glide>} */
   snakes = new Map();
   /** @type {Map<number, Serving>} */
@@ -45,13 +63,14 @@ export class Board {
   terrainVersion = 0;
 
   /**
-   * Start on an empty board. `names`, `ownId` and `stepMs` are the page's to set.
+   * Start on an empty board. `names`, `scores` and `stepMs` are the page's to set.
    * @param {number} width
    * @param {number} height
    */
   reset(width, height) {
     this.width = width;
     this.height = height;
+    this.ownId = this.crash = null;
     this.load([]);
   }
 
@@ -61,6 +80,7 @@ export class Board {
    */
   load(objects) {
     this.snakes.clear();
+    this.bodies.clear();
     this.food.clear();
     this.walls.clear();
     this.crumbs = [];
@@ -75,12 +95,69 @@ export class Board {
   }
 
   /**
+   * Every snake, where it is to be drawn.
+   * @returns {Map<number, Glide>}
+   */
+  glides() {
+    const { snakes, ownId, ownGlide } = this;
+    return ownId && ownGlide && snakes.has(ownId) ? new Map(snakes).set(ownId, ownGlide) : snakes;
+  }
+
+  /** @param {number} id */
+  hueOf(id) {
+    return this.names.get(id)?.hue ?? (id * GOLDEN_ANGLE) % 360;
+  }
+
+  /**
+   * It takes the square of a snake's force to eat it.
+   * @param {number} id
+   */
+  pointsToEat(id) {
+    return ((this.scores.get(id) ?? 0) + STARTING_FORCE) ** 2 - STARTING_FORCE;
+  }
+
+  /**
+   * What a snake is to the player's own.
+   * @param {number} id
+   */
+  relationOf(id) {
+    const { ownId, scores } = this;
+    if (ownId === null) return null;
+    if ((scores.get(ownId) ?? 0) >= this.pointsToEat(id)) return "prey";
+    return (scores.get(id) ?? 0) >= this.pointsToEat(ownId) ? "danger" : null;
+  }
+
+  /**
+   * @param {Dot} dot
+   * @param {Direction} direction
+   * @returns {Dot}
+   */
+  neighbour([x, y], direction) {
+    const [dx, dy] = OFFSETS[direction];
+    return [(x + dx + this.width) % this.width, (y + dy + this.height) % this.height];
+  }
+
+  /**
+   * Whether the player's snake would die on a cell, once tails have moved on by `steps`.
+   * @param {Dot} dot
+   * @param {number} steps
+   */
+  isFatal([x, y], steps) {
+    const solids = [...this.walls.values()];
+    for (const [id, dots] of this.bodies) {
+      if (this.relationOf(id) !== "prey") solids.push(dots.slice(0, Math.max(0, dots.length - steps)));
+    }
+    return solids.some((dots) => dots.some((dot) => dot[0] === x && dot[1] === y));
+  }
+
+  /**
    * @param {Piece} piece
    * @param {number} now
    */
   #put(piece, now) {
     switch (piece.type) {
       case "snake": {
+        this.bodies.set(piece.id, piece.dots);
         const glide = this.snakes.get(piece.id);
         if (glide) glide.advance(piece.dots, now, this.stepMs);
         else this.snakes.set(piece.id, new Glide(piece.dots, this.width, this.height));
@@ -124,6 +201,7 @@ export class Board {
     if (serving) this.#crumble(serving, now);
     this.food.delete(id);
     this.snakes.delete(id);
+    this.bodies.delete(id);
     if (this.walls.delete(id)) this.terrainVersion += 1;
   }
 

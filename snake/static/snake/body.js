@@ -1,12 +1,22 @@
 // How a snake is drawn. Lengths are in cells.
 
+import { OFFSETS } from "./board.js";
+import { PREY } from "./marks.js";
 import { DEEP_INK, TURN, line, oval } from "./paint.js";
 
 /**
+ * @import { Direction } from "./board.js"
  * @import { Camera } from "./camera.js"
  * @import { Glide } from "./glide.js"
  * @import { Pen } from "./paint.js"
  * @typedef {{head: number, tail: number}} Span
+ *
+ * @typedef {object} Look
+ * @property {number} hue
+ * @property {boolean} own
+ * @property {boolean} computer
+ * @property {boolean} prey
+ * @property {Direction | null} facing A turn that the head shows before the body makes it.
  */
 
 const BODY_RADIUS = 0.37;
@@ -21,17 +31,17 @@ const SMALLEST_DETAILED_CELL = 7;
  * @param {Pen} pen
  * @param {Camera} camera
  * @param {Glide} glide
- * @param {{hue: number, own: boolean}} look
+ * @param {Look} look
  * @param {number} now
  */
-export function drawSnake(pen, camera, glide, { hue, own }, now) {
+export function drawSnake(pen, camera, glide, look, now) {
   const span = glide.span(now);
   const { left, top, width, height } = boundsOf(glide);
   const { cell } = camera;
   camera.eachCopy(left, top, width, height, (x, y) => {
     pen.setTransform(cell, 0, 0, cell, x + (0.5 - left) * cell, y + (0.5 - top) * cell);
-    if (cell < SMALLEST_DETAILED_CELL) drawPlain(pen, glide, span, hue, own);
-    else drawDetailed(pen, glide, span, hue, own);
+    if (cell < SMALLEST_DETAILED_CELL) drawPlain(pen, glide, span, look);
+    else drawDetailed(pen, glide, span, look);
   });
   pen.resetTransform();
 }
@@ -69,10 +79,9 @@ function stretch(glide, from, to) {
  * @param {Pen} pen
  * @param {Glide} glide
  * @param {Span} span
- * @param {number} hue
- * @param {boolean} own
+ * @param {Look} look
  */
-function drawPlain(pen, glide, { head, tail }, hue, own) {
+function drawPlain(pen, glide, { head, tail }, { hue, own }) {
   const spine = stretch(glide, head, tail);
   if (own) line(pen, "#fff", 1.5, spine);
   line(pen, `hsl(${hue} 80% 62%)`, 0.9, spine);
@@ -83,33 +92,62 @@ function drawPlain(pen, glide, { head, tail }, hue, own) {
  * @param {Pen} pen
  * @param {Glide} glide
  * @param {Span} span
- * @param {number} hue
- * @param {boolean} own
+ * @param {Look} look
  */
-function drawDetailed(pen, glide, span, hue, own) {
-  const skin = `hsl(${hue} 78% 60%)`;
-  if (own) {
-    silhouette(pen, glide, span, "#fff", 0.13);
+function drawDetailed(pen, glide, span, { hue, own, computer, prey, facing }) {
+  const skin = `hsl(${hue} ${computer ? 32 : 78}% 60%)`;
+  if (own || prey) {
+    silhouette(pen, glide, span, own ? "#fff" : PREY, 0.13);
     silhouette(pen, glide, span, DEEP_INK, 0.045);
   }
   silhouette(pen, glide, span, skin, 0);
 
-  // Dashes of no length are dots; they start at the head, so they travel with the body.
-  pen.setLineDash([0, 0.62]);
-  line(pen, `hsl(${hue} 90% 80%)`, 0.26, stretch(glide, span.head, span.tail - 0.45));
+  // The pattern starts at the head, so it travels with the body.
+  const back = stretch(glide, span.head, span.tail - (computer ? 0.8 : 0.45));
+  pen.setLineDash(computer ? [0.09, 0.41] : [0, 0.62]);
+  if (computer) line(pen, `hsl(${hue} 30% 34%)`, 0.42, back, "butt");
+  else line(pen, `hsl(${hue} 90% 80%)`, 0.26, back);
   pen.setLineDash([]);
 
   const [x, y] = glide.pointAt(span.head);
   // Looking from a little way back swings the head round a corner instead of snapping it.
   const [neckX, neckY] = glide.pointAt(span.head + 0.6);
+  const [dx, dy] = facing ? OFFSETS[facing] : [x - neckX, y - neckY];
   pen.translate(x, y);
-  pen.rotate(Math.atan2(y - neckY, x - neckX));
+  pen.rotate(Math.atan2(dy, dx));
+  if (computer) drawVisor(pen, skin, hue);
+  else drawFace(pen, skin, hue);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} skin
+ * @param {number} hue
+ */
+function drawFace(pen, skin, hue) {
   oval(pen, skin, 0, 0, HEAD_RADIUS);
   for (const side of [-1, 1]) {
     oval(pen, `hsl(${hue} 60% 32%)`, 0.07, side * 0.21, 0.2);
     oval(pen, "#fff", 0.08, side * 0.21, 0.17);
     oval(pen, DEEP_INK, 0.14, side * 0.2, 0.095);
   }
+}
+
+/**
+ * A computer's square head.
+ * @param {Pen} pen
+ * @param {string} skin
+ * @param {number} hue
+ */
+function drawVisor(pen, skin, hue) {
+  pen.fillStyle = skin;
+  pen.beginPath();
+  pen.roundRect(-HEAD_RADIUS, -HEAD_RADIUS, 2 * HEAD_RADIUS, 2 * HEAD_RADIUS, 0.14);
+  pen.fill();
+  pen.fillStyle = DEEP_INK;
+  pen.fillRect(-0.06, -0.35, 0.38, 0.7);
+  pen.fillStyle = `hsl(${hue} 100% 80%)`;
+  for (const top of [-0.26, 0.08]) pen.fillRect(0.04, top, 0.18, 0.18);
 }
 
 /**

@@ -6,13 +6,15 @@ import { TILE_CELLS } from "./terrain.js";
 /** @import { Board, Dot } from "./board.js" */
 
 // In CSS pixels.
-const SMALLEST_PLAYABLE_CELL = 11;
+const SMALLEST_PLAYABLE_CELL = 13;
 const FOLLOWING_CELL = { min: 14, max: 28 };
+// Up to this, cells grow so that the board fills a tall or wide screen.
+const FILLING_CELL = 24;
 
 const CELLS_IN_SIGHT = 28;
 const CATCH_UP_MS = 140;
-// Long enough to see what killed you before the whole board comes back.
-const LINGER_MS = 1000;
+// Bridges the moment between two things to follow.
+const LINGER_MS = 500;
 
 /** One dimension of the view, in device pixels. */
 class Axis {
@@ -59,6 +61,9 @@ class Axis {
 export class Camera {
   /** The side of a cell, in device pixels. */
   cell = 1;
+  /** Whether the whole board would be too small to play on. */
+  isLarge = false;
+  isFollowing = false;
   x = new Axis();
   y = new Axis();
   /** @type {Dot | null} */
@@ -69,7 +74,7 @@ export class Camera {
    * @param {Board} board
    * @param {HTMLCanvasElement} canvas
    * @param {number} ratio Device pixels in a CSS pixel.
-   * @param {Dot | null} head Of the player's own snake.
+   * @param {Dot | null} head What to keep in sight.
    * @param {number} now
    */
   aim(board, { width, height }, ratio, head, now) {
@@ -77,8 +82,14 @@ export class Camera {
     else if (now - this.#trackedAt > LINGER_MS) this.#focus = null;
 
     const fitting = Math.min(width / board.width, height / board.height);
-    if (this.#focus && fitting < SMALLEST_PLAYABLE_CELL * ratio) {
-      const wanted = Math.min(width, height) / ratio / CELLS_IN_SIGHT;
+    this.isLarge = fitting < SMALLEST_PLAYABLE_CELL * ratio;
+    this.isFollowing = this.isLarge && this.#focus !== null;
+    if (this.isFollowing) {
+      const filling = Math.max(width / board.width, height / board.height) / ratio + 1;
+      const wanted = Math.max(
+        Math.min(width, height) / ratio / CELLS_IN_SIGHT,
+        Math.min(filling, FILLING_CELL),
+      );
       const { min, max } = FOLLOWING_CELL;
       this.cell = Math.round(Math.max(min, Math.min(max, wanted)) * ratio);
     } else {

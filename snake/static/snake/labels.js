@@ -1,11 +1,13 @@
 // The names over snakes' heads, and the marker over the player's own.
 
+import { sign } from "./marks.js";
 import { DEEP_INK, stamp } from "./paint.js";
 
 /** @import { Pen } from "./paint.js" */
 
 // In ems. Longer names are cut short with an ellipsis.
 const WIDEST_NAME = 9;
+const SIGN_SIZE = 1.3;
 
 /**
  * @param {Pen} pen
@@ -37,6 +39,7 @@ export class Labels {
     this.#pen = pen;
     this.#family = getComputedStyle(pen.canvas).fontFamily || "sans-serif";
     this.marker = this.#drawMarker(youLabel);
+    this.signs = { prey: sign("prey", size * SIGN_SIZE), danger: sign("danger", size * SIGN_SIZE) };
   }
 
   /**
@@ -76,7 +79,7 @@ export class Labels {
    */
   #drawName(text, hue) {
     const { size } = this;
-    const [width, height] = [this.#measure(text) + size, size * 1.5];
+    const [width, height] = [this.#measure(text) + size / 2, size * 1.5];
     return stamp(width, height, (pen) => {
       useFont(pen, size, this.#family);
       pen.lineJoin = "round";

@@ -1,27 +1,37 @@
 // A Snake room's page: ties the socket to the board, the ranking and the chat.
 
-import { byId, el } from "../rooms/dom.js";
-import { hueOf } from "../rooms/members.js";
+import { byId } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { Board } from "./board.js";
 import { listenForChat, showChat, showNote } from "./chat.js";
 import { countDown, endInterlude, explain, explainDeath } from "./interlude.js";
+import { play } from "./noises.js";
+import { Prediction } from "./prediction.js";
+import { showRanking, showScore } from "./ranking.js";
+import { showRound } from "./rounds.js";
 import { listenForSteering } from "./steering.js";
 import { BoardView } from "./view.js";
+import { Watching } from "./watching.js";
 
 const NO_ROOM = "cannot create snake";
+// The server guards the snake of a page that misses two.
+const BEAT_MS = 200;
+const FEAST_POINTS = 3;
 
 const canvas = byId("board", HTMLCanvasElement);
 const board = new Board();
 board.stepMs = Number(canvas.dataset.stepMs);
-new BoardView(canvas, board, gettext("You"));
+const prediction = new Prediction(board);
+const watching = new Watching(board);
+const view = new BoardView(canvas, board, gettext("You"), (now) => prediction.update(now));
 
 /** @type {Record<string, (payload: any) => void>} */
 const playerMessages = {
   size({ width, height }) {
     board.reset(width, height);
-    explain(gettext("Get ready"));
+    prediction.forgetClock();
+    endInterlude();
   },
   objects: (objects) => board.load(objects),
   countdown(seconds) {
@@ -30,11 +40,34 @@ const playerMessages = {
   },
   snake(id) {
     board.ownId = id;
+    board.crash = null;
     canvas.dataset.snake = id;
+    prediction.start(performance.now());
     endInterlude();
+    play("start");
   },
-  death: explainDeath,
-  ranking: showRanking,
+  step({ number, scores }) {
+    for (const [id, score] of Object.entries(scores)) noteScore(Number(id), score);
+    prediction.confirm(number, performance.now());
+  },
+  beat: ([sent, position]) => prediction.hearBeat(sent, position, performance.now()),
+  death(death) {
+    board.crash = { dot: death.at, snakeId: death.snake, at: performance.now() };
+    const isLow = !view.isFollowing && death.at[1] > board.height / 2;
+    explainDeath(death, board.pointsToEat(death.snake), isLow ? "top" : "bottom");
+    play("crash");
+  },
+  ranking(ranking) {
+    showRanking(ranking, room.list, board);
+    if (room.list.you === null) watching.update();
+  },
+  round(round) {
+    if (round.podium) {
+      board.crash = null;
+      endInterlude();
+    }
+    showRound(round, room.list.you);
+  },
   error: (text) => (text === NO_ROOM ? explain(gettext("Waiting for space")) : showNote(text)),
 };
 
@@ -45,27 +78,29 @@ const room = new RoomPage((message) => {
   if (type === "broadcast") showChat(message);
 });
 
-/** @param {{member: string, snake: number | null, score: number, best: number}[]} ranking */
-function showRanking(ranking) {
-  board.names.clear();
-  room.list.details.clear();
-  for (const { member, snake, score, best } of ranking) {
-    const hue = hueOf(room.list.members.get(member));
-    if (snake) board.names.set(snake, { name: room.nameOf(member), hue });
-    if (member === room.list.you) byId("score").textContent = String(score);
-    const record = best > score && el("small", {}, gettext("best %(best)s", { best }), " ");
-    room.list.details.set(member, [record || "", el("strong", {}, String(score))]);
-  }
-  room.list.render();
-}
-
 /**
- * @param {string} type
- * @param {string} payload
+ * @param {number} id
+ * @param {number} score
  */
-function send(type, payload) {
-  return room.socket.send(JSON.stringify({ type, payload }));
+function noteScore(id, score) {
+  if (id === board.ownId) {
+    play(score - (board.scores.get(id) ?? 0) >= FEAST_POINTS ? "feast" : "bite");
+    showScore(score);
+  }
+  board.scores.set(id, score);
 }
 
-listenForSteering(canvas, (direction) => send("snake", direction));
-listenForChat((text) => send("broadcast", text), canvas);
+/** @param {object} message */
+function send(message) {
+  return room.socket.send(JSON.stringify(message));
+}
+
+setInterval(() => {
+  if (room.list.you && !document.hidden) send({ type: "beat", sent: Math.round(performance.now()) });
+}, BEAT_MS);
+
+listenForSteering(canvas, (direction) => {
+  const turn = room.socket.state === "live" && prediction.turn(direction, performance.now());
+  if (turn) send({ type: "turn", ...turn });
+});
+listenForChat((text) => send({ type: "broadcast", payload: text }), canvas);

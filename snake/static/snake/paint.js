@@ -44,11 +44,12 @@ export function oval(pen, colour, x, y, radiusX, radiusY = radiusX, tilt = 0) {
  * @param {string} colour
  * @param {number} width
  * @param {Path2D} path
+ * @param {CanvasLineCap} cap
  */
-export function line(pen, colour, width, path) {
+export function line(pen, colour, width, path, cap = "round") {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
-  pen.lineCap = "round";
+  pen.lineCap = cap;
   pen.lineJoin = "round";
   pen.stroke(path);
 }

@@ -1,16 +1,16 @@
 // Draws a Board on a canvas, on every animation frame. Positions are in device pixels.
 
+import { OFFSETS } from "./board.js";
 import { drawSnake } from "./body.js";
 import { Camera } from "./camera.js";
 import { Labels } from "./labels.js";
+import { drawCrash } from "./marks.js";
+import { Minimap } from "./minimap.js";
 import { DEEP_INK, TURN, penFor } from "./paint.js";
 import { Sprites } from "./sprites.js";
 import { Terrain } from "./terrain.js";
 
-/**
- * @import { Board, Dot, Serving } from "./board.js"
- * @import { Glide } from "./glide.js"
- */
+/** @import { Board, Dot, Serving } from "./board.js" */
 
 const FRAME = "#2a3260";
 const APPEAR_MS = 220;
@@ -21,9 +21,6 @@ const SETTLED_MARKER_OPACITY = 0.55;
 const TYPE_SIZE = { min: 11, max: 18 };
 // Names are left out when they would hide more of the view than this.
 const MAX_SHARE_UNDER_NAMES = 0.15;
-// Spreads the hues of snakes that have not been named, however close their ids.
-const GOLDEN_ANGLE = 137.5;
-const OFFSETS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
 
 /**
  * @param {number} value
@@ -41,32 +38,41 @@ export class BoardView {
   #youLabel;
   #terrain;
   #labels;
+  #minimap;
   #camera = new Camera();
   #sprites = new Sprites(1);
   #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   #box = { width: 0, height: 0 };
-  /** @type {Glide | undefined} */
-  #own;
+  /** @type {number | null} */
+  #ownId = null;
   #ownSince = 0;
 
   /**
    * @param {HTMLCanvasElement} canvas Its width and height must both be set by CSS.
    * @param {Board} board
    * @param {string} youLabel The word on the marker over the player's own snake.
+   * @param {(now: number) => void} beforeFrame
    */
-  constructor(canvas, board, youLabel) {
+  constructor(canvas, board, youLabel, beforeFrame) {
     this.#canvas = canvas;
     this.#pen = penFor(canvas);
     this.#board = board;
     this.#youLabel = youLabel;
     this.#terrain = new Terrain(board);
+    this.#minimap = new Minimap(board);
     this.#labels = new Labels(this.#pen, TYPE_SIZE.min, youLabel);
     new ResizeObserver(([entry]) => (this.#box = entry.contentRect)).observe(canvas);
     const frame = () => {
       requestAnimationFrame(frame);
-      this.#draw(performance.now());
+      const now = performance.now();
+      beforeFrame(now);
+      this.#draw(now);
     };
     requestAnimationFrame(frame);
+  }
+
+  get isFollowing() {
+    return this.#camera.isFollowing;
   }
 
   /** @param {number} now */
@@ -77,11 +83,13 @@ export class BoardView {
     pen.fillRect(0, 0, this.#canvas.width, this.#canvas.height);
     if (!board.width) return;
 
-    const own = board.ownId === null ? undefined : board.snakes.get(board.ownId);
-    if (own !== this.#own) this.#ownSince = now;
-    this.#own = own;
-    const ownHead = own?.headAt(now) ?? null;
-    camera.aim(board, this.#canvas, devicePixelRatio, ownHead, now);
+    if (board.ownId !== this.#ownId) this.#ownSince = now;
+    this.#ownId = board.ownId;
+    const glides = board.glides();
+    const ownHead = glides.get(board.ownId ?? 0)?.headAt(now);
+    const subject = ownHead ?? board.crash?.dot ?? glides.get(board.followedId ?? 0)?.headAt(now);
+    camera.aim(board, this.#canvas, devicePixelRatio, subject ?? null, now);
+    this.#canvas.toggleAttribute("data-large", camera.isLarge);
     this.#fitPictures();
 
     const { x, y } = camera;
@@ -95,13 +103,34 @@ export class BoardView {
     this.#terrain.draw(pen, camera);
     this.#drawFood(now);
     if (ownHead) this.#drawPulse(ownHead, now - this.#ownSince);
-    for (const [id, glide] of board.snakes) {
-      const hue = board.names.get(id)?.hue ?? (id * GOLDEN_ANGLE) % 360;
-      drawSnake(pen, camera, glide, { hue, own: glide === own }, now);
-    }
+    for (const [id, glide] of glides) drawSnake(pen, camera, glide, this.#lookOf(id), now);
     pen.restore();
+    this.#drawCrash(now);
     this.#drawNames(now);
     if (ownHead) this.#drawMarker(ownHead, now - this.#ownSince);
+    if (camera.isFollowing) this.#minimap.draw(pen, camera);
+  }
+
+  /** @param {number} id */
+  #lookOf(id) {
+    const board = this.#board;
+    const own = id === board.ownId;
+    return {
+      hue: board.hueOf(id),
+      own,
+      computer: board.names.get(id)?.computer ?? false,
+      prey: board.relationOf(id) === "prey",
+      facing: own ? board.facing : null,
+    };
+  }
+
+  /** @param {number} now */
+  #drawCrash(now) {
+    const { crash } = this.#board;
+    const centre = crash && this.#locate(crash.dot);
+    if (!centre) return;
+    const grown = this.#reducedMotion.matches ? 1 : clamp((now - crash.at) / APPEAR_MS, 0.2, 1);
+    drawCrash(this.#pen, ...centre, this.#camera.cell * 1.4 * grown);
   }
 
   /** Checked on every frame, as moving to another screen changes the ratio without a resize. */
@@ -179,7 +208,7 @@ export class BoardView {
    */
   #drawMarker(head, age) {
     this.#pen.globalAlpha = clamp(PULSE.count + 1 - age / PULSE.ms, SETTLED_MARKER_OPACITY, 1);
-    this.#drawLabel(this.#labels.marker, this.#locate(head));
+    this.#drawLabel([this.#labels.marker], this.#locate(head));
     this.#pen.globalAlpha = 1;
   }
 
@@ -189,26 +218,36 @@ export class BoardView {
     for (const [id, glide] of this.#board.snakes) {
       const player = this.#board.names.get(id);
       const centre = this.#locate(glide.headAt(now));
-      if (!player || !centre || glide === this.#own) continue;
-      inSight.push({ picture: this.#labels.name(glide, player), centre });
+      if (!player || !centre || id === this.#board.ownId) continue;
+      const relation = this.#board.relationOf(id);
+      const sign = relation ? [this.#labels.signs[relation]] : [];
+      inSight.push({ id, name: this.#labels.name(glide, player), sign, centre });
     }
-    const covered = inSight.reduce((sum, { picture }) => sum + picture.width * picture.height, 0);
-    if (covered > MAX_SHARE_UNDER_NAMES * this.#camera.x.length * this.#camera.y.length) return;
-    for (const { picture, centre } of inSight) this.#drawLabel(picture, centre);
+    const covered = inSight.reduce((sum, { name }) => sum + name.width * name.height, 0);
+    const crowded = covered > MAX_SHARE_UNDER_NAMES * this.#camera.x.length * this.#camera.y.length;
+    for (const { id, name, sign, centre } of inSight) {
+      const named = !crowded || id === this.#board.crash?.snakeId;
+      this.#drawLabel(named ? [...sign, name] : sign, centre);
+    }
   }
 
   /**
-   * Above a head, but never off the canvas and never over the head itself.
-   * @param {HTMLCanvasElement} picture
+   * In a row above a head, but never off the canvas and never over the head itself.
+   * @param {HTMLCanvasElement[]} pictures
    * @param {Dot | null} centre
    */
-  #drawLabel(picture, centre) {
+  #drawLabel(pictures, centre) {
     if (!centre) return;
     const [x, y] = centre;
+    const width = pictures.reduce((sum, picture) => sum + picture.width, 0);
+    const height = Math.max(0, ...pictures.map((picture) => picture.height));
     const gap = this.#camera.cell * 0.7;
-    const left = clamp(x - picture.width / 2, 0, this.#canvas.width - picture.width);
-    const above = y - gap - picture.height;
-    this.#pen.drawImage(picture, Math.round(left), Math.round(above >= 0 ? above : y + gap));
+    const top = y - gap >= height ? y - gap - height : y + gap;
+    let left = Math.round(clamp(x - width / 2, 0, this.#canvas.width - width));
+    for (const picture of pictures) {
+      this.#pen.drawImage(picture, left, Math.round(top + (height - picture.height) / 2));
+      left += picture.width;
+    }
   }
 
   /**

@@ -1,0 +1,65 @@
+// A timed round's clock, and the podium after it.
+
+import { byId, el, refill } from "../rooms/dom.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { play } from "./noises.js";
+
+/**
+ * @typedef {{rank: number, member: string, name: string, points: number, computer: boolean}} Place
+ * @typedef {{number: number, seconds: number, podium: Place[] | null}} Round
+ */
+
+const LAST_SECONDS = 5;
+
+let timer = 0;
+
+/**
+ * @param {Round} round
+ * @param {string | null} you
+ */
+export function showRound({ number, seconds, podium }, you) {
+  const isOver = podium !== null && number > 0;
+  byId("clock").hidden = podium !== null;
+  byId("results").hidden = !isOver;
+  if (isOver) {
+    byId("results-heading").textContent = podium.length
+      ? gettext("Round %(number)s is over", { number })
+      : gettext("Nobody scored in round %(number)s", { number });
+    refill(byId("podium"), podium.map((place) => step(place, you)));
+    play("podium");
+  }
+  runClock(performance.now() + seconds * 1000, podium === null);
+}
+
+/**
+ * @param {Place} place
+ * @param {string | null} you
+ */
+function step({ rank, member, name, points, computer }, you) {
+  const tag = computer ? gettext("computer") : member === you && gettext("you");
+  return el(
+    "li",
+    { className: `rank-${rank}` },
+    el("strong", {}, String(rank)),
+    el("small", {}, ngettext("%(count)s point", "%(count)s points", points)),
+    el("bdi", { className: "truncated" }, name),
+    tag && el("span", { className: "tag" }, tag),
+  );
+}
+
+/**
+ * @param {number} endsAt
+ * @param {boolean} inPlay
+ */
+function runClock(endsAt, inPlay) {
+  clearTimeout(timer);
+  const left = Math.max(0, endsAt - performance.now());
+  const seconds = Math.ceil(left / 1000);
+  const isEnding = inPlay && seconds <= LAST_SECONDS;
+  byId("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  byId("clock").classList.toggle("ending", isEnding);
+  byId("next-round").textContent = gettext("Next round in %(seconds)s", { seconds });
+  if (!seconds) return;
+  if (isEnding) play("tick");
+  timer = setTimeout(() => runClock(endsAt, inPlay), Math.ceil(left % 1000) + 1);
+}

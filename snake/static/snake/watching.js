@@ -1,0 +1,32 @@
+// Whom the camera follows for somebody without a snake, on a board too large for the screen.
+
+import { byId } from "../rooms/dom.js";
+
+/** @import { Board } from "./board.js" */
+
+export class Watching {
+  #board;
+  #wantsWholeBoard = false;
+
+  /** @param {Board} board */
+  constructor(board) {
+    this.#board = board;
+    byId("follow-next").addEventListener("click", () => {
+      const ids = [...board.names.keys()];
+      this.#wantsWholeBoard = false;
+      board.followedId = ids[(ids.indexOf(board.followedId ?? 0) + 1) % ids.length] ?? null;
+    });
+    byId("whole-board").addEventListener("click", () => {
+      this.#wantsWholeBoard = true;
+      board.followedId = null;
+    });
+  }
+
+  /** After a ranking. It stays with a snake for life, and then picks up the leader. */
+  update() {
+    const { names, followedId } = this.#board;
+    const [leader] = names.keys();
+    byId("arena").classList.add("watched");
+    if (!this.#wantsWholeBoard && !names.has(followedId ?? 0)) this.#board.followedId = leader ?? null;
+  }
+}
