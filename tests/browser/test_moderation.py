@@ -57,4 +57,4 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(moderator, "Go")
     await expect(moderator.get_by_text("Undid 1 sanction.")).to_be_visible()
     await offender.reload()
-    await expect(victim.locator("#members li")).to_have_count(2)
+    await expect(victim.locator("#headcount")).to_have_text("2/8")
