@@ -1,5 +1,6 @@
 """One question: who buzzed when, or who wrote what."""
 
+import re
 import unicodedata
 from bisect import insort
 from functools import lru_cache
@@ -15,6 +16,8 @@ MOST_CREDIT = 0.150
 # Two buzzes are too close to call within this, plus a share of the larger credit.
 CLOSE_CALL = 0.020
 CREDIT_DOUBT = 0.25
+# Only these are folded: the whole of NFKC would also make 10² into 102.
+WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
 
 
 def credit_for(round_trip: float) -> float:
@@ -25,8 +28,9 @@ def credit_for(round_trip: float) -> float:
 @lru_cache(4096)
 def answer_key(text: str) -> str:
     """Equal whatever the case, width, spacing or closing punctuation. Signs and accents count."""
-    folded = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
-    return folded.rstrip(".!?。 ") or folded
+    plain = WIDE_OR_NARROW.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    folded = " ".join(unicodedata.normalize("NFC", plain.casefold()).replace("’", "'").split())
+    return folded.rstrip(".!?…。 ") or folded
 
 
 class Buzz(Struct):

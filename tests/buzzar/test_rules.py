@@ -108,13 +108,18 @@ def test_a_new_mark_replaces_the_old_and_undo_walks_back():
         master.undo(None, 21)
 
 
-@pytest.mark.parametrize("other", ["PARIS", " paris! ", "Ｐａｒｉｓ", "Paris."])
+@pytest.mark.parametrize("other", ["PARIS", " paris! ", "Ｐａｒｉｓ", "Paris.", "Paris…"])
 def test_answers_are_equal_whatever_the_case_width_or_closing_punctuation(other):
     assert answer_key(other) == answer_key("Paris")
 
 
 @pytest.mark.parametrize("pair", [("-5", "5"), ("3.14", "314"), ("C++", "C#"), ("?", "!")])
 def test_signs_keep_answers_apart(pair):
+    assert answer_key(pair[0]) != answer_key(pair[1])
+
+
+@pytest.mark.parametrize("pair", [("10²", "102"), ("2ⁿ", "2n"), ("101₂", "1012"), ("ℝ", "R")])
+def test_powers_and_other_notation_keep_answers_apart(pair):
     assert answer_key(pair[0]) != answer_key(pair[1])
 
 
