@@ -127,11 +127,17 @@ class Quizmaster:
             self.quiz.slide = "round"
 
     def enable_input(self, now: float) -> None:
-        if not self.quiz.round.is_open:
-            self.next_round(self.quiz.round.type)
-            self.open(now)
+        old = self.quiz.round
+        if old.is_open:
+            return
+        if old.was_played:
+            self.next_round(old.type)
+        else:
+            self.next_round(old.type, old.question, old.seconds)
+        self.open(now)
 
     def change_type(self, kind: QuestionType, now: float) -> None:
+        """The same type again is no change, so that a repeat cannot wipe the answers."""
         old = self.quiz.round
         if kind != old.type:
             self.next_round(kind)

@@ -203,3 +203,20 @@ def test_the_ledger_always_adds_up_to_the_points(seed):
             totals[change.user_id] += change.amount
     assert entries
     assert points(master) == [totals[name] for name in quiz.participants]
+
+
+def test_enabling_input_keeps_a_question_that_was_shown_in_advance():
+    master = quizmaster()
+    master.next_round("Question", "Capital of Peru?", 30)
+    master.enable_input(20)
+    assert (master.quiz.round.question, master.quiz.round.deadline) == ("Capital of Peru?", 50)
+    master.quiz.round.close(21)
+    master.enable_input(22)
+    assert (master.quiz.round.question, master.quiz.round.deadline) == ("", None)
+
+
+def test_repeating_the_type_keeps_the_round_and_its_answers():
+    master = quizmaster("Question")
+    master.quiz.round.answer("a", "Lima")
+    master.change_type("Question", 20)
+    assert (master.quiz.round.serial, master.quiz.round.answers) == (1, {"a": "Lima"})
