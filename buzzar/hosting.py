@@ -6,6 +6,8 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
+from django.utils import timezone
+
 from buzzar import protocol, storage, texts
 from buzzar.rules.round import Mark
 
@@ -46,8 +48,13 @@ def obey(room: BuzzarRoom, command: protocol.HostCommand) -> None:
             master.undo(entry, now)
         case protocol.Finish():
             master.finish(now)
+            room.state.finished_at = timezone.now()
             for participant in quiz.participants.values():
                 room.save_score(room.members[participant.id], participant.points)
+        case protocol.Resume():
+            master.resume()
+            finish = (quiz.round.match, room.state.finished_at)
+            room.save(partial(storage.erase_finish, room.record.id, *finish))
         case protocol.Rematch():
             master.rematch()
         case protocol.RenameParticipant(user_id, alias):

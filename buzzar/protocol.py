@@ -132,6 +132,10 @@ class Finish(RoundCommand):
     pass
 
 
+class Resume(RoundCommand):
+    pass
+
+
 class Rematch(RoundCommand):
     pass
 

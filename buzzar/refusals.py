@@ -24,8 +24,8 @@ REFUSALS = {
     "nothing_to_mark": (409, _("That player has no buzz or answer in this round.")),
     "nothing_to_undo": (409, _("There is nothing to undo.")),
     "marked_again": (409, _("That was marked again later. Undo the later mark first.")),
-    "finished": (409, _("The quiz has finished. Start a rematch to play on.")),
-    "not_finished": (409, _("Finish the quiz before a rematch.")),
+    "finished": (409, _("The quiz has finished. The host can go back to it or start a rematch.")),
+    "not_finished": (409, _("The quiz has not finished.")),
 }
 
 

@@ -1,5 +1,6 @@
 """How a quiz is written down and read back."""
 
+from datetime import datetime
 from typing import TypeVar
 
 import msgspec
@@ -10,7 +11,7 @@ from buzzar.models import Chronicle
 from buzzar.rules.history import Entry, Past, PlayedRound, Result
 from buzzar.rules.quiz import Quiz
 from rooms.lifecycle import set_locked
-from rooms.models import Server
+from rooms.models import Score, Server
 
 T = TypeVar("T", bound=Past)
 
@@ -24,6 +25,8 @@ KINDS: dict[type, Chronicle.Kind] = {
 class State(Struct):
     quiz: Quiz = field(default_factory=Quiz)
     keyring: Keyring = field(default_factory=Keyring)
+    # On the clock that dates Scores: those of the latest finish are no older than this.
+    finished_at: datetime | None = None
 
     @classmethod
     def read(cls, text: str) -> "State":
@@ -50,6 +53,13 @@ def read_past(server_id: int, shape: type[T], latest: int | None = None) -> list
     rows = Chronicle.objects.filter(server=server_id, kind=KINDS[shape]).order_by("-number")
     texts = list(rows.values_list("data", flat=True)[:latest])
     return [msgspec.json.decode(text, type=shape) for text in reversed(texts)]
+
+
+def erase_finish(server_id: int, match: int, finished_at: datetime | None) -> None:
+    """Its result and its Scores, which the next finish writes anew."""
+    Chronicle.objects.filter(server=server_id, kind=KINDS[Result], number=match).delete()
+    if finished_at:
+        Score.objects.filter(server=server_id, created_at__gte=finished_at).delete()
 
 
 def write_lock(server_id: int, locked: bool) -> None:

@@ -150,12 +150,17 @@ class Quizmaster:
         self.quiz.finished, self.quiz.slide = True, "round"
         self._past.append(self.quiz.result())
 
-    def rematch(self) -> None:
+    def resume(self) -> None:
+        """Takes back the finish. The round in hand stays closed."""
         if not self.quiz.finished:
             raise RuleError("not_finished")
+        self.quiz.finished = False
+
+    def rematch(self) -> None:
+        self.resume()
         old = self.quiz.round
         self._replace_round(Round(old.serial + 1, old.match + 1, type=old.type))
-        self.quiz.finished, self.quiz.slide, self.ledger = False, "join", []
+        self.quiz.slide, self.ledger = "join", []
         for participant in self.quiz.participants.values():
             participant.points = 0
 

@@ -91,6 +91,11 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
 
     await press(host, "Finish")
     await press(host, "Show the podium")
+    await press(host, "Back to the quiz")
+    await press(host, "Give Ben a point")
+    await expect(ben.locator("#you-points")).to_have_text("2")
+    await press(host, "Finish")
+    await press(host, "Show the podium")
     await says(screen, "#podium .step-1", "Ben")
     await says(ann, "#receipt", "You came 2nd")
     async with host.expect_download() as started:
@@ -98,6 +103,7 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
     saved = Path(await (await started.value).path())
     assert '"oslo!"' in await asyncio.to_thread(saved.read_text, "utf-8-sig")
     await press(host, "Play a rematch")
+    await press(host, "Start from 0")
     await expect(ben.locator("#you-points")).to_have_text("0")
 
 

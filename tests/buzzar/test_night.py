@@ -121,6 +121,29 @@ async def test_finishing_stores_scores_once_and_a_rematch_starts_from_nothing(si
     assert [(row["Match"], row["Points"]) for row in rows] == [("1", "12"), ("2", "0")]
 
 
+async def test_a_finish_can_be_taken_back_and_each_match_is_scored_once(site, bob):
+    quiz = await Quiz.create(site, listed=True)
+    seat = (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Bob")).json()
+    host = await quiz.host()
+
+    def scores():
+        sql = "SELECT points FROM rooms_score WHERE server_id = ? ORDER BY id"
+        return [row[0] for row in site.query(sql, quiz.id)]
+
+    assert await host.attempt("resume") == "not_finished"
+    for amount, then in ((7, "rematch"), (2, "resume")):
+        await host.do("addPoints", userId=seat["userId"], points=amount)
+        await host.do("finish")
+        await host.do(then)
+    assert scores() == [7]
+    await host.do("addPoints", userId=seat["userId"], points=1)
+    for command in ("finish", "resume", "finish", "rematch"):
+        await host.send(command)
+    await host.do("subscribe")
+    assert scores() == [7, 3]
+    assert [row["Points"] for row in await quiz.table("points")] == ["7", "3", "0"]
+
+
 async def test_the_spreadsheets_tell_the_night_and_keep_formulas_as_text(site):
     quiz = await Quiz.create(site)
     host, sly, zoe = await quiz.host(), await quiz.player("=1+1"), await quiz.player('Zoë, "Z"')

@@ -189,7 +189,7 @@ def test_the_ledger_always_adds_up_to_the_points(seed):
         lambda who, now: master.open(now),
         lambda who, now: master.change_type(rng.choice(["Buzz", "Question"]), now),
         lambda who, now: master.finish(now),
-        lambda who, now: master.rematch(),
+        lambda who, now: rng.choice([master.rematch, master.resume])(),
         lambda who, now: who in quiz.participants and quiz.remove(who),
     ]
     for now, act in enumerate(rng.choices(acts, [9, 9, 12, 3, 5, 3, 3, 2, 0.2, 3, 0.1], k=400), 11):

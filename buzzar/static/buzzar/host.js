@@ -112,10 +112,14 @@ for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
   });
 }
 slide.addEventListener("change", () => act("configure", { slide: slide.value }));
-onClick("rematch", () => act("rematch"));
+onClick("resume", () => act("resume"));
+onClick("rematch", async () => {
+  const text = gettext("Everybody starts again from 0 points. This result stays in the downloads.");
+  if (await confirmed(gettext("Play a rematch?"), text, gettext("Start from 0"))) act("rematch");
+});
 onClick("ask-finish", async () => {
   const text = gettext(
-    "Everybody sees the podium, and the points become final. You can then download the results or play a rematch.",
+    "Everybody sees the podium. You can then download the results, play a rematch or go back to the quiz.",
   );
   if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"))) act("finish");
 });
