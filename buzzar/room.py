@@ -12,7 +12,7 @@ from buzzar.protocol import Measured, Request
 from buzzar.refusals import refusal
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import Entry
-from buzzar.rules.quiz import UNDO_DEPTH, Participant, Quizmaster
+from buzzar.rules.quiz import UNDO_DEPTH, Quizmaster
 from buzzar.rules.round import credit_for
 from rooms.names import name_key
 from rooms.refusals import RefusalError
@@ -89,7 +89,7 @@ class BuzzarRoom(Room[Request | Measured]):
         return alias
 
     def on_join(self, member: Member) -> None:
-        self.quiz.participants[member.id] = Participant(member.id, member.name)
+        self.quiz.add(member.id, member.name)
         self.connected.add(member.id)
         self.on_rename(member)
 

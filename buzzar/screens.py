@@ -98,6 +98,7 @@ class Screens:
             newest=[participant.alias for participant in everybody[-PROJECTOR_ROWS:]],
             counts={
                 "players": len(everybody),
+                "ranked": len(self._result.players),
                 "buzzes": self.round.placed,
                 "answers": len(self.round.answers),
                 "groups": len(self._revealed),
@@ -116,7 +117,7 @@ class Screens:
             "tags": participant.tags,
             "heckled": participant.heckled,
             "points": participant.points,
-            "rank": self._rank_of[user_id],
+            "rank": self._rank_of.get(user_id),
             "team": team and {"name": team.name, "points": team.points, "rank": team.rank},
             "buzzed": user_id in self._buzzers,
             "place": place and {"number": place["place"], "gap": place["gap"]},
@@ -132,7 +133,7 @@ class Screens:
             for group in self._revealed[:PHONE_ROWS]
         ]
         return self._shared | _parts(
-            headcount=len(self.quiz.participants),
+            headcount=len(self._result.players),
             standings=self._standings(PHONE_ROWS),
             answers=answers,
         )

@@ -34,6 +34,8 @@ class Participant(Struct):
     team: str = ""
     # Their alias holds one of the host's target words.
     heckled: bool = False
+    # They joined after the finish, and are no part of its result.
+    came_late: bool = False
 
 
 class Quiz(Struct):
@@ -50,6 +52,13 @@ class Quiz(Struct):
             raise RuleError("unknown_user")
         return self.participants[user_id]
 
+    def add(self, user_id: str, alias: str) -> None:
+        self.participants[user_id] = Participant(user_id, alias, came_late=self.finished)
+
+    def check_running(self) -> None:
+        if self.finished:
+            raise RuleError("finished")
+
     def remove(self, user_id: str) -> None:
         del self.participants[user_id]
         self.round.forget(user_id)
@@ -59,7 +68,7 @@ class Quiz(Struct):
         return PlayedRound(self.round, {each: self.participants[each].alias for each in took_part})
 
     def result(self) -> Result:
-        everybody = self.participants.values()
+        everybody = [each for each in self.participants.values() if not each.came_late]
         totals: Counter[str] = Counter()
         for participant in everybody:
             totals[participant.team] += participant.points
@@ -71,6 +80,7 @@ class Quiz(Struct):
 
     def set_teams(self, names: list[str]) -> None:
         """A new name in the place of one that has gone is the same team, renamed."""
+        self.check_running()
         renamed = dict(zip(self.teams, names, strict=False))
         for participant in self.participants.values():
             if participant.team not in names:
@@ -79,12 +89,14 @@ class Quiz(Struct):
         self.teams = names
 
     def assign(self, user_id: str, team: str) -> None:
+        self.check_running()
         if team and team not in self.teams:
             raise RuleError("unknown_team")
         self.participant(user_id).team = team
 
     def deal_teams(self, rng: Random) -> None:
         """Each participant without a team goes, by lot, to the smallest."""
+        self.check_running()
         if not self.teams:
             raise RuleError("unknown_team")
         sizes = Counter(participant.team for participant in self.participants.values())
@@ -112,7 +124,7 @@ class Quizmaster:
     # Rounds
 
     def next_round(self, kind: QuestionType, question: str = "", seconds: int = 0) -> None:
-        self._check_running()
+        self.quiz.check_running()
         old = self.quiz.round
         number = old.number + old.was_played
         self._replace_round(Round(old.serial + 1, old.match, number, kind, question, seconds))
@@ -121,7 +133,7 @@ class Quizmaster:
 
     def open(self, now: float) -> None:
         """Opens the round in hand, with all that it holds."""
-        self._check_running()
+        self.quiz.check_running()
         if not self.quiz.round.is_open:
             self.quiz.round.open(now)
             self.quiz.slide = "round"
@@ -145,7 +157,7 @@ class Quizmaster:
                 self.open(now)
 
     def finish(self, now: float) -> None:
-        self._check_running()
+        self.quiz.check_running()
         self.quiz.round.close(now)
         self.quiz.finished, self.quiz.slide = True, "round"
         self._past.append(self.quiz.result())
@@ -155,6 +167,8 @@ class Quizmaster:
         if not self.quiz.finished:
             raise RuleError("not_finished")
         self.quiz.finished = False
+        for participant in self.quiz.participants.values():
+            participant.came_late = False
 
     def rematch(self) -> None:
         self.resume()
@@ -173,13 +187,13 @@ class Quizmaster:
     # Points
 
     def award(self, user_id: str, amount: int, now: float) -> None:
-        self._check_running()
+        self.quiz.check_running()
         alias = self.quiz.participant(user_id).alias
         self._enter("points", [Change(user_id, alias, amount)], now)
 
     def mark(self, user_id: str, mark: Mark, now: float) -> None:
         """A new mark replaces an earlier one, and its points. A right buzz closes the round."""
-        self._check_running()
+        self.quiz.check_running()
         current, changes = self.quiz.round, []
         for each in current.marked_with(user_id):
             former = current.marks.get(each)
@@ -194,7 +208,7 @@ class Quizmaster:
 
     def undo(self, number: int | None, now: float) -> None:
         """Takes back that entry, or the latest."""
-        self._check_running()
+        self.quiz.check_running()
         standing = in_force(self.ledger)
         entry = next((each for each in reversed(standing) if number in (None, each.number)), None)
         if entry is None:
@@ -221,7 +235,3 @@ class Quizmaster:
         entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)
         self.ledger = [*self.ledger, entry][-UNDO_DEPTH:]
         self._past.append(entry)
-
-    def _check_running(self) -> None:
-        if self.quiz.finished:
-            raise RuleError("finished")

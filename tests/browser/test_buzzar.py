@@ -225,3 +225,13 @@ async def test_keys_do_not_pass_to_whoever_uses_the_browser_next(site, visit):
         await page.context.clear_cookies()
         await page.reload()
         await expect(page.locator(selector)).to_be_visible()
+
+
+async def test_one_who_joins_after_the_finish_is_told_so_and_stays_off_the_podium(site, visit):
+    quiz = await Quiz.create(site)
+    await quiz.join("Ann")
+    await (await quiz.host()).do("finish")
+    phone = await visit(f"/join#{quiz.code}", phone=True)
+    await join(phone, "Ben")
+    await says(phone, "#receipt", "This quiz has finished")
+    await expect(phone.locator("#podium")).not_to_contain_text("Ben")

@@ -220,3 +220,24 @@ def test_repeating_the_type_keeps_the_round_and_its_answers():
     master.quiz.round.answer("a", "Lima")
     master.change_type("Question", 20)
     assert (master.quiz.round.serial, master.quiz.round.answers) == (1, {"a": "Lima"})
+
+
+def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
+    master = quizmaster()
+    quiz = master.quiz
+    quiz.set_teams(["Owls", "Foxes"])
+    master.award("a", 5, 20)
+    master.award("b", -1, 20)
+    master.finish(21)
+    final = quiz.result()
+    quiz.add("d", "D")
+    for change in (
+        lambda: quiz.assign("a", "Foxes"),
+        lambda: quiz.set_teams([]),
+        lambda: quiz.deal_teams(Random(0)),
+    ):
+        with refused("finished"):
+            change()
+    assert quiz.result() == final
+    master.rematch()
+    assert [each.name for each in quiz.result().players] == ["A", "B", "C", "D"]

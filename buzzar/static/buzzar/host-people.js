@@ -38,6 +38,7 @@ export function showPeople({ quiz, players, phones, standings }) {
   write("away", away ? gettext("%(away)s away", { away }) : "");
   write("lock-label", quiz.locked ? gettext("Unlock") : gettext("Lock"));
   show("locked-tag", quiz.locked);
+  show("edit-teams", !quiz.finished);
   show("nobody", !players.length);
   show("finder", players.length >= SEARCH_FROM || input("find").value);
   show("team-board", standings.teams.length);
@@ -130,7 +131,7 @@ function edit(player) {
     (team) => new Option(team || gettext("No team"), team, false, team === player.team),
   );
   byId("edit-team").replaceChildren(...options);
-  show("edit-team-field", teams.length);
+  show("edit-team-field", teams.length && !line.view.quiz.finished);
   playerDialog.showModal();
 }
 

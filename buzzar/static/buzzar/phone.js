@@ -14,7 +14,7 @@ import { play } from "./sound.js";
  * @property {string[]} tags
  * @property {boolean} heckled
  * @property {number} points
- * @property {number} rank
+ * @property {number | null} rank Null for one who joined after the finish.
  * @property {{name: string, points: number, rank: number} | null} team
  * @property {boolean} buzzed
  * @property {{number: number, gap: number} | null} place
@@ -187,7 +187,7 @@ function showYou({ quiz, you, teams, headcount }) {
   );
   write("you-points", String(you.points));
   write("you-points-label", ngettext("point", "points", you.points));
-  write("you-rank", parts.ordinal(you.rank));
+  write("you-rank", you.rank ? parts.ordinal(you.rank) : "–");
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
   showRows("team-buttons", teams, (team) => {

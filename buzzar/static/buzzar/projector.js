@@ -9,7 +9,7 @@ import { play } from "./sound.js";
 /**
  * @typedef {import("./line.js").View & {
  *   newest: string[],
- *   counts: {players: number, buzzes: number, answers: number, groups: number},
+ *   counts: {players: number, ranked: number, buzzes: number, answers: number, groups: number},
  *   buzzes: import("./line.js").Buzz[],
  *   answers: import("./line.js").Revealed[],
  * }} ProjectorView
@@ -135,7 +135,7 @@ function showScores({ standings, counts }) {
   show("team-board", teams.length);
   fillBoard("board", players, rowsLeft);
   byId("board").classList.toggle("few", !teams.length && players.length <= FEW_PLAYERS);
-  const more = counts.players - players.length;
+  const more = counts.ranked - players.length;
   write(
     "board-more",
     more ? gettext("and %(more)s more, who can see their rank on their phones", { more }) : "",

@@ -17,6 +17,11 @@ export function receiptFor(view, sending) {
   const { quiz, round, you } = view;
   if (quiz.finished) {
     const { rank, points } = you.team ?? you;
+    if (!rank)
+      return {
+        title: gettext("This quiz has finished"),
+        detail: gettext("You are in if the host plays on."),
+      };
     const place = ordinal(rank);
     const title = you.team
       ? gettext("Your team came %(place)s", { place })
