@@ -235,3 +235,32 @@ async def test_one_who_joins_after_the_finish_is_told_so_and_stays_off_the_podiu
     await join(phone, "Ben")
     await says(phone, "#receipt", "This quiz has finished")
     await expect(phone.locator("#podium")).not_to_contain_text("Ben")
+
+
+async def test_a_double_click_marks_one_player_and_undo_means_what_was_pressed_last(site, visit):
+    quiz = await Quiz.create(site)
+    ann, ben = await quiz.player("Ann"), await quiz.player("Ben")
+    plain = await quiz.host()
+    await plain.do("enableUserInput")
+    await ann.do("buzz")
+    await plain.sees(lambda state: state["buzzes"])
+    await ben.do("buzz")
+    async with Proxy(site.port) as proxy:
+        host = await visit(f"{proxy.url}/buzzar/host#{quiz.code}.{quiz.key}")
+        await press(host, "Wrong")
+        await says(host, "#spotlight", "Ben")
+        await host.locator("#wrong").dispatch_event("click", {"detail": 2})
+        await press(host, "Give Ann a point")
+        await says(host, "#ledger", "by hand")
+        proxy.stall()
+        await press(host, "Give Ben a point")
+        await host.keyboard.press("u")
+        proxy.cut()
+        proxy.resume()
+        await says(host, "#ledger .undone", "Ben")
+    assert [(row["Player"], row["Points"]) for row in await quiz.table("ledger")] == [
+        ("Ann", "0"),
+        ("Ann", "1"),
+        ("Ben", "1"),
+        ("Ben", "-1"),
+    ]

@@ -41,6 +41,15 @@ export function act(command, payload) {
 }
 
 /**
+ * A double click counts once, since its second half would hit the next player or the next entry.
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onPress(id, action) {
+  byId(id).addEventListener("click", (event) => event.detail < 2 && action());
+}
+
+/**
  * @param {string} id
  * @param {() => unknown} action
  */

@@ -2,7 +2,7 @@
 
 import { byId, el } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
-import { act, confirmed, desk, line, onClick, onSubmit, rowButton } from "./desk.js";
+import { act, confirmed, desk, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
 import { showLink } from "./host-settings.js";
 import * as parts from "./parts.js";
 
@@ -98,7 +98,8 @@ function lagBadge(lag) {
 
 /** @param {HostView} view */
 export function showLedger({ quiz, ledger }) {
-  byId("undo", HTMLButtonElement).disabled = quiz.finished || !ledger.some((entry) => entry.stands);
+  const mayHavePoints = line.outbox.size > 0 || ledger.some((entry) => entry.stands);
+  byId("undo", HTMLButtonElement).disabled = quiz.finished || !mayHavePoints;
   byId("ledger").dataset.empty = gettext("Every point is listed here, and can be undone.");
   const entries = ledger.filter((entry) => entry.reason !== "undo").reverse();
   showRows("ledger", entries, ({ number, round, reason, names, count, amounts, stands }) => {
@@ -196,8 +197,10 @@ onSubmit("teams-form", () => {
   ]);
 });
 
-onClick("lock", () => act("configure", { locked: !line.view.quiz.locked }));
-onClick("undo", () =>
-  act("undo", { entry: line.view.ledger.filter((entry) => entry.stands).at(-1)?.number }),
-);
+onPress("lock", () => act("configure", { locked: !line.view.quiz.locked }));
+onPress("undo", () => {
+  // What is still on its way is not in the list yet, and is what the host means.
+  const shown = line.view.ledger.filter((entry) => entry.stands).at(-1);
+  act("undo", { entry: line.outbox.size ? undefined : shown?.number });
+});
 byId("finder").addEventListener("input", () => desk.dispatchEvent(new Event("change")));

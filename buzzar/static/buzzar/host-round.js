@@ -2,7 +2,7 @@
 
 import { byId, el } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { act, confirmed, line, onClick, onSubmit, rowButton } from "./desk.js";
+import { act, confirmed, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
 import * as parts from "./parts.js";
 
 /** @typedef {import("./desk.js").HostView} HostView */
@@ -242,12 +242,12 @@ nextForm.addEventListener("change", ({ target }) => {
   const { played, question } = line.view.round;
   if (!played && !question) act("changeQuestionType", { questionType: target.value });
 });
-onClick("toggle", () => act(line.view.round.open ? "disableUserInput" : "openRound"));
-onClick("reveal", () => {
+onPress("toggle", () => act(line.view.round.open ? "disableUserInput" : "openRound"));
+onPress("reveal", () => {
   const { hidden, open } = line.view.round;
   // Or the slow ones could copy.
   if (hidden && open) act("disableUserInput");
   act(hidden ? "revealAnswers" : "hideAnswers");
 });
-onClick("right", () => mark(line.view.turn?.id, true));
-onClick("wrong", () => mark(line.view.turn?.id, false));
+onPress("right", () => mark(line.view.turn?.id, true));
+onPress("wrong", () => mark(line.view.turn?.id, false));
