@@ -8,6 +8,8 @@ from tests.support.buzzar import Quiz
 from tests.support.pages import assert_usable, create_room, is_live, press
 from tests.support.proxy import Proxy
 
+MAY_LEAVE = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+
 
 async def join(phone, name):
     await phone.get_by_label("Your name").fill(name)
@@ -152,10 +154,12 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
         await phone.keyboard.press("Space")
         await says(phone, "#receipt", "Sending")
         await expect(host.locator("#unsent")).to_be_visible()
+        assert not await host.evaluate(MAY_LEAVE)
         proxy.cut()
         proxy.resume()
         await says(phone, "#receipt", "1st")
         await expect(host.locator("#unsent")).to_be_hidden()
+        assert await host.evaluate(MAY_LEAVE)
         await expect(phone.locator("#you-points")).to_have_text("1")
 
 
@@ -264,3 +268,18 @@ async def test_a_double_click_marks_one_player_and_undo_means_what_was_pressed_l
         ("Ben", "1"),
         ("Ben", "-1"),
     ]
+
+
+async def test_a_reload_keeps_the_stakes_and_a_half_typed_answer(site, visit):
+    quiz = await Quiz.create(site)
+    host, phone = await open_quiz(visit, quiz)
+    plain = await quiz.host()
+    await plain.do("nextRound", questionType="Question")
+    typed = ((host, "#worth", "5"), (host, "#penalty", "2"), (phone, "#answer", "Lim"))
+    for page, selector, text in typed:
+        await page.locator(selector).fill(text)
+    await asyncio.gather(host.reload(), phone.reload())
+    for page, selector, text in typed:
+        await expect(page.locator(selector)).to_have_value(text)
+    await plain.do("nextRound", questionType="Question")
+    await expect(phone.locator("#answer")).to_have_value("")

@@ -3,6 +3,7 @@
 import { byId, el } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { act, confirmed, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
+import { page } from "./line.js";
 import * as parts from "./parts.js";
 
 /** @typedef {import("./desk.js").HostView} HostView */
@@ -231,6 +232,13 @@ async function start(open) {
   });
   if (hasStarted && nextText.value === question) nextText.value = "";
   show("stage", nextText.value);
+}
+
+// Or a reload would quietly change what the next mark is worth.
+for (const id of ["worth", "penalty"]) {
+  const [field, name] = [byId(id, HTMLInputElement), `quiz ${id} ${page.dataset.uid}`];
+  field.value = localStorage.getItem(name) || field.value;
+  field.addEventListener("input", () => localStorage.setItem(name, field.value));
 }
 
 onSubmit("next", () => start(true));

@@ -64,6 +64,10 @@ export class Line {
       onMessage: ({ destination, payload }) => this.#hear(destination, payload),
       onRefusal: (refusal) => refusal.final && onLost(refusal),
     });
+    // A reload is what people try on a bad network, and it would empty the outbox.
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox.size && !page.hidden) event.preventDefault();
+    });
   }
 
   /** @param {Record<string, string>} [credentials] */

@@ -29,6 +29,7 @@ const HEARTBEAT_MS = 5000;
 const RETRY_MS = 2000;
 const LAST_CALL_SECONDS = 1;
 const SEAT = `secret quiz seat ${page.dataset.uid}`;
+const DRAFT = `quiz draft ${page.dataset.uid}`;
 
 const { show, write, showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
@@ -126,6 +127,9 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat) buzz();
 });
+answerBox.addEventListener("input", () =>
+  sessionStorage.setItem(DRAFT, JSON.stringify({ serial: sent.serial, text: answerBox.value })),
+);
 byId("answer-panel").addEventListener("submit", (event) => {
   event.preventDefault();
   sendAnswer();
@@ -141,7 +145,8 @@ function render() {
   const { quiz, round, you, answers } = line.view;
   if (round.serial !== sent.serial) {
     sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
-    answerBox.value = sent.answer;
+    const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "{}");
+    answerBox.value = draft.serial === round.serial ? draft.text : sent.answer;
   }
   // The stored answer is the tidied one, and another tab may have changed it.
   if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
