@@ -15,7 +15,8 @@ import msgspec
 
 from bench.clients import Client, connected, count_closed
 from bench.figures import Figures, percentiles
-from bench.servers import HOST, Running, gamesite
+from bench.servers import Running, gamesite
+from bench.services import HOST
 from bench.timing import on_schedule, wait_until
 from tests.support.proxy import Proxy
 

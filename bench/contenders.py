@@ -16,15 +16,8 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from bench.dialects import ColyseusPeer, GamesitePeer, Peer, SocketIoPeer, TutorialPeer
-from bench.servers import (
-    GAMESITE,
-    HOST,
-    Running,
-    free_port,
-    gamesite,
-    gamesite_environment,
-    serving,
-)
+from bench.servers import GAMESITE, Running, gamesite, gamesite_environment, serving
+from bench.services import HOST, free_port
 
 PEERS = Path(__file__).with_name("peers")
 DAPHNE = GAMESITE.with_name("daphne")
@@ -79,6 +72,16 @@ def on_separate_cores(server_pid: int) -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
+@contextmanager
+def collector_off() -> Iterator[None]:
+    """A pause of the generator's would count as the server's delay."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @dataclass(frozen=True)
 class Contender:
     title: str
@@ -90,13 +93,8 @@ class Contender:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Running]:
         async with self.start() as server:
-            # A pause of the generator's would count as the server's delay.
-            gc.disable()
-            try:
-                with on_separate_cores(server.pid):
-                    yield server
-            finally:
-                gc.enable()
+            with collector_off(), on_separate_cores(server.pid):
+                yield server
 
 
 CONTENDERS = {

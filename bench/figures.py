@@ -39,9 +39,9 @@ def percentiles(label: str, seconds: Iterable[float]) -> Figures:
 class Meter:
     """What a server and this generator have used since the meter was made."""
 
-    def __init__(self, server_pid: int) -> None:
-        server = psutil.Process(server_pid)
-        self.processes = [server, *server.children(recursive=True)]
+    def __init__(self, *server_pids: int) -> None:
+        servers = [psutil.Process(pid) for pid in server_pids]
+        self.processes = [each for top in servers for each in (top, *top.children(recursive=True))]
         self.began = time.perf_counter()
         self.generator_before = time.process_time()
         self.server_before = self.server_seconds()

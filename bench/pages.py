@@ -14,7 +14,8 @@ from urllib.parse import urlencode
 import httpx
 
 from bench.figures import Figures
-from bench.servers import GAMESITE, free_port, gamesite_environment, serving
+from bench.servers import GAMESITE, gamesite_environment, serving
+from bench.services import free_port
 
 FILL = "import django; django.setup(); from bench.crowd import main; main()"
 

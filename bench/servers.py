@@ -3,18 +3,18 @@
 import asyncio
 import os
 import secrets
-import socket
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
 
-HOST = "127.0.0.1"
+from bench.services import HOST, Postgres, Redis, free_port
+
 START_SECONDS = 60
 STOP_SECONDS = 20
 GAMESITE = Path(sys.executable).with_name("gamesite")
@@ -29,12 +29,6 @@ class Running:
 
     def socket_url(self, path: str) -> str:
         return f"ws://{HOST}:{self.port}{path}"
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return int(probe.getsockname()[1])
 
 
 @asynccontextmanager
@@ -90,3 +84,35 @@ async def gamesite() -> AsyncIterator[Running]:
         command: list[str | Path] = [GAMESITE, "serve", "--port", str(port)]
         async with serving(command, port, gamesite_environment(data)) as server:
             yield server
+
+
+@dataclass
+class Backing:
+    """What the workers of one site share."""
+
+    redis: Redis
+    postgres: Postgres
+    env: dict[str, str]
+
+
+@asynccontextmanager
+async def backing_services() -> AsyncIterator[Backing]:
+    async with Redis().running() as redis, Postgres().running() as postgres:
+        shared = {
+            "REDIS_URL": redis.url,
+            "DATABASE_URL": postgres.url(),
+            "SECRET_KEY": secrets.token_hex(32),
+        }
+        yield Backing(redis, postgres, gamesite_environment(str(redis.folder)) | shared)
+
+
+@asynccontextmanager
+async def gamesite_workers(count: int, backing: Backing) -> AsyncIterator[list[Running]]:
+    """Each has a port of its own, so that a load decides which worker a client meets."""
+    async with AsyncExitStack() as stack:
+        workers = []
+        for _ in range(count):
+            port = free_port()
+            worker = serving([GAMESITE, "serve", "--port", str(port)], port, backing.env)
+            workers.append(await stack.enter_async_context(worker))
+        yield workers

@@ -2,9 +2,10 @@ import shutil
 
 import pytest
 
+from bench.services import Postgres, Redis
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.people import Person
-from tests.support.services import Postgres, Redis
+from tests.support.services import installed
 from tests.support.site import Site, prepare
 
 ONE_WORKER, TWO_WORKERS = "one worker", "two workers"
@@ -29,7 +30,7 @@ def migrated_data(tmp_path_factory):
 @pytest.fixture(scope="session")
 async def postgres(tmp_path_factory):
     """Its database `migrated` has an administrator, and is there to be copied."""
-    server = await Postgres().start()
+    server = await installed(Postgres).start()
     server.migrated = server.new_database()
     data = tmp_path_factory.mktemp("postgres")
     prepare(Site(data, DATABASE_URL=server.url(server.migrated), SECRET_KEY=SECRET_KEY))
@@ -39,7 +40,7 @@ async def postgres(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 async def redis():
-    server = await Redis().start()
+    server = await installed(Redis).start()
     yield server
     server.remove()
 
@@ -97,7 +98,7 @@ def start_site(started, migrated_data, tmp_path_factory):
 
 @pytest.fixture
 async def own_redis():
-    server = await Redis().start()
+    server = await installed(Redis).start()
     yield server
     server.remove()
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from bench.services import Postgres
 from tests.support.cluster import Cluster, shared_settings
 from tests.support.relay import call, join
-from tests.support.services import Postgres
+from tests.support.services import installed
 from tests.support.site import prepare
 from tests.support.waiting import until
 
@@ -109,7 +110,7 @@ async def test_when_redis_restarts_nobody_sees_a_gap_and_the_site_recovers(
 async def test_while_the_database_is_away_nothing_is_called_saved_and_the_site_recovers(
     started, own_redis, split, tmp_path, request
 ):
-    postgres = await Postgres().start()
+    postgres = await installed(Postgres).start()
     request.addfinalizer(postgres.remove)
     cluster = Cluster(tmp_path, **shared_settings(postgres.url(), own_redis))
     prepare(cluster)

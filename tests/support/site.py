@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -13,17 +12,12 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from bench.services import free_port
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 
 BIN = Path(sys.executable).parent
 ADMIN = {"username": "boss", "password": "correct horse battery"}
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 class Site:
@@ -77,8 +71,11 @@ class Site:
     async def stop(self, how=signal.SIGTERM):
         if self.process:
             self.process.send_signal(how)
-            return await asyncio.to_thread(self.process.wait, 20)
+            return await self.exit_status()
         return None
+
+    async def exit_status(self):
+        return await asyncio.to_thread(self.process.wait, 20)
 
     async def kill(self):
         await self.stop(signal.SIGKILL)
