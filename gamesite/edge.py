@@ -39,7 +39,10 @@ class Edge:
             await refuse_host(scope, send)
         elif scope["type"] == "http" and not scope["path"].startswith(settings.STATIC_URL):
             async with self.turns[kind_of_request(scope)]:
-                await self.application(scope, receive, send)
+                if worker.stopping:  # Its thread would be left waiting for a loop that has ended.
+                    await answer(send, 503, "This server is restarting. Try again.")
+                else:
+                    await self.application(scope, receive, send)
         else:
             await self.application(scope, receive, send)
 

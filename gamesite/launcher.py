@@ -58,7 +58,8 @@ class Launcher:
                 loop.remove_reader(sys.stdin)
             stop_listening()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.application.finish_requests(), LAST_REQUESTS_SECONDS)
+                async with asyncio.timeout(LAST_REQUESTS_SECONDS):
+                    await self.application.finish_requests()
             await worker.stop()
         finally:
             self.server.stop()

@@ -1,19 +1,38 @@
 """What a process needs before it serves, whichever command started it."""
 
+import logging
+import os
 import sys
+import threading
 
 from gamesite.locks import claim_data
 from rooms.runtime.daphne_wire import mend_daphne
 from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
 
+logger = logging.getLogger(__name__)
+
 MOST_OPEN_FILES = 65_536
+EXIT_SECONDS = 3
 
 
 def prepare_process() -> None:
     claim_data()
-    mend_daphne(on_shutdown=lambda: spawn(worker.stop()))
+    mend_daphne(on_shutdown=lambda: spawn(shut_down()))
     raise_open_file_limit()
+
+
+async def shut_down() -> None:
+    await worker.stop()
+    # Python waits for every thread, and a request's may wait forever for a room or the database.
+    deadline = threading.Timer(EXIT_SECONDS, exit_now)
+    deadline.daemon = True
+    deadline.start()
+
+
+def exit_now() -> None:
+    logger.warning("The rooms have stopped. Leaving without the work that is still unfinished.")
+    os._exit(0)
 
 
 def raise_open_file_limit() -> None:
