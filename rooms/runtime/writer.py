@@ -13,6 +13,9 @@ from rooms.runtime.tasks import spawn
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
+DEADLOCK = "40P01"  # PostgreSQL has rolled the transaction back, so it can be repeated.
+DEADLOCK_TRIES = 3
+
 Job = Callable[[], Any]
 Outcome = tuple[Any, Exception | None]
 
@@ -61,18 +64,20 @@ class Writer:
         self._task = None
 
 
-def commit(jobs: list[Job]) -> list[Outcome]:
+def commit(jobs: list[Job], tries: int = DEADLOCK_TRIES) -> list[Outcome]:
     try:
         with transaction.atomic():
             return [(job(), None) for job in jobs]
     except (OperationalError, InterfaceError) as error:
-        connection.close()
-        return [(None, error)] * len(jobs)
+        # Workers that reach for the same rooms can lock their rows in opposite orders.
+        if getattr(error.__cause__, "sqlstate", None) != DEADLOCK or tries == 1:
+            connection.close()
+            return [(None, error)] * len(jobs)
     except Exception as error:
         if len(jobs) == 1:
             return [(None, error)]
     finally:
         if connection.vendor != "sqlite":
             connection.close()  # Back to the pool, which checks it before the next commit.
-    # One room's bad write must not undo the others'.
-    return [commit([job])[0] for job in jobs]
+    # One room's bad write must not undo the others', and alone a job locks fewer rows.
+    return [commit([job], max(1, tries - 1))[0] for job in jobs]

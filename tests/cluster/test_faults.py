@@ -2,6 +2,7 @@ import asyncio
 import signal
 from contextlib import suppress
 
+import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 
@@ -82,6 +83,27 @@ async def test_a_graceful_stop_hands_over_at_once_and_ends_no_room(start_cluster
     assert await leaving.stop() == 0
     assert await s.far.close_code() == 4000
     assert (await join(staying, s.room)).connected["players"] == []
+
+
+async def test_a_deadlock_in_the_database_costs_a_room_only_time(start_cluster, split):
+    s = await split(await start_cluster())
+    with psycopg.connect(s.owner.env["DATABASE_URL"], autocommit=True) as rival:
+        # Makes each save want a second lock while it holds the room's row, as a batch does.
+        rival.execute("""
+            create function second_lock() returns trigger language plpgsql
+                as 'begin perform pg_advisory_xact_lock(1); return new; end';
+            create trigger second_lock after update of state on rooms_server
+                for each row execute function second_lock();
+            set deadlock_timeout = '1min';
+            select pg_advisory_lock(1);
+        """)
+        merging = asyncio.create_task(merge(s.owner, s.data_route, "once"))
+        await until(lambda: rival.execute("select 1 from pg_locks where not granted").fetchone())
+        await asyncio.to_thread(rival.execute, "update rooms_server set member_count = 2")
+    assert await merging
+    assert (await call(s.other, s.data_route))["data"] == {"list": ["once"]}
+    await s.near.send("still here")
+    await s.far.find(data="still here")
 
 
 async def test_when_redis_restarts_nobody_sees_a_gap_and_the_site_recovers(
