@@ -1,5 +1,6 @@
 """Readers for the variables that need more than a cast. Each names what is wrong."""
 
+import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,7 +14,8 @@ env = Env()
 
 
 def text(name: str, default: str = "") -> str:
-    return str(env.str(name, "")).strip() or default
+    # Not through `env`, which takes a key that starts with $ for the name of another variable.
+    return os.environ.get(name, "").strip() or default
 
 
 def number(name: str, default: int) -> int:

@@ -8,9 +8,10 @@ from uuid import uuid4
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from bench.services import free_port
 from gamesite.logs import Formatter
 from tests.support.people import Person
-from tests.support.site import Site, free_port
+from tests.support.site import Site
 
 pytestmark = pytest.mark.one_worker
 
@@ -42,6 +43,11 @@ def test_a_bad_variable_is_named(tmp_path, variable, value):
     assert result.returncode == 1
     assert variable in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_secret_that_starts_with_a_dollar_is_taken_as_it_is(tmp_path):
+    shown = Site(tmp_path, SECRET_KEY="$HOME", metrics_token="$x").manage("diffsettings").stdout
+    assert {"SECRET_KEY = '$HOME'", "METRICS_TOKEN = '$x'  ###"} <= set(shown.splitlines())
 
 
 async def test_a_log_gets_no_setup_link_and_the_secret_key_is_private(tmp_path):
