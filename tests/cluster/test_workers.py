@@ -6,10 +6,11 @@ from collections import Counter
 import psutil
 from redis.asyncio import Redis
 
+from bench.services import free_port
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.people import Person
 from tests.support.relay import call, create_room, join
-from tests.support.site import Site, free_port
+from tests.support.site import Site
 from tests.support.waiting import until
 
 TOKEN = {"Authorization": "Bearer let me see"}
@@ -88,6 +89,7 @@ async def test_serve_shares_one_port_evenly_and_replaces_a_worker_that_dies(
 
     before = await spread()
     assert len(before) == 2
+    assert postgres.port not in [c.raddr.port for c in supervisor.net_connections() if c.raddr]
     assert min(before.values()) >= 12
     psutil.Process(victim := next(iter(before))).kill()
     after = await spread()

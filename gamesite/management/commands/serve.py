@@ -71,6 +71,8 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot use the database: {error}") from None
         finally:
             connection.close()
+            if close_pool := getattr(connection, "close_pool", None):
+                close_pool()  # A supervisor would keep its connections for good, unused.
 
     def announce(self, host: str, port: int, needs_admin: bool) -> None:
         host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")
