@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cache
+from pathlib import Path
 from zlib import crc32
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
+
+
+def file_lock(sqlite_file: Path, name: str, *, wait: bool) -> BaseFileLock:
+    return FileLock(f"{sqlite_file}.{name}.lock", blocking=wait, thread_local=False)
 
 
 @contextmanager
 def database_lock(name: str, *, wait: bool) -> Iterator[None]:
     """Raises Timeout if another process has it and `wait` is false."""
     if connection.vendor == "sqlite":
-        path = f"{connection.settings_dict['NAME']}.{name}.lock"
-        with FileLock(path, blocking=wait, thread_local=False):
+        with file_lock(connection.settings_dict["NAME"], name, wait=wait):
             yield
         return
     import psycopg
