@@ -1,9 +1,11 @@
 import shutil
+from contextlib import AsyncExitStack
 
 import pytest
 
 from bench.services import Postgres, Redis
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
+from tests.support.nginx import Nginx
 from tests.support.people import Person
 from tests.support.services import installed
 from tests.support.site import Site, prepare
@@ -112,6 +114,20 @@ def start_cluster(postgres, own_redis, started, tmp_path):
         return started(Cluster(tmp_path, **shared_settings(database, own_redis) | options))
 
     return start
+
+
+@pytest.fixture
+async def behind_nginx():
+    """Takes `start_site` or `start_cluster`, and its options. Returns the `Nginx` in front."""
+    nginx = installed(Nginx)
+    async with AsyncExitStack() as stack:
+
+        async def start(start_workers, **options):
+            site = await start_workers(url=nginx.url, **options)
+            nginx.stand_before(getattr(site, "workers", [site]))
+            return await stack.enter_async_context(nginx.running())
+
+        yield start
 
 
 @pytest.fixture
