@@ -1,6 +1,7 @@
 """Runs one load and prints its figures, or compares Gamesite with other servers."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from types import ModuleType
 
@@ -11,6 +12,7 @@ from bench import (
     buzzar,
     buzzar_fairness,
     capacity,
+    chaos,
     idle,
     pages,
     relay,
@@ -31,6 +33,7 @@ LOADS: dict[str, ModuleType] = {
     "fairness": buzzar_fairness,
     "simplecity": simplecity,
     "pages": pages,
+    "chaos": chaos,
 }
 
 
@@ -64,6 +67,8 @@ def main() -> None:
         return
     figures = run_load(options)
     print(json.dumps(figures) if options.json else table(options.load, figures))
+    if figures.get("violations"):
+        sys.exit(1)
 
 
 if __name__ == "__main__":
