@@ -1,0 +1,83 @@
+"""The Resource Definition File, .rdf: which picture has which id."""
+
+import struct
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from nightwatch.files.reading import FileError, Part, convert, read_document
+
+PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+MOST_CELLS = 4096
+
+Size = Annotated[int, Meta(ge=1)]
+
+
+class Entry(Part):
+    id: Annotated[int, Meta(ge=0, le=1_000_000)]
+    source: str
+    # Of one cell. The default is a square as tall as the picture.
+    width: Size | None = None
+    height: Size | None = None
+    # How long an animation shows each cell.
+    milliseconds: Size = 120
+
+
+class ResourceFile(Part):
+    version: float
+    data: dict[str, Any]
+
+
+class Resource(Struct, rename="pascal"):
+    name: str
+    id: int
+    source: str
+    width: int
+    height: int
+    cells: int
+    # Only an animation has this. Its cells share one id, where a sheet's take one each.
+    milliseconds: int | None
+
+    @property
+    def ids(self) -> range:
+        return range(self.id, self.id + (1 if self.milliseconds else self.cells))
+
+
+def read_resources(data: bytes, open_source: Callable[[str], bytes]) -> list[Resource]:
+    """`open_source` gives the picture at a path beside the file, or raises OSError."""
+    resources, owners = [], dict[int, str]()
+    for name, value in read_document(data, "N_Resources", ResourceFile).data.items():
+        place = f"N_Resources.Data.{name}"
+        resource = describe(name, convert(value, Entry, place), open_source, place)
+        for texture in resource.ids:
+            if owners.setdefault(texture, name) != name:
+                raise FileError(place, f"{owners[texture]} has the id {texture} already.")
+        resources.append(resource)
+    return resources
+
+
+def describe(name: str, entry: Entry, open_source: Callable[[str], bytes], place: str) -> Resource:
+    path = PurePosixPath(entry.source.strip())
+    kind = path.suffix.lower()
+    if kind not in (".spr", ".anm", ".png") or path.is_absolute() or ".." in path.parts:
+        raise FileError(place, "Source must be a .spr, .anm or .png in or below this folder.")
+    try:
+        picture = open_source(str(path))
+    except (OSError, ValueError):
+        raise FileError(place, f"{str(path)!r} cannot be opened.") from None
+    if not picture.startswith(PNG_START) or len(picture) < len(PNG_START) + 8:
+        raise FileError(place, f"{path} is not a PNG picture.")
+    across, down = struct.unpack_from("!II", picture, len(PNG_START))
+    height = down if kind == ".png" else entry.height or down
+    width = across if kind == ".png" else entry.width or height
+    if not across or not down or across % width or down % height:
+        raise FileError(
+            place, f"{across} by {down} pixels do not make cells of {width} by {height}."
+        )
+    cells = (across // width) * (down // height)
+    if cells > MOST_CELLS:
+        raise FileError(place, f"a picture may have at most {MOST_CELLS} cells.")
+    milliseconds = entry.milliseconds if kind == ".anm" else None
+    return Resource(name, entry.id, str(path), width, height, cells, milliseconds)

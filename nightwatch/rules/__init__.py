@@ -1,0 +1,1 @@
+"""The game itself: no Django, sockets or clock. Time is counted in ticks."""

@@ -1,0 +1,39 @@
+"""What a player can ask for in a heist: the document's N_Update, and what comes of it."""
+
+from msgspec import Struct
+
+from nightwatch.rules.figures import Role, Speed
+from nightwatch.rules.ground import Direction
+from nightwatch.rules.heist import Heist
+
+
+class Order(Struct, rename="pascal", omit_defaults=True):
+    direction: Direction | None = None
+    speed: Speed | None = None
+    pickup: int | None = None
+    knockout: int | None = None
+    escaped: bool | None = None
+    caught: bool | None = None
+    guard: int | None = None
+    smoke: bool | None = None
+    # When it is to take effect. A page that runs ahead of the server predicts exactly with it.
+    tick: int | None = None
+
+
+def obey(heist: Heist, role: Role, order: Order) -> list[str]:
+    """Returns the keys that were refused. The others have taken effect."""
+    is_thief, refused = role == "Thief", []
+    if order.guard is not None and not is_thief and not heist.select(order.guard):
+        return ["Guard"]
+    heist.steer(role, order.direction, order.speed)
+    if order.smoke and not (is_thief and heist.throw_smoke()):
+        refused.append("Smoke")
+    if order.knockout is not None and not (is_thief and heist.knock_out(order.knockout)):
+        refused.append("Knockout")
+    if order.pickup is not None and not (is_thief and heist.pick_up(order.pickup)):
+        refused.append("Pickup")
+    if order.escaped and not (is_thief and heist.escape()):
+        refused.append("Escaped")
+    if order.caught:  # A real capture ends the heist before anybody could claim it.
+        refused.append("Caught")
+    return refused
