@@ -1,0 +1,29 @@
+from datetime import timedelta
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from rooms.games import GameKind, register
+
+
+class NightwatchConfig(AppConfig):
+    name = "nightwatch"
+
+    def ready(self) -> None:
+        from nightwatch import forms, queue, records, room, urls
+
+        register(
+            GameKind(
+                slug=records.SLUG,
+                title=_("Nightwatch"),
+                blurb=_("One thief, a few torches, and until dawn. A stealth duel for two."),
+                room=room.TableRoom,
+                services={records.QUEUE: queue.QueueRoom},
+                form=forms.TableForm,
+                keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
+                play_now=lambda options: True,
+                urlpatterns=urls.urlpatterns,
+                websocket_urlpatterns=urls.websocket_urlpatterns,
+            )
+        )

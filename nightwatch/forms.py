@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from nightwatch import catalogue
+from nightwatch.options import FIRST_LEVEL, Options
+from rooms.forms import RoomForm
+
+
+def level_choices() -> list[tuple[str, str]]:
+    return [(offer.key, offer.name) for offer in catalogue.offers()]
+
+
+class TableForm(RoomForm):
+    limit = forms.IntegerField(min_value=2, max_value=2, initial=2, widget=forms.HiddenInput)
+    level = forms.ChoiceField(label=_("Level"), choices=level_choices, initial=FIRST_LEVEL)
+    role = forms.ChoiceField(
+        label=_("Your role"),
+        initial="Thief",
+        choices=[("Thief", _("Thief")), ("Guard", _("Guards"))],
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        link = _("Or find a quick match, or play the computer")
+        self.fields["name"].help_text = format_html(
+            '<a href="{}">{}</a>', reverse("nightwatch"), link
+        )
+
+    def options(self) -> dict[str, Any]:
+        return Options(self.cleaned_data["level"], self.cleaned_data["role"]).stored()

@@ -1,0 +1,113 @@
+"""Matchmaking. The queue is a room, so it has one owner however many workers there are."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from uuid import uuid4
+
+from django.urls import reverse
+
+from nightwatch import protocol, records
+from nightwatch.options import Booking, Options
+from nightwatch.protocol import Fault
+from nightwatch.rules.figures import OTHER, Role
+from nightwatch.rules.pairing import KEY_SECONDS, Pairing, Wish, pair
+from rooms.runtime.closing import Close
+from rooms.runtime.members import Connection, Member
+from rooms.runtime.room import Room
+from rooms.runtime.timers import Timer
+
+WAIT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Ticket:
+    wish: Wish
+    # A page is told its room's address, where any other socket is sent on to the room.
+    is_page: bool = False
+    # Seconds already spent in a queue that has closed since.
+    waited: float = 0
+
+
+@dataclass(eq=False)
+class Waiter:
+    connection: Connection
+    ticket: Ticket
+    since: float
+    timers: list[Timer] = field(default_factory=list)
+    meets_strangers: bool = False
+    # Its match's room is being made.
+    is_paired: bool = False
+
+    def booking(self, role: Role) -> Booking:
+        player_id = self.connection.visitor.player_id if self.ticket.is_page else None
+        return Booking(role, str(uuid4()), player_id)
+
+
+class QueueRoom(Room[Ticket]):
+    def load(self, state: str) -> None:
+        self.waiters: dict[Connection, Waiter] = {}
+
+    def on_join(self, member: Member) -> None:
+        self.remove_member(member.id)  # Nobody has a seat here.
+
+    def on_message(self, connection: Connection, message: Ticket) -> None:
+        waiter = self.waiters[connection] = Waiter(connection, message, self.now() - message.waited)
+        waiter.timers = [
+            self.after(max(0, KEY_SECONDS - message.waited), self.open_to_strangers, waiter),
+            self.after(max(0, WAIT_SECONDS - message.waited), self.give_up, waiter),
+        ]
+        self.seek_partner(waiter)
+
+    def on_disconnect(self, connection: Connection) -> None:
+        if waiter := self.waiters.pop(connection, None):
+            for timer in waiter.timers:
+                timer.cancel()
+
+    def open_to_strangers(self, waiter: Waiter) -> None:
+        waiter.meets_strangers = True
+        self.seek_partner(waiter)
+
+    def give_up(self, waiter: Waiter) -> None:
+        if waiter.is_paired:  # Should its partner go meanwhile, it is asked again.
+            waiter.timers.append(self.after(1, self.give_up, waiter))
+        else:
+            self.send(waiter.connection, protocol.error(Fault.NO_MATCH))
+            self.dismiss(waiter.connection, Close.GOODBYE)
+
+    def seek_partner(self, waiter: Waiter) -> None:
+        if waiter.is_paired:
+            return
+        for other in sorted(self.waiters.values(), key=lambda each: each.since):
+            if other is waiter or other.is_paired:
+                continue
+            first, second = (other, waiter) if other.since <= waiter.since else (waiter, other)
+            patient = first.meets_strangers and second.meets_strangers
+            if pairing := pair(first.ticket.wish, second.ticket.wish, strangers_may_meet=patient):
+                self.book(first, second, pairing)
+                return
+
+    def book(self, first: Waiter, second: Waiter, pairing: Pairing) -> None:
+        first.is_paired = second.is_paired = True
+        role, venue = pairing.first_role, pairing.venue
+        bookings = {first: first.booking(role), second: second.booking(OTHER[role])}
+        options = Options(venue.level, relayed=not venue.refereed, bookings=[*bookings.values()])
+        private = first.ticket.wish.private or second.ticket.wish.private
+        opening = partial(records.open_match, options, private=private)
+        self.query(opening, partial(self.send_to_match, bookings))
+
+    def send_to_match(self, bookings: dict[Waiter, Booking], server_id: int) -> None:
+        present = [waiter for waiter in bookings if waiter.connection in self.waiters]
+        if len(present) < len(bookings):
+            self.query(partial(records.end_match, server_id), lambda _: None)
+            for waiter in present:
+                waiter.is_paired = False
+                self.seek_partner(waiter)
+            return
+        for waiter, booking in bookings.items():
+            connection = waiter.connection
+            self.on_disconnect(connection)
+            if waiter.ticket.is_page:
+                self.send(connection, protocol.frame("N_Room", reverse("room", args=[server_id])))
+                self.dismiss(connection, Close.GOODBYE)
+            else:
+                self.send_on(connection, server_id, booking.seat)

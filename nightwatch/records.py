@@ -1,0 +1,75 @@
+"""The rooms that the site opens by itself: the queue, and one for each pair that it finds."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from nightwatch import catalogue
+from nightwatch.options import Options
+from rooms import lifecycle
+from rooms.models import Admission, Player, Server
+from rooms.refusals import RefusalError
+from rooms.runtime.bus import RoomsChanged, bus
+
+SLUG = "nightwatch"
+QUEUE = "queue"
+KEEP_QUEUE = timedelta(days=30)
+KEEP_MATCH = timedelta(minutes=1)
+
+
+def the_queue() -> Server:
+    """Made when first needed, and again whenever it has ended."""
+    queues = Server.objects.filter(game__kind=SLUG, options__service=QUEUE)
+    if queue := queues.live().order_by("pk").first():
+        return queue
+    lifecycle.end_rooms(queues.filter(lease="", expires_at__lte=timezone.now()))
+    queue = Server(
+        # Of two workers that make it at once, the unique name lets one succeed.
+        name="Nightwatch queue",
+        name_is_unique=True,
+        description="People wait here for a match. If you close it, a new one opens.",
+        visibility=Server.Visibility.UNLISTED,
+        options={"service": QUEUE},
+        keep_empty=KEEP_QUEUE,
+    )
+    try:
+        return save_new(queue)
+    except RefusalError:
+        if rival := queues.live().first():
+            return rival
+        raise
+
+
+def open_match(options: Options, *, private: bool) -> int:
+    """Its name holds nothing that a client typed."""
+    level = None if options.relayed else catalogue.find_level(options.level)
+    server = Server(
+        name=_("Quick match: %(level)s") % {"level": level.name} if level else _("Relayed match"),
+        limit=2,
+        locked=True,
+        visibility=Server.Visibility.UNLISTED if private else Server.Visibility.PUBLIC,
+        made_by_api=not any(booking.player_id for booking in options.bookings),
+        options=options.stored(),
+        keep_empty=KEEP_MATCH,
+    )
+    save_new(server)
+    for player in Player.objects.filter(pk__in=[each.player_id for each in options.bookings]):
+        Admission.objects.create(server=server, player=player, seated=True)
+    return server.pk
+
+
+def end_match(server_id: int) -> None:
+    lifecycle.end_rooms(Server.objects.filter(pk=server_id))
+
+
+@transaction.atomic
+def save_new(server: Server) -> Server:
+    """No address pays for these from its allowance of rooms: searches have one of their own."""
+    server.game = lifecycle.built_in_game(SLUG)
+    server.expires_at = timezone.now() + server.keep_empty
+    server.state_version = server.kind.room_for(server.options).state_version
+    lifecycle.save_under_a_free_code(server)
+    bus.publish(RoomsChanged([server.pk]))
+    return server

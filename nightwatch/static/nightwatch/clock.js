@@ -1,0 +1,66 @@
+// Where the server's ticks fall on this page's clock.
+
+import { TICK_MS } from "./level.js";
+
+const STATES_KEPT = 40;
+const TRIPS_KEPT = 6;
+const MARGIN_MS = 25;
+const MOST_LEAD_MS = 800;
+// A correction smaller than this is spread out, so that nothing jumps.
+const JUMP_MS = 300;
+const SLEW = 0.08;
+
+export class TickClock {
+  /** @type {number[]} When tick 0 would have arrived, going by each recent state. */
+  #origins = [];
+  /** @type {number[]} */
+  #trips = [];
+  #ownOrigin = NaN;
+  #askedAt = 0;
+
+  get isRunning() {
+    return this.#origins.length > 0;
+  }
+
+  reset() {
+    this.#origins = [];
+    this.#ownOrigin = NaN;
+  }
+
+  /**
+   * @param {number} tick
+   * @param {number} now
+   */
+  hear(tick, now) {
+    this.#origins = [...this.#origins.slice(1 - STATES_KEPT), now - tick * TICK_MS];
+  }
+
+  /** @param {number} ms */
+  noteRoundTrip(ms) {
+    this.#trips = [...this.#trips.slice(1 - TRIPS_KEPT), ms];
+  }
+
+  /**
+   * The moment at which to show others: just old enough to lie between two states.
+   * @param {number} now
+   */
+  behind(now) {
+    return this.isRunning ? (now - Math.min(...this.#origins)) / TICK_MS - 1.3 : 0;
+  }
+
+  /**
+   * The moment at which to show oneself: an order sent now is in time for the tick after it.
+   * @param {number} now
+   */
+  ahead(now) {
+    if (!this.isRunning) return 0;
+    // The second slowest, so that one stall does not count.
+    const trip = [...this.#trips].sort((a, b) => b - a).slice(0, 2).at(-1) ?? 0;
+    const wanted = Math.min(...this.#origins) - Math.min(MOST_LEAD_MS, trip + MARGIN_MS);
+    const [error, most] = [wanted - this.#ownOrigin, Math.max(0, now - this.#askedAt) * SLEW];
+    const isSmall = Math.abs(error) < JUMP_MS;
+    this.#ownOrigin = isSmall ? this.#ownOrigin + Math.max(-most, Math.min(most, error)) : wanted;
+    this.#askedAt = now;
+    return (now - this.#ownOrigin) / TICK_MS;
+  }
+}

@@ -1,0 +1,175 @@
+// One match on the page, from N_Setup to N_Result.
+
+import { byId } from "../rooms/dom.js";
+import { gettext } from "../rooms/text.js";
+import { loadLevel, loadTextures } from "./assets.js";
+import { Heist } from "./heist.js";
+import * as hud from "./hud.js";
+import { TICK_MS } from "./level.js";
+import { Placing } from "./placing.js";
+import { play } from "./sounds.js";
+import { LevelView } from "./view.js";
+
+/** @import {TickClock} from "./clock.js" */
+/** @import {Controls} from "./controls.js" */
+/** @import {Post, Role, Scene, State} from "./types.js" */
+
+// A knockout that is pressed a little early still lands.
+const SWING_MS = 350;
+
+export class Match {
+  phase = "Load";
+  /** @type {LevelView | null} */
+  view = null;
+  /** @type {Placing | null} */
+  placing = null;
+  /** @type {Heist | null} */
+  heist = null;
+  #endsAt = 0;
+  #count = "";
+  #swingsUntil = 0;
+
+  /**
+   * @param {{Level: string, Role?: Role}} setup
+   * @param {{send(name: string, body: unknown): void, clock: TickClock, controls: Controls}} page
+   */
+  constructor({ Level, Role }, page) {
+    this.role = Role ?? null;
+    this.page = page;
+    page.clock.reset();
+    hud.forgetNews();
+    this.#load(Level);
+  }
+
+  get isSteerable() {
+    return Boolean(this.heist && this.role && this.phase !== "Over");
+  }
+
+  /** @param {string} key */
+  async #load(key) {
+    try {
+      const [level, textures] = await Promise.all([loadLevel(key), loadTextures()]);
+      this.view = new LevelView(byId("board", HTMLCanvasElement), level, textures);
+    } catch {
+      hud.announce(gettext("The level could not be loaded. Reload the page."));
+    }
+    if (this.role && this.phase === "Load") {
+      this.page.send("N_LevelLoad", this.view ? "Success" : "Failed");
+    }
+    this.#offerPlacing();
+  }
+
+  /** @param {{Name: string, Seconds: number}} phase */
+  enter({ Name, Seconds }) {
+    this.phase = Name;
+    this.#endsAt = performance.now() + 1000 * Seconds;
+    this.#offerPlacing();
+  }
+
+  #offerPlacing() {
+    const mayPlace = this.role === "Guard" && this.phase === "Prepare";
+    this.placing = mayPlace && this.view ? new Placing(this.view.level) : null;
+  }
+
+  submitPosts() {
+    if (this.placing && this.phase === "Prepare") this.page.send("N_Init", this.placing.message);
+    byId("board").focus({ preventScroll: true });
+  }
+
+  /** @param {{Positions: Post[0][], Directions?: Post[1][]}} init */
+  verify({ Positions, Directions = [] }) {
+    if (this.role !== "Thief") return;
+    /** @type {Post[]} */
+    this.posts = Positions.map((tile, number) => [tile, Directions[number] ?? "S"]);
+    this.page.send("N_Verify", "Accepted"); // The referee has checked them.
+  }
+
+  /** @param {State} state */
+  hear(state) {
+    if (!this.heist && this.view) {
+      this.heist = new Heist(this.view.level, this.role, state, {
+        clock: this.page.clock,
+        send: (order) => this.page.send("N_Update", order),
+        tell: (what, number = 0) => this.#happened(what, number),
+      });
+      this.heist.remember(this.posts ?? []);
+      if (this.page.controls.direction) this.steer();
+    }
+    this.heist?.hear(state);
+  }
+
+  end() {
+    this.phase = "Over";
+    this.placing = null;
+    if (this.heist) this.heist.isOver = true;
+  }
+
+  /** @param {number} [guard] */
+  steer(guard) {
+    const { direction, speed } = this.page.controls;
+    this.heist?.steer(direction, speed, guard);
+  }
+
+  /** @param {number} guard */
+  select(guard) {
+    if (this.placing?.posts[guard]) this.placing.selected = guard;
+    else if (this.role === "Guard" && this.heist?.state.Guards[guard]) this.steer(guard);
+  }
+
+  selectNext() {
+    const { Guards = [] } = this.heist?.state ?? {};
+    const after = (this.heist?.steered ?? 0) + 1;
+    const next = [...Guards.slice(after), ...Guards].find(({ Mood }) => Mood !== "Down");
+    if (next) this.select(next.Number);
+  }
+
+  knockOut() {
+    if (this.phase === "Play") this.#swingsUntil = performance.now() + SWING_MS;
+  }
+
+  missed() {
+    this.#swingsUntil = 0;
+    hud.announce(gettext("Creep up right behind a guard first."));
+  }
+
+  throwSmoke() {
+    if (this.phase !== "Play" || !this.heist?.state.Smoke) return;
+    const Tick = Math.floor(this.page.clock.ahead(performance.now())) + 1;
+    this.page.send("N_Update", { Smoke: true, Tick });
+  }
+
+  /**
+   * @param {string} what
+   * @param {number} number
+   */
+  #happened(what, number) {
+    play(what);
+    hud.report(what, this.role, number);
+    if (what === "knockout" && this.role === "Guard" && number === this.heist?.steered) {
+      this.selectNext();
+    }
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    const { view, heist, role, phase } = this;
+    if (!view) return;
+    if (this.#swingsUntil && heist?.strike()) this.#swingsUntil = 0;
+    else if (this.#swingsUntil && now > this.#swingsUntil) this.missed();
+    /** @type {Scene} */
+    const scene = heist?.scene(now) ?? this.placing?.scene() ?? view.level.opening([]);
+    view.draw(scene, now);
+    const { Items, Seconds } = view.level.data;
+    const remaining = (this.#endsAt - now) / 1000;
+    const played = ((heist?.state.Tick ?? 0) * TICK_MS) / 1000;
+    hud.showClock(phase === "Prepare" ? remaining : Seconds - played);
+    hud.write("loot", `${scene.taken.length}/${Items.length}`);
+    hud.advise(role, phase, Items.length - scene.taken.length);
+    if (role === "Thief") hud.showThiefsTools(heist?.state);
+    if (role === "Guard") hud.showGuardButtons(scene.guards, scene.selected, (n) => this.select(n));
+    byId("arena").classList.toggle("exposed", Boolean(heist?.state.Seen) && phase === "Play");
+    const count = phase === "Countdown" ? String(Math.max(1, Math.ceil(remaining))) : "";
+    if (count && count !== this.#count) play("count");
+    hud.write("countdown", (this.#count = count));
+  }
+}

@@ -1,0 +1,155 @@
+// A Nightwatch room's page: ties the socket to the table, the match and the controls.
+
+import { byId, toast } from "../rooms/dom.js";
+import { RoomPage } from "../rooms/room-page.js";
+import { gettext } from "../rooms/text.js";
+import { TickClock } from "./clock.js";
+import { Controls, DIRECTION_KEYS, isForTheGame } from "./controls.js";
+import { announce, onPress } from "./hud.js";
+import { Match } from "./match.js";
+import { showPreview } from "./preview.js";
+import { play } from "./sounds.js";
+import { TablePanel } from "./table.js";
+
+/** @import {Result} from "./types.js" */
+
+const PING_MS = 1000;
+// The last moment of a match stays in view this long.
+const LINGER_MS = 1400;
+const [NOT_LOADED, REFUSED] = [135, 139];
+
+const [arena, board] = [byId("arena"), byId("board", HTMLCanvasElement)];
+const clock = new TickClock();
+const controls = new Controls(
+  () => Boolean(match?.isSteerable),
+  () => match?.steer(),
+);
+/** @type {Match | null} */
+let match = null;
+let shownLevel = "";
+
+/** @type {Record<string, (body: any) => void>} */
+const messages = {
+  N_Table(table) {
+    panel.show(table);
+    if (!table.Playing && match && match.phase !== "Over") finish(null);
+    if (!match && table.Level !== shownLevel) {
+      shownLevel = table.Level;
+      showPreview(byId("backdrop", HTMLCanvasElement), table.Level);
+    }
+    const opponent = table.Seats[panel.role === "Thief" ? "Guard" : "Thief"];
+    if (match && room.list.members.get(opponent)?.connected === false) {
+      announce(gettext("Your opponent’s connection has dropped."));
+    }
+  },
+  N_Setup(setup) {
+    match?.end();
+    match = new Match(setup, { send, clock, controls });
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    showPhase();
+    board.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  },
+  N_Phase(phase) {
+    match?.enter(phase);
+    showPhase();
+  },
+  N_Force: () => match?.submitPosts(),
+  N_Init: (init) => match?.verify(init),
+  N_State: (state) => match?.hear(state),
+  N_Result: finish,
+  N_Pong: (sentAt) => clock.noteRoundTrip(performance.now() - sentAt),
+  N_Error({ Code, Message }) {
+    if (Code === NOT_LOADED) toast(Message);
+    if (Code === REFUSED) match?.missed(); // A knockout is the only claim that this page makes.
+  },
+};
+
+const room = new RoomPage((message) => {
+  for (const [name, body] of Object.entries(message)) messages[name]?.(body);
+});
+const panel = new TablePanel(room, (choice) => send("N_Table", choice));
+
+/**
+ * @param {string} name
+ * @param {unknown} body
+ */
+function send(name, body) {
+  room.socket.send(JSON.stringify({ [name]: body }));
+}
+
+function showPhase() {
+  arena.dataset.phase = match?.phase ?? "Table";
+  arena.dataset.role = match?.role ?? "";
+  document.body.classList.toggle("in-match", Boolean(match));
+}
+
+/** @param {Result | null} result */
+function finish(result) {
+  const ended = match;
+  if (!ended) return;
+  ended.end();
+  showPhase();
+  panel.showResult(result, ended.role);
+  if (result?.Winner && ended.role) play(result.Winner === ended.role ? "won" : "lost");
+  const backToTable = () => {
+    if (match !== ended) return;
+    match = null;
+    showPhase();
+    if (panel.table) messages.N_Table(panel.table);
+    byId("verdict").focus({ preventScroll: true });
+  };
+  setTimeout(backToTable, ended.heist ? LINGER_MS : 0);
+}
+
+addEventListener("keydown", (event) => {
+  const { code, repeat, target } = event;
+  const pressesAButton = target instanceof Element && target.closest("button, a");
+  if (!match || !isForTheGame(event) || (pressesAButton && ["Space", "Enter"].includes(code))) return;
+  const { placing, role } = match;
+  if (code === "Space" || (placing && code in DIRECTION_KEYS)) event.preventDefault();
+  if (placing && code in DIRECTION_KEYS) placing.nudge(DIRECTION_KEYS[code]);
+  if (repeat) return;
+  if (/^(Digit|Numpad)[1-9]$/.test(code)) match.select(Number(code.at(-1)) - 1);
+  if (code === "Enter" && placing) match.submitPosts();
+  if (code === "KeyE" && role === "Thief") match.throwSmoke();
+  if (code !== "Space") return;
+  if (placing) placing.turn();
+  else if (role === "Thief") match.knockOut();
+  else match.selectNext();
+});
+
+board.addEventListener("pointerdown", (event) => {
+  if (!match?.view) return;
+  const point = match.view.pointAt(event);
+  if (match.placing) {
+    board.setPointerCapture(event.pointerId);
+    if (!match.placing.press(point)) announce(gettext("Guards start on open floor, outside the stripes."));
+    return;
+  }
+  const { Guards = [] } = match.heist?.state ?? {};
+  const touched = Guards.find(({ X, Y }) => Math.hypot(X - point.X, Y - point.Y) < point.leeway);
+  if (touched) match.select(touched.Number);
+});
+board.addEventListener("pointermove", (event) => {
+  if (match?.view) match.placing?.drag(match.view.pointAt(event));
+});
+board.addEventListener("lostpointercapture", () => match?.placing?.release());
+
+onPress(byId("knockout"), () => match?.knockOut());
+onPress(byId("smoke"), () => match?.throwSmoke());
+onPress(byId("turn"), () => match?.placing?.turn());
+byId("placed").addEventListener("click", () => match?.submitPosts());
+
+setInterval(() => match && send("N_Ping", performance.now()), PING_MS);
+
+function drawFrame() {
+  requestAnimationFrame(drawFrame);
+  match?.draw(performance.now());
+}
+drawFrame();
+
+if (location.hash === "#invite") {
+  history.replaceState(null, "", location.pathname);
+  byId("invite", HTMLDialogElement).showModal();
+}

@@ -1,0 +1,109 @@
+// The defender's 30 seconds: where each guard stands, and which way it faces.
+
+import { BEARINGS, centre, radians, STEPS, UNIT } from "./level.js";
+
+/** @import {Level} from "./level.js" */
+/** @import {Direction, Point, Post, Scene, Tile} from "./types.js" */
+
+/** @type {Direction[]} */
+const CLOCKWISE = ["N", "E", "S", "W"];
+const SNAP = 1.5 * UNIT;
+
+export class Placing {
+  selected = 0;
+  /** @type {{hasMoved: boolean, wasOnGuard: boolean} | null} */
+  #drag = null;
+
+  /** @param {Level} level */
+  constructor(level) {
+    this.level = level;
+    /** @type {Post[]} */
+    this.posts = structuredClone(level.data.Guards);
+  }
+
+  get message() {
+    return { Positions: this.posts.map(([tile]) => tile), Directions: this.posts.map(([, d]) => d) };
+  }
+
+  /** @returns {Scene} */
+  scene() {
+    return { ...this.level.opening(this.posts), role: "Guard", placing: true, selected: this.selected };
+  }
+
+  /**
+   * Takes hold of the guard there, or else brings the selected one.
+   * @param {Point & {leeway: number}} point
+   * @returns {boolean} False if no guard may stand there.
+   */
+  press(point) {
+    const distances = this.posts.map(([tile]) => distance(centre(tile), point));
+    const wasOnGuard = Math.min(...distances) < point.leeway;
+    if (wasOnGuard) this.selected = distances.indexOf(Math.min(...distances));
+    else if (!this.#bringTo(point)) return false;
+    this.#drag = { hasMoved: false, wasOnGuard };
+    return true;
+  }
+
+  /** @param {Point & {leeway: number}} point */
+  drag(point) {
+    if (!this.#drag) return;
+    this.#drag.hasMoved ||= distance(centre(this.posts[this.selected][0]), point) > point.leeway;
+    if (this.#drag.hasMoved) this.#bringTo(point);
+  }
+
+  release() {
+    if (!this.#drag) return;
+    if (!this.#drag.wasOnGuard) this.selected = (this.selected + 1) % this.posts.length;
+    else if (!this.#drag.hasMoved) this.turn();
+    this.#drag = null;
+  }
+
+  turn() {
+    const post = this.posts[this.selected];
+    post[1] = CLOCKWISE[(CLOCKWISE.indexOf(post[1]) + 1) % CLOCKWISE.length];
+  }
+
+  /**
+   * To the next tile that way on which a guard may stand, over any wall.
+   * @param {Direction} direction
+   */
+  nudge(direction) {
+    const [[column, row]] = this.posts[this.selected];
+    const [dx, dy] = STEPS[direction];
+    for (let steps = 1; steps < Math.max(this.level.width, this.level.height); steps++) {
+      /** @type {Tile} */
+      const tile = [column + dx * steps, row + dy * steps];
+      if (!this.#isFree(tile)) continue;
+      this.posts[this.selected][0] = tile;
+      return;
+    }
+  }
+
+  /** @param {Tile} tile */
+  #isFree(tile) {
+    const others = this.posts.filter((_, number) => number !== this.selected);
+    return this.level.allowsPost(tile) && !others.some(([each]) => String(each) === String(tile));
+  }
+
+  /** @param {Point} point */
+  #bringTo(point) {
+    const [column, row] = [Math.floor(point.X / UNIT), Math.floor(point.Y / UNIT)];
+    const [tile] = [-1, 0, 1]
+      .flatMap((dy) => [-1, 0, 1].map((dx) => /** @type {Tile} */ ([column + dx, row + dy])))
+      .filter((each) => this.#isFree(each) && distance(centre(each), point) < SNAP)
+      .sort((a, b) => distance(centre(a), point) - distance(centre(b), point));
+    if (!tile) return false;
+    /** @param {Direction} way */
+    const outlook = (way) => this.level.ray(centre(tile), radians(BEARINGS[way]), Infinity);
+    this.posts[this.selected] = [tile, [...CLOCKWISE].sort((a, b) => outlook(b) - outlook(a))[0]];
+    return true;
+  }
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+function distance(a, b) {
+  return Math.hypot(a.X - b.X, a.Y - b.Y);
+}

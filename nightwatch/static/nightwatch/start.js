@@ -1,0 +1,89 @@
+// The quick match: waits in the queue, and goes to the room that it is given.
+
+import { showConnection } from "../rooms/connection.js";
+import { byId } from "../rooms/dom.js";
+import { post } from "../rooms/http.js";
+import { LiveSocket } from "../rooms/live-socket.js";
+import { gettext } from "../rooms/text.js";
+import "./preview.js";
+
+const NO_MATCH = 134;
+
+const form = byId("start", HTMLFormElement);
+const dialog = byId("search", HTMLDialogElement);
+
+const socket = new LiveSocket("/ws/nightwatch", {
+  onState(state) {
+    showConnection(state);
+    if (state === "live") send("N_Request", request());
+  },
+  onRefusal: ({ final, message }) => final && stop(message),
+  onMessage({ N_Response, N_Room, N_Error }) {
+    if (N_Response) send("N_Acknowledgement", { Connection: "Success" });
+    if (N_Room) {
+      stop(gettext("Found somebody!"));
+      location.assign(N_Room);
+    }
+    if (N_Error?.Code === NO_MATCH) {
+      say(gettext("Nobody yet. Keep waiting, or play the computer."));
+      socket.leave();
+      socket.open();
+    } else if (N_Error) {
+      stop(N_Error.Message);
+    }
+  },
+});
+
+/**
+ * @param {string} name
+ * @param {object} body
+ */
+function send(name, body) {
+  socket.send(JSON.stringify({ [name]: body }));
+}
+
+function request() {
+  const chosen = new FormData(form);
+  const role = chosen.get("role");
+  const Roles = role ? [role] : shuffled(["Thief", "Guard"]);
+  return { Levels: shuffled(chosen.getAll("level")).slice(0, 100), Roles, Referee: true };
+}
+
+/**
+ * The queue takes the first that both accept.
+ * @template T
+ * @param {T[]} choices
+ */
+function shuffled(choices) {
+  const drawn = choices.map((choice) => ({ choice, lot: Math.random() }));
+  return drawn.sort((a, b) => a.lot - b.lot).map(({ choice }) => choice);
+}
+
+/** @param {string} text */
+function say(text) {
+  byId("search-status").textContent = text;
+}
+
+/** @param {string} text */
+function stop(text) {
+  socket.leave();
+  say(text);
+}
+
+form.addEventListener("change", () => {
+  const hasLevel = new FormData(form).has("level");
+  const first = /** @type {HTMLInputElement} */ (form.querySelector("[name=level]"));
+  first.setCustomValidity(hasLevel ? "" : gettext("Choose at least one level."));
+});
+
+byId("quick").addEventListener("click", () => {
+  if (!form.reportValidity()) return;
+  say(gettext("Looking for an opponent…"));
+  dialog.showModal();
+  post("/nightwatch/sign-on").then(
+    () => dialog.open && socket.open(),
+    (refusal) => say(refusal.message),
+  );
+});
+dialog.addEventListener("close", () => socket.leave());
+addEventListener("pagehide", () => dialog.close());

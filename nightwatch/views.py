@@ -1,0 +1,83 @@
+"""The page where play begins, and what pages and other clients fetch."""
+
+import random
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from nightwatch import catalogue
+from nightwatch.options import Options
+from nightwatch.records import SLUG
+from nightwatch.rules.figures import ROLES
+from rooms import admissions
+from rooms.addresses import request_address
+from rooms.api import json_response
+from rooms.lifecycle import built_in_game, open_room
+from rooms.models import Server
+from rooms.players import saved_player
+from rooms.refusals import RefusalError
+
+
+@never_cache
+@require_safe
+def start(request: HttpRequest) -> HttpResponse:
+    return render(request, "nightwatch/start.html", {"offers": catalogue.offers()})
+
+
+@require_POST
+def sign_on(request: HttpRequest) -> HttpResponse:
+    """A guest needs a row before the queue can keep a seat for them."""
+    saved_player(request)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def open_table(request: HttpRequest) -> HttpResponse:
+    """An unlisted room, for a friend or against the computer."""
+    levels = [each.key for each in catalogue.offers() if each.key in request.POST.getlist("level")]
+    if not levels:
+        raise RefusalError("no_level", _("Choose at least one level."))
+    roles = [role for role in ROLES if role == request.POST.get("role")] or ROLES
+    computer = request.POST.get("opponent") == "computer"
+    owner = saved_player(request)
+    server = Server(
+        game=built_in_game(SLUG),
+        owner=owner,
+        name=_("Against the computer") if computer else _("A match between friends"),
+        limit=2,
+        visibility=Server.Visibility.UNLISTED,
+        options=Options(random.choice(levels), random.choice(roles), computer).stored(),
+    )
+    admissions.admit(owner, open_room(server, request_address(request)))
+    return redirect(server.get_absolute_url() + ("" if computer else "#invite"))
+
+
+@require_safe
+def resources(request: HttpRequest) -> HttpResponse:
+    return json_response(catalogue.resources_for_pages())
+
+
+@require_safe
+def levels(request: HttpRequest) -> HttpResponse:
+    offers = catalogue.offers()
+    return json_response([{"Key": key, "Name": name, "Description": d} for key, name, d in offers])
+
+
+@gzip_page
+@require_safe
+def level(request: HttpRequest, key: str) -> HttpResponse:
+    if found := catalogue.find_level(key):
+        return json_response(catalogue.level_for_pages(found))
+    raise Http404
+
+
+@gzip_page
+@require_safe
+def level_file(request: HttpRequest, key: str) -> HttpResponse:
+    if source := catalogue.find_source(key):
+        return HttpResponse(source, "text/plain; charset=utf-8")
+    raise Http404

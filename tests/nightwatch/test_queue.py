@@ -1,0 +1,105 @@
+"""Who meets whom, and when, on a clock that the test holds."""
+
+import pytest
+from django.db import OperationalError
+
+from nightwatch.queue import Ticket
+from nightwatch.rules.pairing import Venue, Wish, pair
+from rooms.runtime.closing import Close
+from rooms.runtime.members import Parting
+from tests.support.stage import Stage, settle
+
+PARK, RELAYED_PARK, FORT = Venue("N_Park", True), Venue("N_Park", False), Venue("N_Fort", False)
+
+
+def wish(key=b"", venues=(PARK,), roles=("Thief", "Guard"), private=False):
+    return Wish(key, venues, roles, private)
+
+
+class Queue(Stage):
+    def __init__(self):
+        super().__init__("nightwatch", options={"service": "queue"})
+
+    def wait(self, waited=0, **wishes):
+        client = self.join(watching=True)
+        client.sent_to = []
+        client.connection.move = lambda server_id, seat: client.sent_to.append(server_id)
+        self.keeper.deliver(client.connection, Ticket(wish(**wishes), waited=waited))
+        return client
+
+    async def open_rooms(self):
+        await settle()
+        while self.writer.waiting:
+            self.writer.waiting.pop(0).set_result(7)
+            await settle()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (wish(roles=("Guard", "Thief")), wish(), (PARK, "Guard")),
+        (wish(), wish(roles=("Thief",)), (PARK, "Guard")),
+        (wish(roles=("Thief",)), wish(roles=("Thief",)), None),
+        (wish(venues=(FORT, PARK)), wish(venues=(FORT, PARK)), (PARK, "Thief")),
+        (wish(venues=(PARK, FORT)), wish(venues=(RELAYED_PARK, FORT)), (FORT, "Thief")),
+        (wish(), wish(venues=(RELAYED_PARK,)), None),
+        (wish(b"a"), wish(b"b", private=True), None),
+        (wish(b"a", private=True), wish(b"a"), (PARK, "Thief")),
+    ],
+)
+def test_a_pair_needs_a_level_of_one_kind_and_opposite_roles(first, second, expected):
+    assert pair(first, second, strangers_may_meet=True) == expected
+
+
+async def test_equal_keys_meet_at_once_and_strangers_when_both_have_waited_3_seconds():
+    queue = Queue()
+    stranger = queue.wait(key=b"a")
+    queue.clock.advance(5)
+    friends = [queue.wait(key=b"b"), queue.wait(key=b"b")]
+    late = queue.wait(key=b"c")
+    queue.clock.advance(2.9)
+    await queue.open_rooms()
+    assert [each.sent_to for each in (stranger, *friends, late)] == [[], [7], [7], []]
+    queue.clock.advance(0.2)
+    await queue.open_rooms()
+    assert stranger.sent_to == late.sent_to == [7]
+
+
+async def test_the_longest_waiter_goes_first_also_from_an_earlier_queue():
+    queue = Queue()
+    newer, older = queue.wait(roles=("Thief",)), queue.wait(roles=("Thief",), waited=9)
+    queue.wait()
+    await queue.open_rooms()
+    assert (newer.sent_to, older.sent_to) == ([], [7])
+
+
+async def test_after_20_seconds_alone_comes_the_documents_timeout():
+    queue = Queue()
+    alone = queue.wait(waited=5)
+    queue.clock.advance(14.9)
+    assert alone.heard == []
+    queue.clock.advance(0.2)
+    error = {"Code": 134, "Message": "Timeout: No matching player has been found."}
+    assert (alone.heard, alone.closed_with) == ([{"N_Error": error}], Close.GOODBYE)
+
+
+@pytest.mark.parametrize("already_paired", [False, True])
+async def test_who_leaves_is_no_ghost_and_costs_nobody_their_place(already_paired):
+    queue = Queue()
+    leaver = queue.wait()
+    stayer = queue.wait() if already_paired else None
+    queue.keeper.detach(leaver.connection, Parting.DROPPED)
+    stayer = stayer or queue.wait()
+    await queue.open_rooms()
+    assert stayer.sent_to == []
+    newcomer = queue.wait()
+    await queue.open_rooms()
+    assert (leaver.sent_to, stayer.sent_to, newcomer.sent_to) == ([], [7], [7])
+    assert queue.room.waiters == {}
+
+
+async def test_if_the_database_fails_waiters_are_told_to_come_back():
+    queue = Queue()
+    waiters = [queue.wait(), queue.wait()]
+    await queue.commit(OperationalError("away"))
+    assert [each.closed_with for each in waiters] == [Close.COME_BACK] * 2
