@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -13,12 +15,13 @@ from buzzar.rules.round import MOST_CREDIT, credit_for
 from buzzar.screens import Parts, Screens, milliseconds
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection
-from rooms.runtime.timers import Timer
 
 if TYPE_CHECKING:
     from buzzar.room import BuzzarRoom
 
 FOLD_SECONDS = 0.1
+# The host's own page is one socket, and everybody is waiting for what it shows.
+HOST_FOLD_SECONDS = 0.04
 # The way from another worker varies, so allow for more than it last took.
 TRANSIT_MARGIN = 2
 
@@ -37,6 +40,35 @@ class Follower:
     awake: bool = True
     shown: Parts = field(default_factory=dict)
 
+    @property
+    def is_hosts_page(self) -> bool:
+        return self.view == "host" and self.claim.is_host
+
+
+class Fold:
+    """The first request is met at once, and those that follow it closely are met together."""
+
+    def __init__(self, room: BuzzarRoom, seconds: float, action: Callable[[], None]) -> None:
+        self.is_due = False
+        self._room = room
+        self._seconds = seconds
+        self._action = action
+        self._done_at = -inf
+
+    def request(self) -> None:
+        if self.is_due:
+            return
+        wait = self._done_at + self._seconds - self._room.now()
+        if wait > 0:
+            self.is_due = True
+            self._room.after(wait, self._act)
+        else:
+            self._act()
+
+    def _act(self) -> None:
+        self.is_due, self._done_at = False, self._room.now()
+        self._action()
+
 
 class Audience:
     def __init__(self, room: BuzzarRoom) -> None:
@@ -44,8 +76,8 @@ class Audience:
         self._room = room
         self._screens: Screens | None = None
         self._updates: dict[bool, Frames] = {}
-        self._published_at = -inf
-        self._fold: Timer | None = None
+        self._crowd = Fold(room, FOLD_SECONDS, partial(self._show_all, hosts=False))
+        self._hosts = Fold(room, HOST_FOLD_SECONDS, partial(self._show_all, hosts=True))
 
     def longest_delay(self, *, with_credit: bool) -> float:
         """How far back in time a buzz that is yet to come could be placed."""
@@ -58,35 +90,29 @@ class Audience:
         return max(delays, default=0.0)
 
     def publish(self) -> None:
-        """The first change goes out at once, and those that follow it closely go together."""
         self.forget_screens()
-        if self._fold:
-            return
-        wait = self._published_at + FOLD_SECONDS - self._room.now()
-        if wait > 0:
-            self._fold = self._room.after(wait, self._show_all)
-        else:
-            self._show_all()
+        self._hosts.request()
+        self._crowd.request()
 
     def forget_screens(self) -> None:
         self._screens = None
         self._updates.clear()
 
     def answer(self, follower: Follower) -> None:
-        """Sends one socket the state, unless all are about to get it."""
-        if not self._fold:
+        """Sends one socket the state, unless it is about to get it."""
+        if not (self._hosts if follower.is_hosts_page else self._crowd).is_due:
             self._show(follower)
 
     def refresh_hosts(self) -> None:
         """Lag and sleep change all the time, and concern nobody else."""
         for follower in self.followers.values():
-            if follower.view == "host":
+            if follower.is_hosts_page:
                 self.answer(follower)
 
-    def _show_all(self) -> None:
-        self._fold, self._published_at = None, self._room.now()
+    def _show_all(self, *, hosts: bool) -> None:
         for follower in self.followers.values():
-            self._show(follower)
+            if follower.is_hosts_page == hosts:
+                self._show(follower)
 
     def _show(self, follower: Follower) -> None:
         room = self._room
@@ -110,7 +136,7 @@ class Audience:
         return self._updates[for_host]
 
     def _parts(self, screens: Screens, follower: Follower) -> Parts:
-        if follower.view == "host" and follower.claim.is_host:
+        if follower.is_hosts_page:
             return screens.host | {"phones": protocol.encoded(self._phones())}
         if follower.view == "phone" and follower.claim.user_id:
             return screens.phone(follower.claim.user_id)

@@ -14,6 +14,7 @@ REFUSALS = {
     "no_seat": (404, _("You have not joined this quiz yet.")),
     "too_many_games": (400, _("This socket follows too many quizzes. Open another.")),
     "unknown_user": (404, _("That player is not in this quiz.")),
+    "unclear_teams": (400, _("Rename teams in one save, and add or remove them in another.")),
     "unknown_team": (404, _("There is no such team.")),
     "has_team": (409, _("You are in a team already. Only the host can move you.")),
     "round_over": (409, _("That was too late: the question had changed.")),

@@ -81,11 +81,15 @@ class Quiz(Struct):
     def set_teams(self, names: list[str]) -> None:
         """A new name in the place of one that has gone is the same team, renamed."""
         self.check_running()
-        renamed = dict(zip(self.teams, names, strict=False))
+        gone = [team for team in self.teams if team not in names]
+        new = [name for name in names if name not in self.teams]
+        has_players = any(each.team in gone for each in self.participants.values())
+        if has_players and new and len(new) != len(gone):
+            raise RuleError("unclear_teams")
+        renamed = dict(zip(gone, new, strict=False))
         for participant in self.participants.values():
-            if participant.team not in names:
-                new = renamed.get(participant.team, "")
-                participant.team = "" if new in self.teams else new
+            if participant.team in gone:
+                participant.team = renamed.get(participant.team, "")
         self.teams = names
 
     def assign(self, user_id: str, team: str) -> None:

@@ -97,6 +97,18 @@ async def test_a_burst_is_folded_into_ten_updates_a_second_and_the_last_state_ar
     assert (seen[0], seen[-1], len(seen)) == (1, 100, 11)
 
 
+async def test_the_hosts_page_waits_less_for_a_burst_than_the_others():
+    quiz, ann, bob = await open_buzzers(ann=0, bob=0)
+    page = quiz.client(adminKey="host")
+    quiz.say(page, "subscribe", view="host")
+    for player in (ann, bob):
+        quiz.say(player, "buzz")
+    await quiz.run()
+    page.take(), ann.take()
+    await quiz.run(0.05)
+    assert (len(page.take()), ann.take()) == (1, [])
+
+
 async def test_fifteen_silent_seconds_disconnect_and_a_heartbeat_is_only_news_after_that():
     quiz, ann = await open_buzzers(ann=0)
     quiz.say(ann, "heartbeat")

@@ -157,6 +157,9 @@ def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
     quiz.set_teams(["Red", "Blue", "Green"])
     quiz.assign("a", "Blue")
     quiz.deal_teams(Random(1))
+    with refused("unclear_teams"):
+        quiz.set_teams(["Red", "Navy"])
+    quiz.set_teams(["Red", "Blue"])
     quiz.set_teams(["Red", "Navy"])
     teams = Counter(participant.team for participant in quiz.participants.values())
     assert teams == {"Red": 3, "Navy": 2, "": 2}
