@@ -11,8 +11,10 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from rooms.lifecycle import end_rooms
-from rooms.models import Player, Score, Server
+from rooms.models import Admission, Player, Score, Server
+from rooms.moderation.models import Sanction
 from rooms.moderation.policy import policy_changed
+from rooms.players import new_guest
 from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
 from rooms.scores.bests import lock_player, refresh_bests
 
@@ -73,7 +75,8 @@ def export(player: Player) -> dict[str, Any]:
     user, game = player.user, F("game__name")
     scores = Score.objects.filter(player__uid=player.uid).order_by("id")
     owned = Server.objects.filter(owner__uid=player.uid).order_by("id")
-    admitted = Server.objects.filter(admissions__player__uid=player.uid).order_by("id")
+    admitted = Admission.objects.filter(player__uid=player.uid).order_by("server")
+    sanctions = Sanction.objects.filter(player__uid=player.uid).order_by("id")
     details = ("name", "description", "visibility", "limit", "created_at", "ended_at")
     return {
         "version": EXPORT_VERSION,
@@ -87,22 +90,40 @@ def export(player: Player) -> dict[str, Any]:
         },
         "scores": list(scores.values("points", "ranked", "voided", "created_at", game_name=game)),
         "rooms_made": list(owned.values(*details, game_name=game)),
-        "rooms_joined": list(admitted.values("name", game_name=game)),
+        "rooms_joined": list(
+            admitted.values("address", name=F("server__name"), game_name=F("server__game__name"))
+        ),
+        "sanctions": list(
+            sanctions.values("kind", "reason", "address", "created_at", "expires_at", "undone")
+        ),
     }
 
 
 @transaction.atomic
-def erase(player: Player) -> None:
-    """A staff account stays, since the admin's log names it and the site may have no other."""
+def erase(player: Player) -> Player:
+    """Returns the guest who takes their place.
+
+    A staff account stays, since the admin's log names it and the site may have no other.
+    """
+    successor = new_guest()
     if not lock_player(player.pk):
-        return
+        return successor
     end_rooms(player.rooms.all())
     # An ended room's row rests for a while, and its title is often its creator's name.
     player.rooms.update(name=_("Deleted room"), description="", password="")
+    player.sanctions.update(name=successor.name)
+    binding = [sanction.pk for sanction in player.sanctions.all() if sanction.in_force]
     user = player.user
     player.delete()
     if user and not (user.is_staff or user.is_superuser):
         user.delete()
+    if binding:
+        # The same uid, so that a copy of the guest's cookie stays bound too.
+        successor.uid = player.uid
+        successor.save()
+        Sanction.objects.filter(pk__in=binding).update(player=successor)
+        policy_changed()
+    return successor
 
 
 @receiver(post_delete, sender=Player)

@@ -16,7 +16,7 @@ from rooms.accounts.views import form_page, go_back
 from rooms.forms import PlayerNameForm
 from rooms.moderation.models import Sanction
 from rooms.moderation.policy import policy
-from rooms.players import current_player, new_guest, play_as, rename_player, saved_player
+from rooms.players import current_player, play_as, rename_player, saved_player
 from rooms.scores.history import history, personal_bests
 from rooms.views.lobby import ROOMS_A_PAGE, own_rooms
 
@@ -52,9 +52,9 @@ def download(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def delete(request: HttpRequest) -> HttpResponse:
     def forget() -> HttpResponse:
-        erase(current_player(request))
+        successor = erase(current_player(request))
         logout(request)
-        play_as(request, new_guest())
+        play_as(request, successor)
         messages.success(request, _("Your data is deleted. You are a new guest."))
         return redirect("lobby")
 

@@ -1,6 +1,9 @@
 from functools import partial
 from uuid import uuid4
 
+import pytest
+
+from tests.support.accounts import PASSWORD
 from tests.support.moderation import ADMIN, act, impose, status_is, undo
 from tests.support.people import Person
 from tests.support.relay import create_room, join, room_id
@@ -168,3 +171,23 @@ async def test_a_mute_is_not_shed_by_signing_in(site, boss, alice, bob):
     await impose(boss, "mute", room=room.id, seat=(await bob.enter(room)).member)
     assert (await bob.post("/sign-in", **account)).status_code == 302
     await (await bob.enter(room)).find(site="notice", code="muted")
+
+
+@pytest.mark.parametrize("account", [False, True])
+async def test_a_ban_is_not_shed_by_deleting_ones_data(site, boss, alice, bob, account):
+    await bob.rename(name := uuid4().hex)
+    if account:
+        await bob.post("/sign-up", username=name, password1=PASSWORD, password2=PASSWORD)
+    room = await alice.create("relay")
+    seat = (await bob.enter(room)).member
+    sanction = await impose(boss, "ban", reason="Cheating", room=room.id, seat=seat)
+    data = (await bob.get("/me/data")).json()
+    assert [(each["reason"], each["address"]) for each in data["sanctions"]] == [
+        ("Cheating", "127.0.0.1")
+    ]
+    assert (await bob.post("/me/delete", password=PASSWORD)).status_code == 302
+    await until(partial(status_is, bob, "/", 403))
+    for table in ("rooms_player", "moderation_sanction"):
+        assert site.query(f"select id from {table} where name = ?", name) == []
+    await undo(boss, sanction)
+    await until(partial(status_is, bob, "/", 200))
