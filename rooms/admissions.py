@@ -5,11 +5,13 @@ from uuid import uuid4
 
 from django.contrib.auth.hashers import check_password
 from django.core.signing import BadSignature, Signer
+from django.db import transaction
 
 from rooms import refusals
 from rooms.allowances import Guesses
 from rooms.models import Admission, Player, Server
 from rooms.names import name_key, tidy
+from rooms.runtime.bus import TokensEnded, bus
 
 # In a token, in place of a seat.
 WATCHING = "watching"
@@ -82,6 +84,17 @@ def admit_watcher(player: Player, server: Server) -> Admission:
 def new_seat_token(admission: Admission, *, watching: bool = False, seat: str = "") -> str:
     """Names a new seat. It is signed, so nothing about it is stored."""
     return signer().sign(f"{admission.pk}_{WATCHING if watching else seat or uuid4()}")
+
+
+@transaction.atomic
+def end_seat_tokens(player: Player) -> None:
+    """A token names its admission's id, so the player keeps each admission under a new one."""
+    kept = list(player.admissions.select_for_update())
+    Admission.objects.filter(pk__in=[admission.pk for admission in kept]).delete()
+    for admission in kept:
+        admission.pk = None
+    Admission.objects.bulk_create(kept, ignore_conflicts=True)
+    bus.publish(TokensEnded(player.pk))
 
 
 def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:

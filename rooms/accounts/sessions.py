@@ -9,6 +9,8 @@ from django.http import HttpRequest
 
 from rooms.accounts.backend import remember_browser
 from rooms.accounts.data import adopt_guest
+from rooms.admissions import end_seat_tokens
+from rooms.models import Player
 from rooms.players import COOKIE, COOKIE_AGE, guest_from_cookie, new_guest, play_as
 
 
@@ -28,3 +30,5 @@ def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     # A guest who is sent here by a stale page must not lose their cookie.
     if user:
         play_as(request, new_guest())
+        for player in Player.objects.filter(user=user.pk or 0):
+            end_seat_tokens(player)

@@ -72,8 +72,21 @@ class PlayerGone(msgspec.Struct, tag=True):
     why: str = ""
 
 
+class TokensEnded(msgspec.Struct, tag=True):
+    """This player's sockets must show again who they are."""
+
+    player_id: int
+
+
 News = (
-    RoomsChanged | CountsChanged | PlayerRenamed | PlayerGone | PlayerTold | PolicyChanged | Report
+    RoomsChanged
+    | CountsChanged
+    | PlayerRenamed
+    | PlayerGone
+    | PlayerTold
+    | PolicyChanged
+    | Report
+    | TokensEnded
 )
 N = TypeVar("N", bound=News)
 

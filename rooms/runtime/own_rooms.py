@@ -12,7 +12,7 @@ from django.db import Error
 from rooms import refusals
 from rooms.models import Server
 from rooms.runtime import records
-from rooms.runtime.bus import PlayerGone, PlayerRenamed, PlayerTold, RoomsChanged, bus
+from rooms.runtime.bus import PlayerGone, PlayerRenamed, PlayerTold, RoomsChanged, TokensEnded, bus
 from rooms.runtime.census import Census
 from rooms.runtime.closing import Close
 from rooms.runtime.keeper import Keeper
@@ -57,6 +57,7 @@ class OwnRooms:
         bus.listen(PlayerRenamed, self._rename_player)
         bus.listen(PlayerTold, self._tell_player)
         bus.listen(PlayerGone, self._drop_player)
+        bus.listen(TokensEnded, self._send_back)
 
     def __len__(self) -> int:
         return len(self._keepers)
@@ -125,6 +126,10 @@ class OwnRooms:
     def _drop_player(self, news: PlayerGone) -> None:
         for keeper in list(self._keepers.values()):
             keeper.guard(keeper.seating.drop_player, news.id, news.heir_id, news.why)
+
+    def _send_back(self, news: TokensEnded) -> None:
+        for keeper in list(self._keepers.values()):
+            keeper.guard(keeper.seating.send_back, news.player_id)
 
     def _tell_player(self, news: PlayerTold) -> None:
         for keeper in list(self._keepers.values()):

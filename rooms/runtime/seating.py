@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -131,6 +132,20 @@ class Seating:
                 member.player_id = heir_id
             else:
                 self.remove(member.id, why)
+        # Watchers have no seat.
+        for connection in self._connections_of(player_id):
+            if heir_id:
+                connection.visitor = replace(connection.visitor, player_id=heir_id)
+            else:
+                self.dismiss(connection, Close.REMOVED, why)
+
+    def send_back(self, player_id: int) -> None:
+        """Makes a player's sockets connect again. A lasting seat waits for them."""
+        if not self._room.has_lasting_seats:
+            for member in self.seats_of(player_id):
+                self.remove(member.id, "", Close.COME_BACK)
+        for connection in self._connections_of(player_id):
+            self.dismiss(connection, Close.COME_BACK, "")
 
     def rename(self, member: Member, name: str, why: str = "") -> None:
         self._name_keys.discard(name_key(member.name))
@@ -169,6 +184,9 @@ class Seating:
         if connection in self._room.connections:
             self._disconnect(connection)
             self._keeper.output.close(connection, code, message)
+
+    def _connections_of(self, player_id: int) -> list[Connection]:
+        return [each for each in self._room.connections if each.visitor.player_id == player_id]
 
     def _wait_for(self, member: Member) -> None:
         wait = self._keeper.timers.after(settings.SEAT_WAIT_SECONDS, partial(self._free, member))

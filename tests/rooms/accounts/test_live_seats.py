@@ -1,5 +1,7 @@
 from uuid import uuid4
 
+import pytest
+
 from tests.support.accounts import PASSWORD
 from tests.support.people import Person
 from tests.support.snake import eat_something
@@ -49,3 +51,32 @@ async def test_deleting_ones_data_closes_ones_seats_and_rooms(site, alice, bob):
     assert await guest.close_code() == 4001
     await hosting.find(site="left", id=visiting.member)
     assert await (await site.socket(his.socket_path, token=visiting.token)).close_code() == 4006
+
+
+@pytest.mark.parametrize("path", ["/sign-out", "/me/password"])
+async def test_signing_out_or_a_new_password_ends_the_accounts_seat_tokens(site, alice, bob, path):
+    username = await sign_up(alice)
+    await bob.post("/sign-in", username=username, password=PASSWORD)
+    room = await Person(site).create("snake", visibility="unlisted")
+    await alice.post("/join", code=room.code)
+    page = await alice.enter(room)
+    token = (await alice.ask(f"{room.url}seat", watch="true")).json()["token"]
+    watcher = await alice.enter(room, token)
+
+    new = dict.fromkeys(["new_password1", "new_password2"], "another long one")
+    assert (await alice.post(path, password=PASSWORD, **new)).status_code == 302
+    for socket in (page, watcher):
+        assert await socket.close_code() == 4000
+        assert await (await site.socket(room.socket_path, token=socket.token)).close_code() == 4006
+    still_signed_in = bob if path == "/sign-out" else alice
+    assert (await still_signed_in.enter(room)).member
+
+
+async def test_a_watcher_who_signs_in_and_deletes_their_data_is_sent_out(site, alice, bob):
+    username = await sign_up(Person(site))
+    room = await bob.create("snake")
+    token = (await alice.ask(f"{room.url}seat", watch="true")).json()["token"]
+    watcher = await alice.enter(room, token)
+    await alice.post("/sign-in", username=username, password=PASSWORD)
+    await alice.post("/me/delete", password=PASSWORD)
+    assert await watcher.close_code() == 4004
