@@ -73,6 +73,11 @@ class CityRoom(Room[Request]):
         self.audience.forget_builder(member)
         self.score(member, self.session.city)
 
+    def on_sign_in(self, guest_id: int, player_id: int) -> None:
+        if guest_id in self.builders:
+            self.builders.setdefault(player_id, self.builders.pop(guest_id))
+            self.save()
+
     def on_dispose(self) -> None:
         for member in self.members.values():
             self.score(member, self.session.city)

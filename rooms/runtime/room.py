@@ -71,6 +71,9 @@ class Room(Generic[Message]):
     def on_rename(self, member: Member) -> None:
         """A member has a new name."""
 
+    def on_sign_in(self, guest_id: int, player_id: int) -> None:
+        """A guest, who may never have been here, is now an account's player with another id."""
+
     def on_reconfigure(self) -> None:
         """The room's settings, in `record`, have changed."""
 

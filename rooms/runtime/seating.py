@@ -127,6 +127,8 @@ class Seating:
                 self.rename(member, name, why)
 
     def drop_player(self, player_id: int, heir_id: int | None, why: str) -> None:
+        if heir_id:
+            self._room.on_sign_in(player_id, heir_id)
         for member in self.seats_of(player_id):
             if heir_id:
                 member.player_id = heir_id

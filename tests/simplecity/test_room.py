@@ -221,3 +221,16 @@ async def test_pages_that_apply_only_changes_always_have_the_rooms_city(stage, s
             assert report(city).items() <= mirror.figures.items()
             assert mirror.money == city.history.money
     assert city.history.step > 3
+
+
+async def test_a_guest_who_signs_in_is_still_a_builder_and_scores_the_peak(stage, monkeypatch):
+    scores = []
+    monkeypatch.setattr(
+        stage.room, "save_score", lambda member, points: scores.append((member.player_id, points))
+    )
+    builder = Builder(stage, player_id=7)
+    await builder.build_town()
+    stage.clock.advance(50)
+    stage.keeper.seating.drop_player(7, 8, "")
+    builder.leave()
+    assert scores == [(8, stage.room.session.city.peak)]
