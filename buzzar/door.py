@@ -34,7 +34,8 @@ def join(room: BuzzarRoom, visitor: Visitor, key: str, *, locked: bool) -> str:
         raise refusals.locked()
     if room.is_full:
         raise refusal("room_full")
-    member = Member(str(uuid4()), room.free_alias(visitor.name), visitor.player_id)
+    alias = policy.imposed_name(visitor.player_id) or room.free_alias(visitor.name)
+    member = Member(str(uuid4()), alias, visitor.player_id)
     member.address = visitor.address
     room.keyring.seats[member.id] = Seat(key, visitor.player_id, room.time())
     room.add_member(member)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from rooms.lifecycle import end_rooms
 from rooms.models import Admission, Player, Score, Server
 from rooms.moderation.models import Sanction
-from rooms.moderation.policy import policy_changed
+from rooms.moderation.policy import policy, policy_changed
 from rooms.players import new_guest
 from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
 from rooms.scores.bests import lock_player, refresh_bests
@@ -45,6 +45,9 @@ def merge(guest: Player, heir: Player) -> None:
     heir.admissions.filter(server__in=seated_in).update(seated=True)
     if guest.sanctions.exists():
         policy_changed()
+    if name := policy.imposed_name(guest.pk):
+        heir.name = name
+        heir.save(update_fields=["name"])
     # Every table that names a player, so that one added later is not forgotten.
     for relation in Player._meta.get_fields(include_hidden=True):
         if relation.auto_created and relation.related_model:

@@ -44,7 +44,8 @@ class Policy:
             if switches.revision == self.revision:
                 return
             off = list(Game.objects.filter(enabled=False))
-            self._sanctions = index(Sanction.objects.filter(not_expired(), undone=False))
+            in_force = Sanction.objects.filter(not_expired(), undone=False)
+            self._sanctions = index(in_force.order_by("-pk"))
             self._words = WordList(BlockedWord.objects.values_list("word", flat=True))
             self._announcements = list(Announcement.objects.filter(not_expired()).order_by("pk"))
             self.kinds_off = {game.kind for game in off if game.built_in}
@@ -58,6 +59,11 @@ class Policy:
 
     def sanction(self, kind: Kind, player_id: int | None, seat: str = "") -> Sanction | None:
         return self._find(kind, "player", player_id) or self._find(kind, "seat", seat)
+
+    def imposed_name(self, player_id: int | None) -> str:
+        """Empty for a player who may choose their own."""
+        rename = self.sanction(Kind.RENAME, player_id)
+        return rename.new_name if rename else ""
 
     def address_ban(self, address: str) -> Sanction | None:
         return self._find(Kind.ADDRESS_BAN, address_group(address)) if self._sanctions else None

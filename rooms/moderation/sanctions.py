@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from rooms.models import Admission, Player, Server
 from rooms.moderation.models import Report, Sanction
-from rooms.moderation.suspects import Suspect
+from rooms.moderation.suspects import Suspect, last_admission
 from rooms.refusals import RefusalError
 from rooms.runtime.bus import PlayerGone, PlayerRenamed, bus
 from rooms.runtime.calls import ask
@@ -26,11 +26,16 @@ def impose(
 ) -> Sanction:
     if kind == Kind.KICK:
         lasts = timedelta()
+    server = suspect.server
+    if kind == Kind.BAN and server is None and suspect.player:
+        # The room that newcomers from their address are kept out of.
+        latest = last_admission(suspect.player)
+        server = latest.server if latest else None
     sanction = Sanction.objects.create(
         kind=kind,
         name=suspect.name,
         player=suspect.player,
-        server=suspect.server,
+        server=server,
         seat=suspect.seat,
         address=suspect.address,
         new_name=name if kind == Kind.RENAME else "",
@@ -43,9 +48,11 @@ def impose(
         rename(sanction, name, sanction.explanation)
     elif kind == Kind.KICK:
         kick(sanction)
-    same_seat = Report.objects.filter(server=suspect.server, seat=suspect.seat)
+    waiting = Report.objects.filter(status=Report.Status.OPEN).exclude(seat="")
     if suspect.seat:
-        same_seat.filter(status=Report.Status.OPEN).update(status=Report.Status.ACTED)
+        waiting.filter(server=suspect.server, seat=suspect.seat).update(status=Report.Status.ACTED)
+    if kind == Kind.BAN and suspect.player:
+        waiting.filter(player=suspect.player).update(status=Report.Status.ACTED)
     return sanction
 
 
@@ -56,6 +63,12 @@ def undo(sanction: Sanction) -> None:
     # Unless they have chosen another name since.
     if not sanction.player or sanction.player.name == sanction.new_name:
         rename(sanction, sanction.name, _("A moderator has given you your name back."))
+
+
+def redo(sanction: Sanction) -> None:
+    """For a sanction that an edit has put in force again."""
+    if sanction.kind == Kind.RENAME:
+        rename(sanction, sanction.new_name, sanction.explanation)
 
 
 def rename(sanction: Sanction, name: str, why: str) -> None:
@@ -73,10 +86,14 @@ def kick(sanction: Sanction) -> None:
         return
     tokens = Admission.objects.filter(server=server, player=sanction.player_id or 0)
     tokens.exclude(player=server.owner_id or 0).delete()
-    transaction.on_commit(lambda: tell(server, Room.remove_member, sanction.seat, why))
+    if sanction.player_id:
+        # A report names the seat of the time, and they may have taken another since.
+        transaction.on_commit(lambda: tell(server, Room.remove_player, sanction.player_id, why))
+    else:
+        transaction.on_commit(lambda: tell(server, Room.remove_member, sanction.seat, why))
 
 
-def tell(server: Server, method: Callable[..., None], *args: str) -> None:
+def tell(server: Server, method: Callable[..., None], *args: object) -> None:
     """The room may have ended since, which leaves nothing to do."""
     try:
         ask(server, method, *args)

@@ -52,8 +52,12 @@ def in_room(server: Server, seat: str) -> Suspect:
     return Suspect(person.name, player, address, server, seat)
 
 
+def last_admission(player: Player) -> Admission | None:
+    return player.admissions.exclude(address="").order_by("-seen_at").first()
+
+
 def last_address(player: Player) -> str:
-    latest = player.admissions.exclude(address="").order_by("-seen_at").first()
+    latest = last_admission(player)
     return latest.address if latest else ""
 
 

@@ -219,6 +219,10 @@ class Room(Generic[Message]):
         """Removes a member, and any other seats of the same player."""
         self._keeper.seating.remove(member_id, message)
 
+    def remove_player(self, player_id: int, message: str) -> None:
+        """From whichever seats they have, and from watching."""
+        self._keeper.seating.drop_player(player_id, None, message)
+
     def rename_member(self, member_id: str, name: str, why: str = "") -> None:
         """The name gets a number if somebody else has it."""
         if member := self.members.get(member_id):

@@ -16,7 +16,7 @@ from django.utils.translation import ngettext
 from rooms.admin.base import MadeByPlaying
 from rooms.forms import NameField
 from rooms.moderation.models import Sanction, not_expired
-from rooms.moderation.sanctions import impose, undo
+from rooms.moderation.sanctions import impose, redo, undo
 from rooms.moderation.suspects import Suspect, find_suspect, people_at
 from rooms.names import made_up_name
 
@@ -144,9 +144,12 @@ class SanctionAdmin(MadeByPlaying):
         self.message_user(request, message % {"count": len(sanctions)})
 
     def save_model(self, request: HttpRequest, obj: Sanction, form: Any, change: bool) -> None:
+        was_in_force = Sanction.objects.get(pk=obj.pk).in_force
         super().save_model(request, obj, form, change)
         if obj.undone and "undone" in form.changed_data:
             undo(obj)
+        elif obj.in_force and not was_in_force:
+            redo(obj)
 
     def delete_model(self, request: HttpRequest, obj: Sanction) -> None:
         self.delete_queryset(request, Sanction.objects.filter(pk=obj.pk))

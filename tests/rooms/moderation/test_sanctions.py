@@ -4,6 +4,7 @@ from uuid import uuid4
 import pytest
 
 from tests.support.accounts import PASSWORD
+from tests.support.buzzar import Quiz
 from tests.support.moderation import ADMIN, act, impose, status_is, undo
 from tests.support.people import Person
 from tests.support.relay import create_room, join, room_id
@@ -191,3 +192,66 @@ async def test_a_ban_is_not_shed_by_deleting_ones_data(site, boss, alice, bob, a
         assert site.query(f"select id from {table} where name = ?", name) == []
     await undo(boss, sanction)
     await until(partial(status_is, bob, "/", 200))
+
+
+async def report(site, reporter, room, seat):
+    assert (await reporter.ask(f"{room.url}report", seat=seat, reason="spam")).status_code == 204
+    return site.query("select max(id) from moderation_report")[0][0]
+
+
+async def test_a_kick_from_a_report_finds_the_player_in_a_new_seat(site, boss, alice, bob):
+    room = await alice.create("snake")
+    neighbour, first = await alice.enter(room), await bob.enter(room)
+    complaint = await report(site, alice, room, first.member)
+    await first.close()
+    await neighbour.find(site="left")
+    second = await bob.enter(room)
+    await impose(boss, "kick", report=complaint)
+    assert await second.close_code() == 4004
+
+
+async def test_a_ban_from_a_players_page_guards_their_room_and_settles_their_reports(
+    site, boss, alice, bob
+):
+    await bob.rename(name := uuid4().hex)
+    room = await alice.create("relay")
+    page = await bob.enter(room)
+    complaint = await report(site, alice, room, page.member)
+
+    async def address_is_stored():
+        sql = "select id from rooms_admission where server_id = ? and address != ''"
+        return site.query(sql, room.id)
+
+    await until(address_is_stored)
+    await impose(boss, "ban", player=player_id(site, room, name))
+    await page.rest()
+    assert (await (await site.socket(room.socket_path)).next())["code"] == "banned"
+    assert site.query("select status from moderation_report where id = ?", complaint) == [
+        ("acted",)
+    ]
+
+
+async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in(site, boss, bob):
+    rude = await Person(site).rename("Rude account")
+    await rude.post(
+        "/sign-up", username=(name := uuid4().hex), password1=PASSWORD, password2=PASSWORD
+    )
+    room = await bob.create("relay")
+    page = await bob.enter(room)
+    sanction = await impose(boss, "rename", new_name="Polite", room=room.id, seat=page.member)
+    await undo(boss, sanction)
+    await page.find(lambda message: "name back" in message["message"], site="notice")
+    await boss.post(f"{ADMIN}/sanction/{sanction}/change/", reason="After all")
+    await page.find(lambda message: message["member"]["name"] == "Polite", site="seated")
+
+    async def every_worker_knows():
+        return all(["After all" in (await bob.post("/me", name="Polite")).text for _ in range(2)])
+
+    await until(every_worker_knows)
+    quiz = await Quiz.create(site)
+    await bob.post("/join", code=quiz.code)
+    assert (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Rude alias")).is_success
+    assert "Rude alias" not in (await boss.get(f"/admin/rooms/server/{quiz.id}/change/")).text
+
+    await bob.post("/sign-in", username=name, password=PASSWORD)
+    assert (await bob.get("/me/data")).json()["player"]["name"] == "Polite"
