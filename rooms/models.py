@@ -180,6 +180,14 @@ class Score(models.Model):
         db_default=False,
         help_text=_("A voided score counts for no leaderboard and no personal best."),
     )
+    void_reason = models.CharField(
+        _("reason for voiding"),
+        max_length=200,
+        blank=True,
+        db_default="",
+        default="",
+        help_text=_("The player reads this."),
+    )
     created_at = models.DateTimeField(
         _("scored"), default=timezone.now, editable=False, db_index=True
     )

@@ -91,7 +91,9 @@ def export(player: Player) -> dict[str, Any]:
             "created_at": user.date_joined,
             "last_sign_in": user.last_login,
         },
-        "scores": list(scores.values("points", "ranked", "voided", "created_at", game_name=game)),
+        "scores": list(
+            scores.values("points", "ranked", "voided", "void_reason", "created_at", game_name=game)
+        ),
         "rooms_made": list(owned.values(*details, game_name=game)),
         "rooms_joined": list(
             admitted.values("address", name=F("server__name"), game_name=F("server__game__name"))

@@ -1,10 +1,36 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ActionForm
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from rooms.names import tidy
+
+REASON_LENGTH = 200
+
+
+class ReasonActionForm(ActionForm):
+    # No `max_length`: the admin answers an invalid action form with "No action selected".
+    reason = forms.CharField(
+        label=_("Reason:"),
+        required=False,
+        widget=forms.TextInput(
+            {"maxlength": REASON_LENGTH, "placeholder": _("Optional. Players read it.")}
+        ),
+    )
+
+
+def given_reason(request: HttpRequest) -> str:
+    return tidy(request.POST.get("reason", ""))[:REASON_LENGTH]
+
+
+def with_reason(notice: object, reason: str) -> str:
+    return f"{notice} {_('Reason: %(reason)s') % {'reason': reason}}" if reason else str(notice)
 
 
 class MadeByPlaying(admin.ModelAdmin[Any]):

@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from rooms.admin.base import MadeByPlaying
+from rooms.admin.base import MadeByPlaying, ReasonActionForm, given_reason, with_reason
 from rooms.admissions import admit_watcher, may_watch
 from rooms.api import json_response
 from rooms.lifecycle import end_rooms, name_is_taken
@@ -69,6 +69,7 @@ class ServerAdmin(MadeByPlaying):
     form = ServerForm
     view_on_site = False  # That would take a seat. The page has "Watch".
     change_form_template = "moderation/room_form.html"
+    action_form = ReasonActionForm
     actions = ["close_rooms", "lock_rooms", "unlock_rooms", "unlist_rooms"]
     list_display = ["title", "game", "members", "visibility", "locked", "status", "created_at"]
     list_filter = [StatusFilter, "game__kind", "visibility", "locked", "made_by_api"]
@@ -133,8 +134,10 @@ class ServerAdmin(MadeByPlaying):
     @admin.action(description=_("Close selected rooms"), permissions=["change"])
     def close_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
         servers = list(queryset.filter(ended_at=None))
-        end_rooms(Server.objects.filter(pk__in=[server.pk for server in servers]), str(CLOSED))
-        self.log_all(request, servers, "Closed.")
+        reason = given_reason(request)
+        doomed = Server.objects.filter(pk__in=[server.pk for server in servers])
+        end_rooms(doomed, with_reason(CLOSED, reason))
+        self.log_all(request, servers, with_reason("Closed.", reason))
         message = ngettext("Closed %(count)d room.", "Closed %(count)d rooms.", len(servers))
         self.message_user(request, message % {"count": len(servers)})
 
@@ -153,7 +156,7 @@ class ServerAdmin(MadeByPlaying):
     def set_field(
         self, request: HttpRequest, rooms: QuerySet[Server], field: str, value: Any
     ) -> None:
-        why = str(NOTICES[field, value])
+        why = with_reason(NOTICES[field, value], given_reason(request))
         rooms = rooms.filter(ended_at=None).exclude(**{field: value})
         ids = self.change_all(request, rooms, why, **{field: value})
         bus.publish(RoomsChanged(ids, why))

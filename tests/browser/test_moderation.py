@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.site import ADMIN
 
 MAKE_MODERATOR = """
 from django.contrib.auth.models import Group, User
@@ -58,3 +59,20 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await expect(moderator.get_by_text("Undid 1 sanction.")).to_be_visible()
     await offender.reload()
     await expect(victim.locator("#headcount")).to_have_text("2/8")
+
+
+async def test_closing_a_room_from_its_page_asks_first_and_tells_the_players_why(site, visit):
+    player = await visit("/")
+    await create_room(player, "simplecity", "Doomed")
+    room_id = player.url.split("/")[-2]
+    moderator = await visit(f"/admin/rooms/server/{room_id}/change/", phone=True)
+    await moderator.get_by_label("Username").fill(ADMIN["username"])
+    await moderator.get_by_label("Password").fill(ADMIN["password"])
+    await press(moderator, "Log in")
+    await press(moderator, "Close the room")
+    await press(moderator, "Keep it")
+    await is_live(player)
+    await press(moderator, "Close the room")
+    await moderator.get_by_label("Reason").fill("<b>Rude roads")
+    await press(moderator, "Close for good")
+    await expect(player.get_by_role("heading", name="Reason: <b>Rude roads")).to_be_visible()

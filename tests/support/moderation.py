@@ -13,8 +13,8 @@ async def impose(moderator, kind, reason="Be nice", hours=24, new_name="Quiet Ya
     return moderator.site.query("select max(id) from moderation_sanction")[0][0]
 
 
-async def act(moderator, changelist, action, *ids):
-    response = await moderator.post(changelist, action=action, _selected_action=list(ids))
+async def act(moderator, changelist, action, *ids, **fields):
+    response = await moderator.post(changelist, action=action, _selected_action=list(ids), **fields)
     assert response.status_code == 302, response.text
 
 

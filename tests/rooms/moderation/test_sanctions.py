@@ -86,8 +86,10 @@ async def test_a_player_is_told_when_their_score_is_voided(site, boss, alice):
         "select game_id, owner_id, 77, created_at from rooms_server where id = ? returning id",
         room.id,
     )
-    await act(boss, "/admin/rooms/score/", "void_scores", score)
-    assert "voided your score of 77" in (await page.find(site="notice"))["message"]
+    await act(boss, "/admin/rooms/score/", "void_scores", score, reason=" A <bot> ")
+    message = (await page.find(site="notice"))["message"]
+    assert message.endswith("voided your score of 77 in Snake. Reason: A <bot>")
+    assert "A &lt;bot&gt;" in (await alice.get("/me")).text
 
 
 async def test_a_ban_binds_every_token_on_pages_rest_and_sockets_and_deleting_it_ends_it(

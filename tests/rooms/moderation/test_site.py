@@ -85,7 +85,8 @@ async def test_an_action_on_a_room_is_explained_to_its_members_and_logged(
 ):
     room = await create_room(site, game=action)
     client = await join(site, room)
-    await act(boss, "/admin/rooms/server/", action, room_id(site, room))
+    await act(boss, "/admin/rooms/server/", action, room_id(site, room), reason="Raid")
+    words += ". Reason: Raid"
     assert words in (await client.next())["data"]["message"]
     assert (await call(site, f"room?open=true&game={action}"))["servers"] == []
     log = (await boss.get(f"/admin/admin/logentry/?q={room['name']}")).text
