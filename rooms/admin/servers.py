@@ -24,6 +24,7 @@ from rooms.runtime.calls import ask_running
 from rooms.runtime.room import Room
 
 CLOSED = _("A moderator has closed this room.")
+LOCKED_INSTEAD = _("An unlisted room asks for no password, so a room that had one is now locked.")
 NOTICES = {
     ("locked", True): _("A moderator has locked this room."),
     ("locked", False): _("A moderator has unlocked this room."),
@@ -151,7 +152,17 @@ class ServerAdmin(MadeByPlaying):
 
     @admin.action(description=_("Unlist selected rooms"), permissions=["change"])
     def unlist_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
-        self.set_field(request, queryset, "visibility", Server.Visibility.UNLISTED)
+        chosen = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
+        self.lock_in_place_of_password(request, chosen)
+        self.set_field(request, chosen, "visibility", Server.Visibility.UNLISTED)
+
+    def lock_in_place_of_password(self, request: HttpRequest, rooms: QuerySet[Server]) -> None:
+        """Before unlisting, after which a room's code alone would let anybody in."""
+        private = rooms.filter(ended_at=None, visibility=Server.Visibility.PASSWORD)
+        why = str(LOCKED_INSTEAD)
+        if ids := self.change_all(request, private, why, locked=True):
+            bus.publish(RoomsChanged(ids, why))
+            self.message_user(request, why, "warning")
 
     def set_field(
         self, request: HttpRequest, rooms: QuerySet[Server], field: str, value: Any
@@ -164,6 +175,9 @@ class ServerAdmin(MadeByPlaying):
         self.message_user(request, message % {"count": len(ids)})
 
     def save_model(self, request: HttpRequest, obj: Server, form: Any, change: bool) -> None:
+        if obj.visibility == Server.Visibility.UNLISTED:
+            self.lock_in_place_of_password(request, Server.objects.filter(pk=obj.pk))
+            obj.locked |= form.initial["visibility"] == Server.Visibility.PASSWORD
         super().save_model(request, obj, form, change)
         notices = (NOTICES.get((field, getattr(obj, field))) for field in form.changed_data)
         bus.publish(RoomsChanged([obj.pk], " ".join(str(each) for each in notices if each)))

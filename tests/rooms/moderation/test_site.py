@@ -92,3 +92,16 @@ async def test_an_action_on_a_room_is_explained_to_its_members_and_logged(
     log = (await boss.get(f"/admin/admin/logentry/?q={room['name']}")).text
     assert words in log
     assert 'field-user nowrap">boss' in log
+
+
+@pytest.mark.parametrize("by_editing", [False, True])
+async def test_unlisting_does_not_open_a_password_room_to_its_code(boss, alice, bob, by_editing):
+    room = await alice.create("snake", visibility="password", password="secret")
+    if by_editing:
+        fields = {"name": "Den", "limit": 8, "visibility": "unlisted"}
+        await boss.post(f"/admin/rooms/server/{room.id}/change/", **fields)
+    else:
+        await act(boss, "/admin/rooms/server/", "unlist_rooms", room.id)
+    assert "locked" in (await bob.post("/join", code=room.code)).text
+    assert (await bob.ask(f"{room.url}seat")).status_code == 404
+    assert (await alice.enter(room)).member
