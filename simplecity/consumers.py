@@ -2,12 +2,14 @@ import asyncio
 import secrets
 
 from rooms.models import Server, ServerQuerySet
+from rooms.moderation.policy import policy
 from rooms.runtime.closing import Close
 from rooms.runtime.consumer import SocketConsumer
 from rooms.runtime.frames import Frames, frame
 from rooms.runtime.members import Parting
 from rooms.runtime.room_consumer import RoomConsumer
 from rooms.runtime.timers import Timers
+from rooms.runtime.worker import worker
 from simplecity import protocol
 from simplecity.pace import Pace
 from simplecity.protocol import Request
@@ -31,7 +33,17 @@ class OwnCityConsumer(SocketConsumer):
         self.session = Session(SMALLEST_SIDE, secrets.randbits(48))
         timers = Timers(asyncio.get_running_loop(), guard=lambda action: action())
         self.pace = Pace(timers.every, self.tick)
+        self.announced: list[str] = []
         await self.accept()
+        if not self.closing:
+            own_cities.add(self)
+            self.announce()
+
+    def announce(self) -> None:
+        told, self.announced = self.announced, [each.text for each in policy.announcements()]
+        for text in self.announced:
+            if text not in told:
+                self.wire.send(frame(protocol.notice(text).encode()))
 
     async def receive_text(self, data: bytes) -> None:
         if request := protocol.read_request(data):
@@ -60,8 +72,21 @@ class OwnCityConsumer(SocketConsumer):
         return last_words(code, message)
 
     def release(self, parting: Parting) -> None:
+        own_cities.discard(self)
         if self.pace:
             self.pace.follow(None)
+
+
+# They are in no room that would pass on the site's announcements.
+own_cities: set[OwnCityConsumer] = set()
+
+
+def announce_to_own_cities() -> None:
+    for consumer in list(own_cities):
+        consumer.announce()
+
+
+worker.on_policy.append(announce_to_own_cities)
 
 
 class SharedCityConsumer(RoomConsumer[Request]):

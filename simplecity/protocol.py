@@ -56,6 +56,10 @@ def unasked(payload: str) -> str:
     return " ".join([NO_UUID, *payload.split()])
 
 
+def notice(message: str) -> str:
+    return unasked(f"NOTICE {message}")
+
+
 def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 

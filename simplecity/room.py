@@ -106,7 +106,7 @@ class CityRoom(Room[Request]):
             self.see_off(connection)
 
     def word_notice(self, code: str, message: str) -> Frames:
-        return frame(protocol.unasked(f"NOTICE {message}").encode())
+        return frame(protocol.notice(message).encode())
 
     def answer(self, connection: Connection, request: Request) -> Outcome:
         command = COMMANDS.get(request.method)

@@ -22,7 +22,7 @@ async def test_announcements_reach_a_room_or_the_site_and_those_who_come_later(s
     relay, own = await create_room(site), await alice.create("snake")
     client, page = await join(site, relay), await alice.enter(own)
     bot = await site.socket(f"/ws/games/{(await create_game(site))['id']}")
-    lobby = await site.socket("/ws/lobby")
+    lobby, city = await site.socket("/ws/lobby"), await site.socket("/ws/simplecity")
 
     await announce(boss, "Only here", room=own.id)
     await announce(boss, "Back <soon>")
@@ -31,6 +31,8 @@ async def test_announcements_reach_a_room_or_the_site_and_those_who_come_later(s
     assert (await client.next())["data"] == {"kind": "announcement", "message": "Back <soon>"}
     await bot.find(type="broadcast", payload="Back <soon>")
     await lobby.find(site="notice", message="Back <soon>")
+    for own_city in (city, await site.socket("/ws/simplecity")):
+        assert (await own_city.text()).endswith(" NOTICE Back <soon>")
     assert "Back &lt;soon&gt;" in (await alice.get("/join")).text
     assert (await (await join(site, relay)).next())["code"] == "notice"
 
