@@ -116,7 +116,7 @@ def erase(player: Player) -> Player:
     end_rooms(player.rooms.all())
     # An ended room's row rests for a while, and its title is often its creator's name.
     player.rooms.update(name=_("Deleted room"), description="", password="")
-    player.sanctions.update(name=successor.name)
+    player.sanctions.update(name=successor.name, old_name="")
     binding = [sanction.pk for sanction in player.sanctions.all() if sanction.in_force]
     user = player.user
     player.delete()

@@ -33,6 +33,8 @@ class Sanction(models.Model):
     seat = models.CharField(max_length=36, blank=True)
     address = models.CharField(_("address"), max_length=64, blank=True)
     new_name = models.TextField(_("new name"), blank=True)
+    # The player's own name, for undoing a rename. Their seat may have had another.
+    old_name = models.TextField(blank=True, default="")
     # Whoever has a higher id came to the site after the ban, perhaps by clearing their cookies.
     newest_player_id = models.BigIntegerField(default=0)
     reason = models.CharField(_("reason"), max_length=200, help_text=_("The player reads this."))

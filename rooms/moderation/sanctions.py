@@ -39,6 +39,7 @@ def impose(
         seat=suspect.seat,
         address=suspect.address,
         new_name=name if kind == Kind.RENAME else "",
+        old_name=suspect.player.name if kind == Kind.RENAME and suspect.player else "",
         newest_player_id=Player.objects.aggregate(newest=Max("pk"))["newest"] or 0,
         reason=reason,
         moderator=moderator,
@@ -62,7 +63,8 @@ def undo(sanction: Sanction) -> None:
         return
     # Unless they have chosen another name since.
     if not sanction.player or sanction.player.name == sanction.new_name:
-        rename(sanction, sanction.name, _("A moderator has given you your name back."))
+        why = _("A moderator has given you your name back.")
+        rename(sanction, sanction.name, why, own_name=sanction.old_name)
 
 
 def redo(sanction: Sanction) -> None:
@@ -71,10 +73,12 @@ def redo(sanction: Sanction) -> None:
         rename(sanction, sanction.new_name, sanction.explanation)
 
 
-def rename(sanction: Sanction, name: str, why: str) -> None:
+def rename(sanction: Sanction, name: str, why: str, own_name: str = "") -> None:
+    """`name` is for the sanction's seat, and for its player too unless they have `own_name`."""
     if sanction.player_id:
-        Player.objects.filter(pk=sanction.player_id).update(name=name)
-        bus.publish(PlayerRenamed(sanction.player_id, name, why))
+        own_name = own_name or name
+        Player.objects.filter(pk=sanction.player_id).update(name=own_name)
+        bus.publish(PlayerRenamed(sanction.player_id, own_name, why, {sanction.seat: name}))
     elif server := sanction.server:
         transaction.on_commit(lambda: tell(server, Room.rename_member, sanction.seat, name, why))
 

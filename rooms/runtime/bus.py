@@ -40,6 +40,8 @@ class PlayerRenamed(msgspec.Struct, tag=True):
     id: int
     name: str
     why: str = ""
+    # By seat, for those that get another name than their player.
+    seat_names: dict[str, str] = {}
 
 
 class PlayerTold(msgspec.Struct, tag=True):

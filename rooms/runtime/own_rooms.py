@@ -138,7 +138,9 @@ class OwnRooms:
 
     def _rename_player(self, news: PlayerRenamed) -> None:
         for keeper in list(self._keepers.values()):
-            keeper.guard(keeper.seating.rename_player, news.id, news.name, news.why)
+            keeper.guard(
+                keeper.seating.rename_player, news.id, news.name, news.why, news.seat_names
+            )
 
     async def _keeper(self, server_id: int) -> Keeper:
         while not self._stopping and (term := self._tenure.current()):

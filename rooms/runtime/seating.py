@@ -120,11 +120,13 @@ class Seating:
     def seats_of(self, player_id: int) -> list[Member]:
         return [member for member in self._room.members.values() if member.player_id == player_id]
 
-    def rename_player(self, player_id: int, name: str, why: str) -> None:
+    def rename_player(
+        self, player_id: int, name: str, why: str, seat_names: dict[str, str]
+    ) -> None:
         """A lasting seat has a name of its own, which only a moderator's word overrides."""
         if why or not self._room.has_lasting_seats:
             for member in self.seats_of(player_id):
-                self.rename(member, name, why)
+                self.rename(member, seat_names.get(member.id, name), why)
 
     def drop_player(self, player_id: int, heir_id: int | None, why: str) -> None:
         if heir_id:

@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 
 from tests.support.accounts import PASSWORD
-from tests.support.buzzar import Quiz
+from tests.support.buzzar import Quiz, points
 from tests.support.moderation import ADMIN, act, impose, status_is, undo
 from tests.support.people import Person
 from tests.support.relay import create_room, join, room_id
@@ -257,3 +257,17 @@ async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in
 
     await bob.post("/sign-in", username=name, password=PASSWORD)
     assert (await bob.get("/me/data")).json()["player"]["name"] == "Polite"
+
+
+async def test_undoing_a_rename_gives_a_quiz_seat_and_its_player_each_their_name(site, boss, bob):
+    await bob.rename("Robert")
+    quiz = await Quiz.create(site)
+    host = await quiz.host()
+    await host.look()
+    await bob.post("/join", code=quiz.code)
+    seat = (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Table 4")).json()["userId"]
+    sanction = await impose(boss, "rename", new_name="Polite", room=quiz.id, seat=seat)
+    await host.sees(lambda state: "Polite" in points(state))
+    await undo(boss, sanction)
+    await host.sees(lambda state: "Table 4" in points(state))
+    assert (await bob.get("/me/data")).json()["player"]["name"] == "Robert"
