@@ -11,7 +11,6 @@ REFUSALS = {
     "wrong_move_code": (403, _("That code is wrong, used or too old. Ask the host for another.")),
     "alias_taken": (409, _("Somebody here has that name already. Choose another.")),
     "room_full": (403, _("This quiz is full.")),
-    "no_seat": (404, _("You have not joined this quiz yet.")),
     "too_many_games": (400, _("This socket follows too many quizzes. Open another.")),
     "unknown_user": (404, _("That player is not in this quiz.")),
     "unclear_teams": (400, _("Rename teams in one save, and add or remove them in another.")),

@@ -53,13 +53,13 @@ def page(request: HttpRequest, server_id: int, template: str) -> HttpResponse:
 
 @require_POST
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
-    """Without an alias, only a new key to the seat that the player has."""
+    """Without an alias, only a new key to the seat that the player has, if they have one."""
     server, player = visible_quiz(request, server_id), current_player(request)
     if needs_password(server, player):
         raise refusals.not_found()
     alias = request.POST.get("alias")
     if alias is None and not (player.pk and ask(server, door.is_seated, player.pk)):
-        raise refusal("no_seat")
+        return HttpResponse(status=204)
     player_id = saved_player(request).pk
     visitor = Visitor(request_address(request), True, player_id=player_id, name=alias or "")
     return take_seat(server, visitor)

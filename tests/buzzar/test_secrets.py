@@ -99,7 +99,7 @@ async def hosted(site, alice):
 async def test_a_player_who_lost_their_key_gets_their_seat_back_even_in_a_full_room(hosted, bob):
     room, quiz = hosted
     await bob.post("/join", code=room.code)
-    assert (await bob.ask(f"{room.url}quiz/seat")).json()["code"] == "no_seat"
+    assert (await bob.ask(f"{room.url}quiz/seat")).status_code == 204
     first = (await bob.ask(f"{room.url}quiz/seat", alias="Bob")).json()
     assert [(await quiz.join(alias)).status_code for alias in "XY"] == [200, 403]
     again = (await bob.ask(f"{room.url}quiz/seat")).json()

@@ -55,12 +55,15 @@ function sitDown(seat) {
 
 /** The site's cookie remembers a seat whose key the browser has lost. */
 function findSeat() {
-  post(`${roomUrl}quiz/seat`).then(sitDown, (/** @type {Refusal} */ refusal) => {
-    if (!refusal.final) return void setTimeout(findSeat, RETRY_MS);
-    if (refusal.code !== "no_seat") return dropCurtain(refusal);
-    show("door", true);
-    byId("alias").focus();
-  });
+  post(`${roomUrl}quiz/seat`).then(
+    (seat) => (seat ? sitDown(seat) : askForName()),
+    (refusal) => (refusal.final ? dropCurtain(refusal) : setTimeout(findSeat, RETRY_MS)),
+  );
+}
+
+function askForName() {
+  show("door", true);
+  byId("alias").focus();
 }
 
 /** @param {Refusal} refusal */
