@@ -66,4 +66,5 @@ def check_door(server: Server, caller: Caller, password: str) -> None:
 
 def may_inspect(player: Player, server: Server) -> bool:
     """Only the library tells players that they are watched, so other rooms are their owner's."""
-    return bool(server.options.get(options.LIBRARY)) or admissions.is_owner(player, server)
+    is_open = options.LIBRARY in server.options or server.kind.open_to_watchers
+    return is_open or admissions.is_owner(player, server)

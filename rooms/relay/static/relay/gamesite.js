@@ -174,9 +174,12 @@ export class Gamesite {
    */
   async #enter(route, wish) {
     const key = `gamesite identity ${this.#site.url}`;
-    const who = { identity: this.#storage.getItem(key) ?? "", player_name: this.name };
+    const who = { identity: this.#storage.getItem(key), player_name: this.name };
     const url = `${this.#site.url}/relay/api/v1/${route}`;
-    const { id, token, identity } = await call(url, { ...wish, ...this.#game, ...who });
+    // A cancelled prompt() gives null, which means the same as nothing.
+    const fields = Object.entries({ ...wish, ...this.#game, ...who });
+    const given = Object.fromEntries(fields.filter(([, value]) => value !== null));
+    const { id, token, identity } = await call(url, given);
     if (identity) this.#storage.setItem(key, identity);
     return this.#open({ id, token, watch: wish.watch === true }, route);
   }

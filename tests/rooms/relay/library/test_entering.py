@@ -44,7 +44,7 @@ async def test_every_refusal_at_the_door_has_a_name(node):
         "site().join('ZZZZZZ')": "not_found",
         "site('', {version: '2'}).join(ann.code)": "wrong_version",
         "site('', {game: 'Other'}).join(ann.code)": "wrong_game",
-        "site().join(ann.id)": "password_needed",
+        "site(null).join(ann.id, {password: null})": "password_needed",
         "site().join(ann.code, {password: 'Sésame'})": "wrong_password",
         "site('x'.repeat(33)).create()": "invalid_name",
         "site().create({limit: 0})": "bad_request",

@@ -1,0 +1,119 @@
+// The words around the paper.
+
+import { appendToLog, byId, el } from "../rooms/dom.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { DRAWING_MS } from "./rules.js";
+
+/** @import { Player, Room } from "../relay/gamesite.js" */
+
+const HURRY_SECONDS = 10;
+
+const input = byId("guess", HTMLInputElement);
+let lastLogged = "";
+
+/** @param {(text: string) => Promise<void>} send */
+export function onGuess(send) {
+  byId("guess-form").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    input.value = "";
+    if (text) send(text).catch(() => (input.value ||= text));
+  });
+}
+
+/** @param {() => void} giveUp */
+export function onGiveUp(giveUp) {
+  byId("give-up").addEventListener("click", giveUp);
+}
+
+/**
+ * @param {Player} sender
+ * @param {string} text
+ */
+export function showGuess(sender, text) {
+  const name = el("strong", {}, el("bdi", {}, sender.name));
+  appendToLog(byId("guesses"), el("p", {}, name, " ", el("bdi", {}, text)));
+}
+
+export function showGap() {
+  note(gettext("The connection broke, so some guesses may be missing. Send yours again."));
+}
+
+/** @param {string} text */
+function note(text) {
+  appendToLog(byId("guesses"), el("p", { className: "note" }, text));
+}
+
+/**
+ * Only if it differs, or a screen reader would say it again.
+ * @param {string} id
+ * @param {string} text
+ */
+function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * @param {Room} room
+ * @param {{word?: string, hint?: unknown}} known The drawer has the word; the others, a hint.
+ */
+export function show(room, { word, hint }) {
+  const { round } = room.state;
+  const phase = round?.phase ?? "waiting";
+  const blanks = typeof hint === "string" ? hint.slice(0, 30).replace(/\S/g, "_") : "";
+  const letters = blanks.replaceAll(" ", "").length;
+  write("task", word ? gettext("Draw:") : task(room, letters));
+  write("word", phase === "drawing" ? (word ?? blanks) : (round?.word ?? ""));
+  byId("word").classList.toggle("blanks", phase === "drawing" && !word);
+  byId("word").ariaHidden = String(phase === "drawing" && !word);
+
+  const seconds = Math.ceil(Math.min(DRAWING_MS, Math.max(0, round?.ends - room.now())) / 1000);
+  write("seconds", String(seconds));
+  byId("seconds").hidden = phase !== "drawing";
+  byId("seconds").classList.toggle("hurry", seconds <= HURRY_SECONDS);
+
+  const wasDrawing = !byId("tools").hidden;
+  byId("tools").hidden = !word;
+  byId("guess-form").hidden = Boolean(word) || !room.me.id;
+  if (word && !wasDrawing) byId("paper").focus({ preventScroll: true });
+  // On a phone the keyboard would cover the outcome.
+  if (!word && wasDrawing && matchMedia("(pointer: fine)").matches) input.focus();
+
+  byId("banner").hidden = phase === "drawing";
+  byId("banner").classList.toggle("waiting", phase === "waiting");
+  byId("banner-invite").hidden = phase !== "waiting";
+  if (phase === "drawing") return;
+  const text = phase === "waiting" ? gettext("Sketch needs two players.") : outcome(room);
+  write("banner-text", text);
+  if (phase === "waiting" || lastLogged === `${round.number}`) return;
+  lastLogged = `${round.number}`;
+  note(round.word ? `${text} ${gettext("It was “%(word)s”.", { word: round.word })}` : text);
+}
+
+/**
+ * @param {Room} room
+ * @param {number} letters
+ */
+function task(room, letters) {
+  const { phase = "waiting", drawer, word } = room.state.round ?? {};
+  if (phase === "waiting") return gettext("Waiting for players");
+  if (phase !== "drawing") return word ? gettext("The word was") : gettext("The round is over");
+  const player = room.player(drawer);
+  const name = player?.name ?? "";
+  if (!player?.connected) return gettext("Waiting for %(name)s to come back", { name });
+  if (!letters) return gettext("%(name)s draws", { name });
+  return ngettext("%(name)s draws, %(count)s letter", "%(name)s draws, %(count)s letters", letters, { name });
+}
+
+/** @param {Room} room */
+function outcome(room) {
+  const { round, points = {} } = room.state;
+  if (round.phase === "over") {
+    const most = Math.max(...Object.values(points));
+    const names = room.players.filter(({ id }) => points[id] === most).map(({ name }) => name);
+    const name = names.join(", ");
+    if (name) return ngettext("%(name)s wins the game!", "%(name)s win the game!", names.length, { name });
+  }
+  const name = room.player(round.winner)?.name;
+  return name ? gettext("%(name)s got it!", { name }) : gettext("Nobody got it.");
+}
