@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import Any, Protocol
 
-from rooms.runtime.metrics import TICK_LATENESS
+from rooms.runtime.metrics import TICK_LATENESS, TIMERS
 
 
 class Cancellable(Protocol):
@@ -30,10 +30,16 @@ class Timer:
         self._due = timers.clock.time() + seconds
         self._schedule()
         timers.running.add(self)
+        TIMERS.inc()
 
     def cancel(self) -> None:
         self._handle.cancel()
-        self._timers.running.discard(self)
+        self._end()
+
+    def _end(self) -> None:
+        if self in self._timers.running:
+            self._timers.running.remove(self)
+            TIMERS.dec()
 
     def _schedule(self) -> None:
         delay = max(0, self._due - self._timers.clock.time())
@@ -47,7 +53,7 @@ class Timer:
             self._due = max(self._due + self._seconds, now + self._seconds / 2)
             self._schedule()
         else:
-            self._timers.running.discard(self)
+            self._end()
         self._timers.guard(self._action)
 
 

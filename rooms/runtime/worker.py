@@ -68,7 +68,8 @@ class Worker:
 
     async def _start(self) -> None:
         """Also with the database or Redis away: the chores keep trying."""
-        self._chores = [await bus.start(self.id), spawn(self.presence.keep_reporting())]
+        self._chores = [spawn(metrics.usage.keep_counting())]
+        self._chores += [await bus.start(self.id), spawn(self.presence.keep_reporting())]
         if settings.REDIS_URL:
             await self.tenure.renew()
             self._chores += [spawn(self.tenure.keep()), spawn(self._exchange.keep_watch())]
