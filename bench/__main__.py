@@ -19,9 +19,10 @@ from bench import (
     relay,
     simplecity,
     snake,
+    soak,
 )
 from bench.compare import runner
-from bench.figures import Figures
+from bench.figures import FAILED, Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
@@ -36,6 +37,7 @@ LOADS: dict[str, ModuleType] = {
     "simplecity": simplecity,
     "pages": pages,
     "chaos": chaos,
+    "soak": soak,
 }
 
 
@@ -69,7 +71,7 @@ def main() -> None:
         return
     figures = run_load(options)
     print(json.dumps(figures) if options.json else table(options.load, figures))
-    if figures.get("violations"):
+    if figures.get("violations") or figures.get(FAILED):
         sys.exit(1)
 
 

@@ -11,6 +11,8 @@ Figures = dict[str, float]
 
 # 1 when the server could do more than the figures say.
 LOWER_BOUND = "is a lower bound"
+# Above 0, it makes the command fail.
+FAILED = "failed checks"
 FAULTS = ("lost", "out of order", "players whose events differ", "sockets closed")
 SATURATED_PERCENT = 90
 SATURATED_LAG_MS = 25

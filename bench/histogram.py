@@ -1,8 +1,9 @@
-"""A histogram of the server's own, read from /metrics."""
+"""The server's own figures, read from /metrics."""
 
 import math
 
 from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.samples import Sample
 
 from bench.servers import METRICS_TOKEN, Running
 
@@ -10,12 +11,16 @@ from bench.servers import METRICS_TOKEN, Running
 Buckets = dict[float, float]
 
 
-async def read_buckets(server: Running, name: str) -> Buckets:
+async def read_samples(server: Running) -> list[Sample]:
     reply = await server.http.get("/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
+    families = text_string_to_metric_families(reply.raise_for_status().text)
+    return [sample for family in families for sample in family.samples]
+
+
+async def read_buckets(server: Running, name: str) -> Buckets:
     return {
         float(sample.labels["le"]): sample.value
-        for family in text_string_to_metric_families(reply.raise_for_status().text)
-        for sample in family.samples
+        for sample in await read_samples(server)
         if sample.name == f"{name}_bucket"
     }
 

@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 import httpx
 
@@ -33,10 +34,12 @@ class Running:
 
 @asynccontextmanager
 async def serving(
-    command: Sequence[str | Path], port: int, env: Mapping[str, str]
+    command: Sequence[str | Path], port: int, env: Mapping[str, str], log: IO[str] | None = None
 ) -> AsyncIterator[Running]:
-    """Runs any server that listens on `port`. Its errors go to our stderr."""
-    process = await asyncio.create_subprocess_exec(*command, env=env, stdout=subprocess.DEVNULL)
+    """Runs any server that listens on `port`. Its errors go to `log`, or else to our stderr."""
+    process = await asyncio.create_subprocess_exec(
+        *command, env=env, stdout=subprocess.DEVNULL, stderr=log
+    )
     try:
         async with asyncio.timeout(START_SECONDS):
             while not await is_listening(port):
@@ -77,12 +80,12 @@ def gamesite_environment(data: str) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def gamesite() -> AsyncIterator[Running]:
+async def gamesite(log: IO[str] | None = None) -> AsyncIterator[Running]:
     """`gamesite serve` on a temporary data folder."""
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
         port = free_port()
         command: list[str | Path] = [GAMESITE, "serve", "--port", str(port)]
-        async with serving(command, port, gamesite_environment(data)) as server:
+        async with serving(command, port, gamesite_environment(data), log) as server:
             yield server
 
 

@@ -1,0 +1,97 @@
+"""Well-formed messages of each protocol. The soak sends them, and the fuzzer starts from them."""
+
+from collections.abc import Iterator
+from random import Random
+
+from msgspec.json import encode
+
+UUID = "11111111-2222-3333-4444-555555555555"
+LEVEL = "N_Park"
+COMPASS = ("north", "east", "south", "west")
+
+
+def snake(rng: Random) -> bytes:
+    if rng.random() < 0.1:
+        return encode({"type": "broadcast", "payload": f"Hello {rng.random()}"})
+    way = rng.choice(COMPASS)
+    pages_own = [{"type": "turn", "direction": way, "step": 9}, {"type": "beat", "sent": 1.5}]
+    return encode(rng.choice([{"type": "snake", "payload": way}, *pages_own]))
+
+
+def relay(rng: Random) -> bytes:
+    return encode(rng.choice([{"x": rng.random()}, {"id": 1, "msg": {"é": [1, None]}}, [1.5, "a"]]))
+
+
+def library(rng: Random, numbers: Iterator[int]) -> bytes:
+    patch = {f"key {rng.randrange(20)}": rng.choice([None, rng.random(), {"a": [1]}])}
+    frames: list[dict[str, object]] = [
+        {"t": "send", "data": {"x": rng.random()}, "to": rng.choice([None, "host"])},
+        {"t": "set", "patch": patch, "player": None, "term": None},
+        {"t": "say", "text": "Hello"},
+        {"t": "lock", "locked": rng.random() < 0.2},
+        {"t": "ping", "at": 1.5, "seq": 0, "hidden": rng.random() < 0.2},
+        {"t": "yielded"},
+    ]
+    return encode(rng.choice(frames) | {"n": next(numbers)})
+
+
+def city(rng: Random) -> bytes:
+    x, y, zone = rng.randrange(14), rng.randrange(14), rng.randrange(5)
+    lines = [
+        *("startGame", "unpause", "unpause", "pause", "getReport", "getZoneGrid", "getRCINeed"),
+        *("getMoney", "getPeopleLocation", f"getTile {x} {y}", f"setTaxRate {x}"),
+        f"setSpeed {rng.randrange(50, 300)}",
+        f"setZoneGrid {x} {y} {zone}",
+        f"setZoneArea {x} {y} {x + 2} {y + 1} {zone}",
+    ]
+    return f"{UUID} {rng.choice(lines)}".encode()
+
+
+def quiz_command(name: str, credentials: dict[str, str], **payload: object) -> bytes:
+    return encode({"destination": f"buzzar.{name}", "payload": credentials | payload})
+
+
+def quiz_player(rng: Random, credentials: dict[str, str]) -> bytes:
+    name = rng.choice(["buzz", "answer", "heartbeat", "chooseTeam"])
+    text = f"Answer {rng.randrange(1000)}"
+    return quiz_command(f"participant.{name}", credentials, text=text, team="Owls")
+
+
+def quiz_host(rng: Random, credentials: dict[str, str], user_ids: list[str]) -> bytes:
+    whom, kind = {"userId": rng.choice(user_ids)}, rng.choice(["Buzz", "Question"])
+    commands: dict[str, dict[str, object]] = {
+        "nextRound": {"questionType": kind, "question": "Why?", "seconds": rng.randrange(5)},
+        "changeQuestionType": {"questionType": kind},
+        "mark": {**whom, "right": rng.random() < 0.5},
+        "addPoints": {**whom, "points": 3},
+        "changeParticipantTags": {**whom, "tags": ["quick"]},
+        "renameParticipant": {**whom, "alias": f"Otter {rng.randrange(1000)}"},
+        "setTeams": {"teams": ["Owls", "Larks"]},
+        "assignTeam": {**whom, "team": "Larks"},
+        "configure": {"creditLag": rng.random() < 0.5},
+    }
+    plain = ["enableUserInput", "revealAnswers", "undo", "dealTeams", "finish", "rematch"]
+    name = rng.choice([*commands, *plain, "nextRound", "nextRound"])
+    return quiz_command(f"game.{name}", credentials, **commands.get(name, {}))
+
+
+def nightwatch_greeting(codename: str, role: str, *, referee: bool) -> list[bytes]:
+    request = {"Levels": [LEVEL], "Roles": [role], "Codename": codename, "Password": "x"}
+    return [
+        encode({"N_Request": request | {"Private": True, "Referee": referee}}),
+        encode({"N_Acknowledgement": {"Connection": "Success"}}),
+    ]
+
+
+def nightwatch(rng: Random) -> bytes:
+    order = {"Direction": rng.choice("NESW"), "Speed": rng.choice(["Idle", "Walk", "Run"])}
+    messages = [
+        {"N_Table": {"Computer": True, "Ready": True}},
+        {"N_LevelLoad": "Success"},
+        {"N_Init": {"Positions": [[6, 3], [25, 3], [18, 14]]}},
+        {"N_Verify": "Accepted"},
+        {"N_Ping": rng.random()},
+        {"N_Update": order},
+        {"N_Update": order | {"Guard": rng.randrange(3)}},
+    ]
+    return encode(rng.choice(messages))
