@@ -5,6 +5,7 @@ ASGI hides a slow reader's backlog, has no pings, and costs a system call for ea
 """
 
 import asyncio
+import logging
 import os
 import socket
 from collections import deque
@@ -18,8 +19,12 @@ from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from django.conf import settings
 from twisted.internet import tcp
 from twisted.internet.defer import Deferred
+from twisted.internet.error import ConnectionLost
+from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
 
 from rooms.runtime.frames import PING, Frames, frame, split_texts
+
+logger = logging.getLogger(__name__)
 
 IDLE_PING_SECONDS = 20
 MEASURING_PING_SECONDS = 3
@@ -137,6 +142,14 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
                 self._ping()
 
     def check_timeouts(self) -> None:
+        """An exception here would end Daphne's round of checks for good, for every socket."""
+        try:
+            self._check_timeouts()
+        except Exception:
+            logger.exception("Could not check a socket")
+            self.transport.abortConnection()
+
+    def _check_timeouts(self) -> None:
         """Daphne's own ends every socket after a day, and drops clients that had recovered."""
         now = monotonic()
         if self.state == self.STATE_CONNECTING:
@@ -174,11 +187,35 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
 
+def notice_resets(reactor: Any) -> None:
+    """When a peer resets, uvloop calls the reader once more and then stops watching the socket.
+
+    If that read finds data that came before the reset, Twisted would never hear of the end.
+    """
+    read_or_write = reactor._readOrWrite
+
+    def read_or_write_and_check(transport: Any, read: bool) -> None:
+        read_or_write(transport, read)
+        is_open = read and isinstance(transport, tcp.Connection) and transport.connected
+        if is_open and transport.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+            reactor._disconnectSelectable(transport, ConnectionLost(), read)
+
+    reactor._readOrWrite = read_or_write_and_check
+
+
+def log_twisted_failure(event: dict[str, Any]) -> None:
+    """Daphne discards Twisted's log, and with it any exception in a timer or a protocol."""
+    if event.get("log_level") is LogLevel.critical:
+        STDLibLogObserver()(event)
+
+
 def mend_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     """`on_shutdown` starts before Daphne cancels the consumers, and Daphne waits for it."""
     reactor: Any = import_module("twisted.internet.reactor")
     WebSocketFactory.protocol = DaphneSocket
     http_protocol.WebRequest = BoundedRequest
+    notice_resets(reactor)
+    globalLogPublisher.addObserver(log_twisted_failure)  # type: ignore[arg-type]
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
 
 
