@@ -1,0 +1,53 @@
+"""Nightwatch's rooms and files."""
+
+from contextlib import suppress
+from functools import cache
+from random import Random
+
+import msgspec
+
+from bench import moves
+from bench.fuzz.plays import Actor, Play
+from nightwatch import catalogue, protocol
+from nightwatch.files.levels import read_level
+from nightwatch.files.reading import FileError
+from nightwatch.files.resources import read_resources
+from nightwatch.options import Booking, Options
+from rooms.runtime.members import Visitor
+
+
+def move(rng: Random) -> bytes:
+    greeting = moves.nightwatch_greeting("Owl", "Thief", referee=True)
+    return rng.choice(greeting) if rng.random() < 0.05 else moves.nightwatch(rng)
+
+
+def table(*, relayed: bool) -> Play:
+    """Two who have come from the queue: plain clients if it is relayed, and pages if not."""
+    bookings = [Booking("Thief", "1", 1), Booking("Guard", "2", 2)]
+    visitors = [Visitor("", not relayed, each.seat, each.player_id) for each in bookings]
+    actors = [Actor(visitor, protocol.read, move) for visitor in visitors]
+    return Play("nightwatch", actors, Options(relayed=relayed, bookings=bookings).stored())
+
+
+class Levels:
+    def example(self, rng: Random) -> bytes:
+        return rng.choice(list(catalogue.OWN_FILES.values())).read_bytes()
+
+    def check(self, data: bytes) -> None:
+        with suppress(FileError):
+            level = read_level(data, catalogue.resources())
+            msgspec.json.encode(catalogue.level_for_pages(level))
+
+
+@cache
+def open_picture(source: str) -> bytes:
+    return (catalogue.RESOURCE_FILE.parent / source).read_bytes()
+
+
+class Resources:
+    def example(self, rng: Random) -> bytes:
+        return catalogue.RESOURCE_FILE.read_bytes()
+
+    def check(self, data: bytes) -> None:
+        with suppress(FileError):
+            msgspec.json.encode(read_resources(data, open_picture))

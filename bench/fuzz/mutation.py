@@ -1,0 +1,38 @@
+"""JSON is parsed in C, where coverage cannot guide, so most changes here keep it well-formed."""
+
+import re
+from collections.abc import Callable
+from random import Random
+
+VALUE = re.compile(rb'"(?:[^"\\\n]|\\.)*"|-?\d[\d.]*|true|false|null|\[[^][\n]*\]|\{[^{}\n]*\}')
+NUMBERS = (0, -1, 1, 15, 16, 63, 64, 255, 1000, 2**31, 2**53, 2**63, -(2**63) - 1, 10**30, 10**400)
+EDGES = [
+    *(str(number).encode() for number in NUMBERS),
+    *b"null true false [] {} [[]] [null] -0 0.5 1e308 -1e308 1e999 1e-999 NaN Infinity".split(),
+    *rb'"" "\u0000" "\ud800" "\udc00\ud800" "\\ud" "\n" "\u202e" "nan" "inf" "1" "%s{}"'.split(),
+    *(each.encode() for each in ('" "', '"😀"', '"İß"', "²", "٣", "\ufeff", '{"":{"":null}}')),
+    b"9" * 5000,
+    b'"%s"' % (b"x" * 600),
+    b"[" * 63 + b"]" * 63,
+    b"[" * 2000 + b"]" * 2000,
+    b'{"a":' * 63 + b"1" + b"}" * 63,
+]
+
+
+def mutate(
+    example: Callable[[Random], bytes],
+    mutate_bytes: Callable[[bytes, int], bytes],
+    data: bytes,
+    most_bytes: int,
+    seed: int,
+) -> bytes:
+    rng = Random(seed)
+    way = rng.random()
+    if way < 0.5 and (found := VALUE.search(data, rng.randrange(len(data) + 1))):
+        value = rng.choice(EDGES if rng.random() < 0.7 else VALUE.findall(data))
+        return (data[: found.start()] + value + data[found.end() :])[:most_bytes]
+    if way < 0.7:
+        lines, at = data.split(b"\n"), rng.randrange(data.count(b"\n") + 1)
+        lines[at : at + rng.randrange(2)] = [rng.choice(example(rng).split(b"\n"))]
+        return b"\n".join(lines)[:most_bytes]
+    return mutate_bytes(data, most_bytes)

@@ -1,0 +1,77 @@
+"""Readers that need no room. Where there is a plain way to get the answer, they must agree."""
+
+import json
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from websockets.frames import Frame, Opcode
+from websockets.streams import StreamReader
+
+from rooms import jsontext
+from rooms.refusals import RefusalError
+from rooms.relay import protocol, rules
+from rooms.runtime.frames import split_texts
+
+MOST_FRAME_BYTES = 300
+
+
+def expect(found: object, wanted: object) -> None:
+    if found != wanted:
+        raise AssertionError(f"{found!r} should be {wanted!r}.")
+
+
+class Merge:
+    """Each line is the body of a request to change a relay room's data."""
+
+    def example(self, rng: Random) -> bytes:
+        def value(depth: int) -> object:
+            if depth and rng.random() < 0.6:
+                return {key: value(depth - 1) for key in rng.sample("abé", 2)}
+            return rng.choice([[], [1, {"a": 2}], "text", 1.5, None])
+
+        changes = ({"data": {"a": value(3)}, "merge": rng.random() < 0.8} for _ in range(4))
+        return "\n".join(map(json.dumps, changes)).encode()
+
+    def check(self, data: bytes) -> None:
+        state = rules.EMPTY
+        for line in data.split(b"\n"):
+            with suppress(RefusalError):
+                change = jsontext.decode(line, protocol.DataChange, "invalid_data", envelope=1)
+                patch = protocol.read_data(change.data)
+                old, new = parsed(state), parsed(patch)
+                state = (rules.merge if change.merge else rules.overwrite)(state, patch)
+                expect(parsed(state), merged(old, new) if change.merge else old | new)
+                expect(rules.split_saved(rules.join_saved(state, "hub")), (state, "hub"))
+
+
+def parsed(text: bytes) -> Any:
+    return json.loads(text, parse_int=lambda digits: digits.replace("-0", "0"), parse_float=str)
+
+
+def merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: merged(old.get(key), value) for key, value in new.items()}
+    return old + new if isinstance(old, list) and isinstance(new, list) else new
+
+
+class Frames:
+    """What `split_texts` takes, the websockets package must read as the same messages."""
+
+    def example(self, rng: Random) -> bytes:
+        opcodes = rng.choices([Opcode.TEXT, Opcode.BINARY, Opcode.CONT], [8, 1, 1], k=3)
+        texts = (rng.choice("aé😀") * rng.choice([0, 1, 63, 125, 126, 300]) for _ in opcodes)
+        frames = map(Frame, opcodes, map(str.encode, texts))
+        return b"".join(frame.serialize(mask=True) for frame in frames)
+
+    def check(self, data: bytes) -> None:
+        texts, rest = split_texts(data, MOST_FRAME_BYTES)
+        stream = StreamReader()
+        stream.feed_data(data)
+        stream.feed_eof()
+        for text in texts:
+            try:
+                next(Frame.parse(stream.read_exact, mask=True, max_size=MOST_FRAME_BYTES))
+            except StopIteration as done:
+                expect(done.value, Frame(Opcode.TEXT, text.encode()))
+        expect(rest, stream.buffer)
