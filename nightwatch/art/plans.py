@@ -39,7 +39,7 @@ PARK = Plan(
         "Description": "Long sight lines. Hide in tall grass, and keep off the crunching gravel.",
         "Seconds": 120,
         "AlarmSeconds": 5,
-        "Sight": 6,
+        "Sight": 7,
         "Clearance": 9,
         "SmokeBombs": 2,
     },

@@ -120,8 +120,8 @@ def read_level(data: bytes, resources: Sequence[Resource]) -> Level:
 
 def one_line(text: str, place: str) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not line.isprintable():
-        raise FileError(place, "it has a character that cannot be shown.")
+    if any(unicodedata.category(each) in ("Cc", "Cs") for each in line):
+        raise FileError(place, "it has a control character.")
     return line
 
 

@@ -39,6 +39,7 @@ class RefereedMatch(Match):
 
     def welcome(self, role: Role) -> None:
         super().welcome(role)
+        self.halt(role)  # Its old socket may have been replaced with a key still down.
         self.host.tell(role, self.phase_frame())
         if self.heist:
             self.host.tell(role, protocol.frame("N_State", views.view_for(role, self.heist)))

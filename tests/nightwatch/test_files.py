@@ -111,6 +111,11 @@ def test_a_broken_level_is_refused_with_the_place_and_the_reason(old, new, messa
         level_from(AS_THE_DOCUMENT_WRITES.replace(old, new).encode())
 
 
+def test_a_name_may_be_in_any_script_and_have_emoji():
+    level = level_of(Name=" Вахта\t👮\u200d♀️ ")
+    assert (level.key, level.name) == ("N_Вахта", "Вахта 👮\u200d♀️")
+
+
 def test_another_encoding_is_named_as_the_cause():
     with pytest.raises(FileError, match="Line 5: this is not UTF-8"):
         level_from(AS_THE_DOCUMENT_WRITES.replace("Old", "Öld").encode("cp1252"))

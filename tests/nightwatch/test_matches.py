@@ -219,16 +219,19 @@ async def test_pages_agree_on_a_match_and_swap_roles_for_the_rematch():
     assert [setup["Role"] for setup in ada.heard("N_Setup")] == ["Guard", "Thief"]
 
 
-async def test_a_page_that_drops_stands_still_and_resumes_the_match():
+@pytest.mark.parametrize("noticed", [True, False], ids=["dropped", "replaced"])
+async def test_a_page_that_drops_stands_still_and_resumes_the_match(noticed):
     stage = table()
     thief, guard = page(stage, "a", 1), page(stage, "b", 2)
     start_playing(stage, thief, guard)
     thief.say(N_Update={"Direction": "N", "Speed": "Walk"})
     stage.clock.advance(0.2)
     spot = thief.last("N_State")["Thief"]["Y"]
-    thief.leave(Parting.DROPPED)
-    stage.clock.advance(10)
+    if noticed:
+        thief.leave(Parting.DROPPED)
+        stage.clock.advance(10)
     back = page(stage, "a", 1)
+    stage.clock.advance(1)
     assert (back.last("N_Setup")["Role"], back.last("N_Phase")["Name"]) == ("Thief", "Play")
     assert (back.last("N_State")["Thief"]["Y"], guard.errors) == (spot, [])
 

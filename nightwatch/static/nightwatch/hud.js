@@ -81,7 +81,7 @@ export function showClock(seconds) {
 
 /** @param {State | undefined} state */
 export function showThiefsTools(state) {
-  write("smoke-count", String(state?.Smoke ?? ""));
+  write("smoke-count", state ? `×${state.Smoke}` : "");
   byId("smoke", HTMLButtonElement).disabled = !state?.Smoke;
   byId("knockout").classList.toggle("armed", state?.Victim !== undefined);
 }

@@ -13,6 +13,8 @@ import { Scenery } from "./scenery.js";
 // CSS pixels a tile
 const SMALLEST_TO_PLAY = 23;
 const CLOSE_UP = 27;
+
+const THUMB = 140;
 const GLIDE_MS = 110;
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -105,7 +107,9 @@ export class LevelView {
     /** @type {(at: number, shown: number, whole: number) => number} */
     const within = (at, shown, whole) =>
       shown >= whole ? whole / 2 : Math.max(shown / 2, Math.min(whole - shown / 2, at));
-    const [X, Y] = [within(focus.X, width / scale, across), within(focus.Y, height / scale, down)];
+    // On a phone held sideways, thumbs cover both ends of the canvas.
+    const clear = width > 2 * height ? width - 2 * THUMB : width;
+    const [X, Y] = [within(focus.X, clear / scale, across), within(focus.Y, height / scale, down)];
     return { X, Y, scale, isCloseUp: true };
   }
 
