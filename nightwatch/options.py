@@ -1,8 +1,7 @@
-from typing import Any, Self
-
 import msgspec
 
 from nightwatch.rules.figures import Role
+from rooms.options import RoomOptions
 
 FIRST_LEVEL = "N_Park"
 
@@ -15,7 +14,7 @@ class Booking(msgspec.Struct):
     player_id: int | None = None
 
 
-class Options(msgspec.Struct, omit_defaults=True):
+class Options(RoomOptions, frozen=True, omit_defaults=True):
     """How a room's first match is set up."""
 
     level: str = FIRST_LEVEL
@@ -24,11 +23,3 @@ class Options(msgspec.Struct, omit_defaults=True):
     computer: bool = False
     relayed: bool = False
     bookings: list[Booking] = []
-
-    @classmethod
-    def read(cls, stored: dict[str, Any]) -> Self:
-        return msgspec.convert(stored, cls)
-
-    def stored(self) -> dict[str, Any]:
-        stored: dict[str, Any] = msgspec.to_builtins(self)
-        return stored

@@ -1,7 +1,6 @@
 import asyncio
 import secrets
 
-from rooms.models import Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.runtime.closing import Close
 from rooms.runtime.consumer import SocketConsumer
@@ -91,9 +90,6 @@ worker.on_policy.append(announce_to_own_cities)
 
 class SharedCityConsumer(RoomConsumer[Request]):
     kind = "simplecity"
-
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return rooms.filter(game__kind=self.kind, pk=route["room_id"]).first()
 
     def decode(self, data: bytes) -> Request | None:
         return protocol.read_request(data)

@@ -1,23 +1,15 @@
-"""What a city's room is made with. It is stored as the room's options."""
-
 import secrets
 from typing import Any
 
 import msgspec
 
+from rooms.options import RoomOptions
 from simplecity.rules.grid import SMALLEST_SIDE
 
 
-class Options(msgspec.Struct, frozen=True):
+class Options(RoomOptions, frozen=True):
     size: int = SMALLEST_SIDE
     seed: int = msgspec.field(default_factory=lambda: secrets.randbits(48))
-
-    @classmethod
-    def read(cls, stored: dict[str, Any]) -> "Options":
-        return msgspec.convert(stored, cls)
-
-    def stored(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self)
 
 
 def is_standard(stored: dict[str, Any]) -> bool:

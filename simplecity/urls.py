@@ -2,5 +2,5 @@ from simplecity.consumers import OwnCityConsumer, SharedCityConsumer
 
 websocket_urlpatterns = [
     OwnCityConsumer.route("ws/simplecity"),
-    SharedCityConsumer.route("ws/simplecity/<id:room_id>"),
+    SharedCityConsumer.route("ws/simplecity/<id:server_id>"),
 ]

@@ -1,4 +1,3 @@
-from rooms.models import Server, ServerQuerySet
 from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
 from rooms.runtime.room_consumer import RoomConsumer
@@ -14,9 +13,6 @@ class SnakeConsumer(RoomConsumer[Message]):
 
     def most_bytes(self) -> int:
         return protocol.MOST_PAGE_BYTES if self.is_page else protocol.MOST_BYTES
-
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return rooms.filter(game__kind="snake", pk=route["game_id"]).first()
 
     def decode(self, data: bytes) -> Message | None:
         return protocol.read_page_message(data) if self.is_page else protocol.read_command(data)

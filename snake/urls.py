@@ -21,4 +21,4 @@ urlpatterns = [
 
 fallback_urlpatterns = [re_path("^api/", endpoint(other=views.unknown_route))]
 
-websocket_urlpatterns = [SnakeConsumer.route("ws/games/<id:game_id>")]
+websocket_urlpatterns = [SnakeConsumer.route("ws/games/<id:server_id>")]

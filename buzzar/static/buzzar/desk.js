@@ -1,8 +1,7 @@
 // What the parts of the host's page share: the line, and ways to act and to ask.
 
-import { byId, el, toast } from "../rooms/dom.js";
+import { byId, el, toast, write } from "../rooms/dom.js";
 import { Line, page } from "./line.js";
-import { write } from "./parts.js";
 
 /**
  * @typedef {{number: number, round: number, reason: string, names: string[], count: number, amounts: number[], stands: boolean}} Entry

@@ -1,6 +1,6 @@
 // The host's lists of players and of points, and the dialogs that change players and teams.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, el, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { act, confirmed, desk, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
 import { showLink } from "./host-settings.js";
@@ -15,7 +15,7 @@ import * as parts from "./parts.js";
 const SLOW_MS = 300;
 const SEARCH_FROM = 8;
 
-const { show, write, showRows } = parts;
+const { show, showRows } = parts;
 const names = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 /** @type {Record<string, (one: Row, other: Row) => number>} */
 const ORDERS = {

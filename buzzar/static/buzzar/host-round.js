@@ -1,6 +1,6 @@
 // The host's view of the question in hand, and the form for the next.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, el, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { act, confirmed, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
 import { page } from "./line.js";
@@ -12,7 +12,7 @@ const NAMES_OF_A_GROUP = 6;
 // A second press this soon after the first is a slip of the finger.
 const BOUNCE_MS = 700;
 
-const { show, write, showRows } = parts;
+const { show, showRows } = parts;
 const nextForm = byId("next", HTMLFormElement);
 const nextText = byId("next-question", HTMLInputElement);
 const typeChoice = /** @type {RadioNodeList} */ (nextForm.elements.namedItem("type"));

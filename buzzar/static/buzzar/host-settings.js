@@ -1,11 +1,10 @@
 // The host's links to other devices, downloads and settings.
 
-import { byId, el, toast } from "../rooms/dom.js";
+import { byId, el, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { gettext } from "../rooms/text.js";
 import { KEY, act, confirmed, line, onClick } from "./desk.js";
 import { page, roomUrl } from "./line.js";
-import { write } from "./parts.js";
 
 function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();

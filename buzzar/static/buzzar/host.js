@@ -1,13 +1,13 @@
 // The host's page: getting the key, drawing the parts, and the single keys.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { KEY, act, confirmed, desk, line, onClick } from "./desk.js";
 import { showLedger, showPeople } from "./host-people.js";
 import { showRound } from "./host-round.js";
 import { dropCurtain, page, roomUrl } from "./line.js";
-import { contenders, keepAwake, runTimer, show, showPodium, write } from "./parts.js";
+import { contenders, keepAwake, runTimer, show, showPodium } from "./parts.js";
 
 const RETRY_MS = 2000;
 // Commands are usually answered well within this, and a flickering notice would only worry.

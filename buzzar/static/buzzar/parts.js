@@ -1,7 +1,7 @@
 // Words and pieces that the three pages share.
 
-import { byId, el, refill } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { byId, el, refill, write } from "../rooms/dom.js";
+import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /**
  * @typedef {import("./line.js").Mark} Mark
@@ -54,16 +54,6 @@ export function someNames(names, count) {
 /** @param {import("./line.js").Round} round */
 export function roundName({ number }) {
   return gettext("Question %(number)s", { number });
-}
-
-/**
- * Leaves the same text alone, since a screen reader would say it again.
- * @param {string} id
- * @param {string} text
- */
-export function write(id, text) {
-  const element = byId(id);
-  if (element.textContent !== text) element.textContent = text;
 }
 
 /**
@@ -157,7 +147,7 @@ export function runTimer(line, onTick) {
     show("timer", left !== null);
     if (left === null) return;
     const whole = Math.ceil(left);
-    write("timer", `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`);
+    write("timer", clockTime(whole));
     byId("timer").classList.toggle("hurry", whole <= HURRY_SECONDS);
     onTick?.(left);
   }, TICK_MS);

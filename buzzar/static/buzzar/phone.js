@@ -1,6 +1,6 @@
 // A player's page: the name prompt, and then the buzzer or the answer box.
 
-import { byId, el, toast } from "../rooms/dom.js";
+import { byId, el, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { Line, dropCurtain, page, roomUrl } from "./line.js";
@@ -31,7 +31,7 @@ const LAST_CALL_SECONDS = 1;
 const SEAT = `secret quiz seat ${page.dataset.uid}`;
 const DRAFT = `quiz draft ${page.dataset.uid}`;
 
-const { show, write, showRows } = parts;
+const { show, showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
 const answerBox = byId("answer", HTMLInputElement);
 /** @type {Line<PhoneView>} */

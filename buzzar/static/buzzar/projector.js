@@ -1,6 +1,6 @@
 // The big screen. It has no key, and is sent no hidden answer.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, el, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { Line } from "./line.js";
 import * as parts from "./parts.js";
@@ -27,7 +27,7 @@ const FEW_PLAYERS = 7;
 const LONG_QUESTION = 65;
 const ESSAY_QUESTION = 150;
 
-const { show, write, showRows } = parts;
+const { show, showRows } = parts;
 /** @type {Line<ProjectorView>} */
 const line = new Line("projector", render);
 /** @type {Record<string, (view: ProjectorView) => void>} */

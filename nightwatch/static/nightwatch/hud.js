@@ -1,7 +1,7 @@
 // The words and buttons round the board.
 
-import { byId, el } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { byId, el, write } from "../rooms/dom.js";
+import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /** @import {Guard, Role, State} from "./types.js" */
 
@@ -9,15 +9,6 @@ const NEWS_MS = 3000;
 const URGENT_SECONDS = 15;
 
 let newsUntil = 0;
-
-/**
- * @param {string} id
- * @param {string} text
- */
-export function write(id, text) {
-  const element = byId(id);
-  if (element.textContent !== text) element.textContent = text;
-}
 
 /** @param {string} text It replaces the advice for a moment. */
 export function announce(text) {
@@ -75,7 +66,7 @@ export function report(what, role, number) {
 /** @param {number} seconds */
 export function showClock(seconds) {
   const whole = Math.max(0, Math.ceil(seconds));
-  write("clock", `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`);
+  write("clock", clockTime(whole));
   byId("clock").classList.toggle("urgent", whole <= URGENT_SECONDS);
 }
 

@@ -1,6 +1,6 @@
 // One match on the page, from N_Setup to N_Result.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { loadLevel, loadTextures } from "./assets.js";
 import { Heist } from "./heist.js";
@@ -163,13 +163,13 @@ export class Match {
     const remaining = (this.#endsAt - now) / 1000;
     const played = ((heist?.state.Tick ?? 0) * TICK_MS) / 1000;
     hud.showClock(phase === "Prepare" ? remaining : Seconds - played);
-    hud.write("loot", `${scene.taken.length}/${Items.length}`);
+    write("loot", `${scene.taken.length}/${Items.length}`);
     hud.advise(role, phase, Items.length - scene.taken.length);
     if (role === "Thief") hud.showThiefsTools(heist?.state);
     if (role === "Guard") hud.showGuardButtons(scene.guards, scene.selected, (n) => this.select(n));
     byId("arena").classList.toggle("exposed", Boolean(heist?.state.Seen) && phase === "Play");
     const count = phase === "Countdown" ? String(Math.max(1, Math.ceil(remaining))) : "";
     if (count && count !== this.#count) play("count");
-    hud.write("countdown", (this.#count = count));
+    write("countdown", (this.#count = count));
   }
 }

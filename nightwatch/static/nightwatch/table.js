@@ -1,8 +1,7 @@
 // The panel between matches: the last result, who plays what, and where.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { write } from "./hud.js";
 
 /** @import {RoomPage} from "../rooms/room-page.js" */
 /** @import {Result, Role} from "./types.js" */

@@ -16,6 +16,16 @@ export function byId(id, type) {
 }
 
 /**
+ * Leaves the same text alone, since a screen reader would say it again.
+ * @param {string} id
+ * @param {string} text
+ */
+export function write(id, text) {
+  const element = byId(id);
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]

@@ -28,3 +28,8 @@ export function gettext(text, values = {}) {
 export function ngettext(one, many, count, values = {}) {
   return fill(catalogue.ngettext(one, many, count), { count, ...values });
 }
+
+/** @param {number} seconds A whole number. 75 reads "1:15". */
+export function clockTime(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

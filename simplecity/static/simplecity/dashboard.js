@@ -1,6 +1,6 @@
 // The figures around the map.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { number, RANKS } from "./words.js";
 
@@ -15,14 +15,6 @@ const compact = new Intl.NumberFormat(document.documentElement.lang, { notation:
 /** @param {number} count */
 function brief(count) {
   return count < 10_000 ? number(count) : compact(count);
-}
-
-/**
- * @param {string} id
- * @param {string} text
- */
-function write(id, text) {
-  byId(id).textContent = text;
 }
 
 /** @param {import("./city.js").City} city */

@@ -1,7 +1,7 @@
 // A timed round's clock, and the podium after it.
 
 import { byId, el, refill } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { clockTime, gettext, ngettext } from "../rooms/text.js";
 import { play } from "./noises.js";
 
 /**
@@ -56,7 +56,7 @@ function runClock(endsAt, inPlay) {
   const left = Math.max(0, endsAt - performance.now());
   const seconds = Math.ceil(left / 1000);
   const isEnding = inPlay && seconds <= LAST_SECONDS;
-  byId("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  byId("clock").textContent = clockTime(seconds);
   byId("clock").classList.toggle("ending", isEnding);
   byId("next-round").textContent = gettext("Next round in %(seconds)s", { seconds });
   if (!seconds) return;
