@@ -595,7 +595,8 @@ class Room {
   #position = { epoch: 0, seq: 0 };
   #joined = 0;
   #isHostOnly = false;
-  #hosting = { id: "", term: "", isYielded: false };
+  /** @type {{id: string | null, term: string, isYielded: boolean}} Not "", which is a watcher's id. */
+  #hosting = { id: null, term: "", isYielded: false };
   /** @type {Player | null} */
   #lastHost = null;
   /** The end of our right to be the host, on the clock that runs in sleep and the steady one. */
@@ -652,7 +653,7 @@ class Room {
   }
 
   get host() {
-    const host = this.player(this.#hosting.id) ?? null;
+    const host = this.player(this.#hosting.id ?? "") ?? null;
     return host === this.me && !this.isHost ? null : host;
   }
 
@@ -963,7 +964,7 @@ class Room {
    * @param {string} term
    */
   #setHost(id, term) {
-    this.#hosting = { id: id ?? "", term, isYielded: false };
+    this.#hosting = { id, term, isYielded: false };
   }
 
   /** @param {{at: number, now: number}} answer To what we sent at `at`. */

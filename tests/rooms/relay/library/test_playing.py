@@ -118,3 +118,11 @@ async def test_moderators_reach_library_players_whose_identity_lasts(site, boss,
     assert await node.until("bob.all('close')[0]") == ["banned"]
     await node.until("await refusal(troll.quickJoin({limit: 1})) === 'banned'")
     assert await node("refusal(site().join(ann.code))") == "banned"
+
+
+async def test_a_watcher_is_not_the_host_of_a_room_that_has_none(node):
+    await node.enter("ann", "create()")
+    await node.enter("eye", "join(ann.code, {watch: true})")
+    await node("ann.leave()")
+    await node.until("eye.players.length === 0")
+    assert await node("[eye.isHost, eye.host]") == [False, None]
