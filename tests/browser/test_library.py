@@ -156,3 +156,24 @@ async def test_a_moderator_watches_a_private_sketch_room_and_bans_a_player(site,
     [(owner,)] = site.query("select owner_id from rooms_server where id = ?", room)
     await impose(boss, "ban", reason="Rudeness", player=owner)
     await expect(player.get_by_role("heading", name="Reason: Rudeness")).to_be_visible()
+
+
+async def test_a_reload_reports_a_gap_and_keeps_the_seat_only_for_the_same_wish(
+    site, visit, host_page
+):
+    url = await host_page(f"""<script type="module">
+      import {{ Gamesite }} from "{site.url}/gamesite.js";
+      const limit = Number(location.search.slice(1));
+      const room = await new Gamesite({{ game: "{uuid4()}" }}).quickJoin({{ limit }});
+      const gaps = [];
+      room.on("gap", (reason) => gaps.push(reason));
+      setTimeout(() => (globalThis.seat = {{ id: room.me.id, limit: room.limit, gaps }}));
+    </script>""")
+    page = await visit(f"{url}?4")
+    first = await until(lambda: page.evaluate("globalThis.seat"))
+    assert first["gaps"] == []
+    await page.reload()
+    assert await until(lambda: page.evaluate("globalThis.seat")) == first | {"gaps": ["reload"]}
+    await page.goto(f"{url}?2")
+    other = await until(lambda: page.evaluate("globalThis.seat"))
+    assert (other["limit"], other["gaps"]) == (2, [])

@@ -10,7 +10,7 @@ export type Patch = Record<string, Json>;
 export type Status = "connecting" | "connected" | "reconnecting" | "closed";
 /** `dropped`: they did not come back in time. `unknown`: they went during a gap. */
 export type LeaveReason = "left" | "dropped" | "removed" | "unknown";
-export type GapReason = "restart" | "overflow" | "seat_expired";
+export type GapReason = "restart" | "overflow" | "seat_expired" | "reload";
 export type ReportReason = "abuse" | "name" | "spam" | "cheating" | "other";
 
 /** Every refusal. `code` is for your program, and `message` for your player. */

@@ -4,6 +4,7 @@
 /** @import * as Api from "./gamesite.js" */
 
 const SUBPROTOCOL = "gamesite.relay.v1";
+const DEFAULT_LIMIT = 8;
 const HTTP_MS = 15_000;
 const HTTP_TRIES = 4;
 const PING_MS = 1000;
@@ -104,7 +105,7 @@ async function call(url, body) {
 }
 
 /**
- * @typedef {{id: string, token: string, watch: boolean}} Ticket
+ * @typedef {{id: string, token: string, watch: boolean, isReload?: boolean}} Ticket
  *
  * @typedef {object} Site
  * @property {string} url
@@ -164,15 +165,18 @@ export class Gamesite {
   /** @param {Api.QuickJoinOptions} options */
   async quickJoin({ hostOnly, ...options } = {}) {
     if (this.invitation) return this.join(this.invitation);
-    const resumed = await this.#resume("quick-join");
-    return resumed ?? this.#enter("quick-join", { ...options, host_only: hostOnly });
+    // A seat that was kept over a reload answers only the same wish.
+    const name = `quick-join ${options.limit ?? DEFAULT_LIMIT} ${Boolean(hostOnly)}`;
+    const resumed = await this.#resume(name);
+    return resumed ?? this.#enter("quick-join", { ...options, host_only: hostOnly }, name);
   }
 
   /**
    * @param {string} route
    * @param {Record<string, unknown>} wish
+   * @param {string} name What a reloaded page asks for to get this seat back.
    */
-  async #enter(route, wish) {
+  async #enter(route, wish, name = route) {
     const key = `gamesite identity ${this.#site.url}`;
     const who = { identity: this.#storage.getItem(key), player_name: this.name };
     const url = `${this.#site.url}/relay/api/v1/${route}`;
@@ -181,7 +185,7 @@ export class Gamesite {
     const given = Object.fromEntries(fields.filter(([, value]) => value !== null));
     const { id, token, identity } = await call(url, given);
     if (identity) this.#storage.setItem(key, identity);
-    return this.#open({ id, token, watch: wish.watch === true }, route);
+    return this.#open({ id, token, watch: wish.watch === true }, name);
   }
 
   get #seatKey() {
@@ -191,12 +195,12 @@ export class Gamesite {
   /**
    * The seat is written down only while the page is away, so a duplicated tab gets its own.
    * @param {Ticket} ticket
-   * @param {string} route
+   * @param {string} name
    * @returns {Promise<Api.Room>}
    */
-  #open(ticket, route) {
+  #open(ticket, name) {
     return Room.open(this.#site, ticket, (room, until) => {
-      const names = [route, room.code, room.id.toUpperCase()];
+      const names = [name, room.code, room.id.toUpperCase()];
       this.#tabStorage.setItem(this.#seatKey, until ? toJson({ ticket, names, until }) : "");
     });
   }
@@ -206,7 +210,7 @@ export class Gamesite {
     const kept = JSON.parse(this.#tabStorage.getItem(this.#seatKey) || "null");
     if (!kept?.names.includes(name) || Date.now() > kept.until) return null;
     this.#tabStorage.setItem(this.#seatKey, "");
-    return this.#open(kept.ticket, kept.names[0]).catch(() => null);
+    return this.#open({ ...kept.ticket, isReload: true }, kept.names[0]).catch(() => null);
   }
 }
 
@@ -848,6 +852,7 @@ class Room {
     this.me = this.#newPlayer(you ?? "");
     this.#load(snapshot);
     this.#goLive(n);
+    if (this.#ticket.isReload) this.#emit("gap", "reload");
     this.#opened();
     setTimeout(() => this.#releaseEvents());
   }
