@@ -121,7 +121,7 @@ export class Gamesite {
   #tabStorage = storageOrMemory("sessionStorage");
 
   /** @param {Api.GamesiteOptions} options */
-  constructor({ game, version = "", name = "", url = import.meta.url, WebSocket, storage }) {
+  constructor({ game, version, name = "", url = import.meta.url, WebSocket, storage }) {
     if (!/^https?:/i.test(url)) {
       throw new GamesiteError("no_url", "Pass the site’s address, with http or https, as `url`.");
     }
@@ -131,7 +131,7 @@ export class Gamesite {
       throw new GamesiteError("no_websocket", advice);
     }
     this.#site = { url: new URL(url).origin, WebSocket };
-    this.#game = { game, version: String(version) };
+    this.#game = { game: game ?? "", version: String(version ?? "") };
     this.#storage = storage ?? storageOrMemory("localStorage");
     this.name = name;
   }
@@ -365,6 +365,8 @@ class Outbox {
     }
     // Parsed again, so that it is what the others will get, whatever becomes of the original.
     const frame = JSON.parse(json);
+    // The room could not read it, and so would never answer.
+    if (frame.t === "send" && !("data" in frame)) throw new TypeError("Send JSON.");
     const last = this.requests.at(-1);
     const replaced = last && !last.n && supersedes(frame, last.frame) && this.requests.pop();
     const { answer, settle } = replaced || newAnswer(this.#onRefusal);
@@ -708,7 +710,7 @@ class Room {
 
   /** @type {Api.Room["remove"]} */
   remove(player) {
-    return this.#post("remove", { player: player.id });
+    return this.#post("remove", { player: idOf(player) });
   }
 
   end() {
@@ -717,7 +719,7 @@ class Room {
 
   /** @type {Api.Room["report"]} */
   report({ reason, player, note }) {
-    return this.#post("report", { reason, player: player?.id, note });
+    return this.#post("report", { reason, player: player ? idOf(player) : undefined, note });
   }
 
   async leave() {
@@ -747,7 +749,6 @@ class Room {
   /** @type {Ask} */
   #ask = (/** @type {any} */ frame, { asHost = false } = {}) => {
     if (frame.t === "set") frame.patch = withNulls(frame.patch);
-    if (["function", "symbol"].includes(typeof frame.data)) throw new TypeError("Send JSON.");
     if (asHost || (frame.player ?? this.me.id) !== this.me.id) frame.term = this.#hosting.term;
     try {
       this.#check(frame);
@@ -1093,6 +1094,12 @@ class Room {
   }
 }
 
+/** @param {Api.Player} player */
+function idOf(player) {
+  if (!player?.id) throw new TypeError("Pass a player, such as room.player(id).");
+  return player.id;
+}
+
 /** @param {string | null} to */
 function audienceOf(to) {
   if (to === null) return "all";
@@ -1103,6 +1110,9 @@ function audienceOf(to) {
 function withNulls(patch) {
   if (typeof patch !== "object" || patch === null || Array.isArray(patch)) {
     throw new TypeError("setState takes an object, such as { score: 1 }.");
+  }
+  if (Object.values(patch).some((value) => ["function", "symbol"].includes(typeof value))) {
+    throw new TypeError("State must be JSON.");
   }
   return Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, value ?? null]));
 }

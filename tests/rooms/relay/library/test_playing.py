@@ -126,3 +126,25 @@ async def test_a_watcher_is_not_the_host_of_a_room_that_has_none(node):
     await node("ann.leave()")
     await node.until("eye.players.length === 0")
     assert await node("[eye.isHost, eye.host]") == [False, None]
+
+
+@pytest.mark.one_worker
+async def test_what_is_not_json_or_not_a_player_is_a_type_error(pair):
+    for mistake in (
+        "ann.send(() => 1)",
+        "ann.send({toJSON() {}})",
+        "ann.setState({score: () => 1})",
+        "ann.setState({toJSON: () => 1})",
+        "ann.remove(bob.me.id)",
+        "ann.report({player: bob.me.id, reason: 'spam'})",
+    ):
+        thrown = f"(async () => {mistake})().catch((error) => error.name)"
+        assert await pair(thrown) == "TypeError", mistake
+    assert await pair("refusal(ann.send(1))") == "none"
+
+
+@pytest.mark.one_worker
+async def test_a_missing_game_or_version_is_not_taken_for_a_word(node):
+    assert await node("refusal(site('ann', {game: undefined}).list())") == "bad_request"
+    await node.enter("ann", "create()", version=None)
+    assert await node("refusal(site('bob', {version: undefined}).join(ann.code))") == "none"
