@@ -81,6 +81,20 @@ function storageOrMemory(kind) {
 }
 
 /**
+ * A game's own saves may have filled the storage, which must not keep its player out.
+ * @param {NonNullable<Api.GamesiteOptions["storage"]>} storage
+ * @param {string} key
+ * @param {string} value
+ */
+function keep(storage, key, value) {
+  try {
+    storage.setItem(key, value);
+  } catch (error) {
+    console.warn(error);
+  }
+}
+
+/**
  * @param {string} url
  * @param {object} [body]
  * @returns {Promise<any>}
@@ -184,7 +198,7 @@ export class Gamesite {
     const fields = Object.entries({ ...wish, ...this.#game, ...who });
     const given = Object.fromEntries(fields.filter(([, value]) => value !== null));
     const { id, token, identity } = await call(url, given);
-    if (identity) this.#storage.setItem(key, identity);
+    if (identity) keep(this.#storage, key, identity);
     return this.#open({ id, token, watch: wish.watch === true }, name);
   }
 
@@ -201,7 +215,7 @@ export class Gamesite {
   #open(ticket, name) {
     return Room.open(this.#site, ticket, (room, until) => {
       const names = [name, room.code, room.id.toUpperCase()];
-      this.#tabStorage.setItem(this.#seatKey, until ? toJson({ ticket, names, until }) : "");
+      keep(this.#tabStorage, this.#seatKey, until ? toJson({ ticket, names, until }) : "");
     });
   }
 
@@ -209,7 +223,7 @@ export class Gamesite {
   async #resume(name) {
     const kept = JSON.parse(this.#tabStorage.getItem(this.#seatKey) || "null");
     if (!kept?.names.includes(name) || Date.now() > kept.until) return null;
-    this.#tabStorage.setItem(this.#seatKey, "");
+    keep(this.#tabStorage, this.#seatKey, "");
     return this.#open({ ...kept.ticket, isReload: true }, kept.names[0]).catch(() => null);
   }
 }

@@ -148,3 +148,9 @@ async def test_a_missing_game_or_version_is_not_taken_for_a_word(node):
     assert await node("refusal(site('ann', {game: undefined}).list())") == "bad_request"
     await node.enter("ann", "create()", version=None)
     assert await node("refusal(site('bob', {version: undefined}).join(ann.code))") == "none"
+
+
+@pytest.mark.one_worker
+async def test_a_full_storage_keeps_nobody_out(node):
+    full = "{getItem: () => null, setItem() { throw 'The quota is used up.'; }}"
+    assert await node(f"(await site('ann', {{storage: {full}}}).create()).me.name") == "ann"
