@@ -22,7 +22,7 @@ class NightwatchConfig(AppConfig):
                 services={records.QUEUE: queue.QueueRoom},
                 form=forms.TableForm,
                 keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
-                play_now=lambda options: True,
+                start_page="nightwatch",
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
             )

@@ -1,8 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from nightwatch import catalogue
@@ -22,13 +20,6 @@ class TableForm(RoomForm):
         initial="Thief",
         choices=[("Thief", _("Thief")), ("Guard", _("Guards"))],
     )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        link = _("Or find a quick match, or play the computer")
-        self.fields["name"].help_text = format_html(
-            '<a href="{}">{}</a>', reverse("nightwatch"), link
-        )
 
     def options(self) -> dict[str, Any]:
         return Options(self.cleaned_data["level"], self.cleaned_data["role"]).stored()

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -11,7 +10,6 @@ from nightwatch.options import Options
 from rooms import lifecycle
 from rooms.models import Admission, Player, Server
 from rooms.refusals import RefusalError
-from rooms.runtime.bus import RoomsChanged, bus
 
 SLUG = "nightwatch"
 QUEUE = "queue"
@@ -64,12 +62,7 @@ def end_match(server_id: int) -> None:
     lifecycle.end_rooms(Server.objects.filter(pk=server_id))
 
 
-@transaction.atomic
 def save_new(server: Server) -> Server:
     """No address pays for these from its allowance of rooms: searches have one of their own."""
     server.game = lifecycle.built_in_game(SLUG)
-    server.expires_at = timezone.now() + server.keep_empty
-    server.state_version = server.kind.room_for(server.options).state_version
-    lifecycle.save_under_a_free_code(server)
-    bus.publish(RoomsChanged([server.pk]))
-    return server
+    return lifecycle.store_room(server)

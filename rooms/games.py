@@ -41,6 +41,8 @@ class GameKind:
     # Whether "Play now" may send somebody to a public room with these options. The form's
     # defaults must pass, since they make a room when none is open. None: there is no such button.
     play_now: Callable[[dict[str, Any]], bool] | None = None
+    # Or the name of a URL where the game offers its own ways to start.
+    start_page: str = ""
     # Whoever may enter a room may watch it instead, and does so when it is full.
     open_to_watchers: bool = False
     urlpatterns: Sequence[Any] = ()

@@ -26,12 +26,9 @@ def built_in_game(slug: str) -> Game:
 
 def open_room(server: Server, address: str) -> Server:
     """Saves a new room, and its game if that is new too. A refusal saves nothing."""
-    kind, game = server.kind, server.game
+    game = server.game
     policy.check_new_room()
     policy.check_words(server.name, server.description, "" if game.built_in else str(game))
-    server.keep_empty = server.keep_empty or kind.keep_empty
-    server.expires_at = timezone.now() + server.keep_empty
-    server.state_version = kind.room.state_version
     with transaction.atomic():
         spend_new_room(address)
         if game.pk is None:
@@ -40,8 +37,16 @@ def open_room(server: Server, address: str) -> Server:
                 kind=game.kind, name=game.name, version=game.version, built_in=False
             )[0]
         policy.check_game(game.kind, server.game_id)
-        save_under_a_free_code(server)
-        bus.publish(RoomsChanged([server.pk]))
+        return store_room(server)
+
+
+def store_room(server: Server) -> Server:
+    """Checks no limit and no policy, so it is only for rooms that the site opens by itself."""
+    server.keep_empty = server.keep_empty or server.kind.keep_empty
+    server.expires_at = timezone.now() + server.keep_empty
+    server.state_version = server.kind.room_for(server.options).state_version
+    save_under_a_free_code(server)
+    bus.publish(RoomsChanged([server.pk]))
     return server
 
 

@@ -216,7 +216,6 @@ async def test_a_level_that_is_withdrawn_sends_the_table_back_to_the_first(site,
     assert (await get(page, "N_Table"))["Level"] == "N_Park"
 
 
-async def test_play_now_seats_two_people_at_one_table(alice, bob):
-    first = (await alice.post("/play/nightwatch")).headers["Location"]
-    assert (await bob.post("/play/nightwatch")).headers["Location"] == first
+async def test_play_now_leads_to_the_ways_to_start_a_match(alice):
+    assert 'href="/nightwatch/">Play now' in (await alice.get("/")).text
     assert "Play the computer" in (await bob.get(first)).text
