@@ -15,6 +15,7 @@ from nightwatch.options import FIRST_LEVEL, Options
 from nightwatch.protocol import Choice, Fault, Message
 from nightwatch.rules.figures import OTHER, ROLES, Role
 from nightwatch.rules.level import Level
+from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection, Member, Parting
 from rooms.runtime.room import Room
@@ -70,10 +71,18 @@ class TableRoom(Room[Message]):
             self.match.halt(role)
         self.show_table()
 
+    def on_remove(self, member: Member, code: Close, message: str) -> None:
+        """A room's creator must not win by removing their opponent."""
+        is_lost_client = member in self.clients and not member.connection
+        if self.match and not is_lost_client and (role := self.role_of(member)):
+            self.match.call_off(role)
+
     def on_leave(self, member: Member) -> None:
         self.clients.discard(member)
         if role := self.role_of(member):
-            if self.match:
+            if self.match and member.parting is Parting.SENT_AWAY:
+                self.match.call_off(role)
+            elif self.match:
                 self.match.forfeit(role)
             self.ready.clear()
             self.wins.clear()

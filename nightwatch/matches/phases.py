@@ -106,6 +106,11 @@ class Match:
         self.host.tell(OTHER[role], protocol.error(Fault.PARTNER_LEFT))
         self.end(OTHER[role], "Left")
 
+    def call_off(self, role: Role) -> None:
+        """Its player was put out, which is no win for the other."""
+        self.host.tell(OTHER[role], protocol.error(Fault.PARTNER_LEFT))
+        self.end(None, "Left")
+
     # Phases
 
     def begin(

@@ -266,3 +266,17 @@ async def test_a_moderator_sees_both_sides_but_a_creator_without_a_seat_neither(
     stage.clock.advance(1)
     assert {"Thief", "Guards"} <= moderator.last("N_State").keys()
     assert (creator.last("N_Table")["Playing"], creator.heard("N_State")) == (True, [])
+
+
+@pytest.mark.parametrize("how", ["removed", "removed while away", "worker stopped"])
+async def test_nobody_wins_a_match_whose_other_player_was_put_out(how):
+    stage = table()
+    thief, guard = page(stage, "a", 1), page(stage, "b", 2)
+    start_playing(stage, thief, guard)
+    if how != "removed":
+        guard.leave(Parting.SENT_AWAY if how == "worker stopped" else Parting.DROPPED)
+    if how != "worker stopped":
+        stage.room.remove_member("b")
+    stage.clock.advance(31)
+    assert thief.heard("N_Result") == [{"Winner": None, "Reason": "Left", "Points": {}}]
+    assert (thief.errors, scores(stage)) == ([136], {})
