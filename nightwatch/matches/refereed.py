@@ -109,8 +109,10 @@ class RefereedMatch(Match):
             due = min(order.tick or 0, self.heist.tick + MOST_TICKS_AHEAD)
             self.waiting[role].append((due, order))
         else:  # Before the start, only where to face and whether to move off at once.
-            order.smoke = None
-            self.carry_out(self.heist, role, order)
+            moves = Order(order.direction, order.speed, guard=order.guard)
+            self.carry_out(self.heist, role, moves)
+            if claims := order.claims:
+                self.refuse(role, claims)
 
     def halt(self, role: Role) -> None:
         """Its player has lost the connection, and can no longer let go of a key."""

@@ -19,6 +19,17 @@ class Order(Struct, rename="pascal", omit_defaults=True):
     # When it is to take effect. A page that runs ahead of the server predicts exactly with it.
     tick: int | None = None
 
+    @property
+    def claims(self) -> list[str]:
+        """The keys that say what has happened."""
+        made = {
+            "Knockout": self.knockout is not None,
+            "Pickup": self.pickup is not None,
+            "Escaped": self.escaped,
+            "Caught": self.caught,
+        }
+        return [key for key, is_made in made.items() if is_made]
+
 
 def obey(heist: Heist, role: Role, order: Order) -> list[str]:
     """Returns the keys that were refused. The others have taken effect."""

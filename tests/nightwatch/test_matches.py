@@ -4,7 +4,7 @@ import pytest
 
 from rooms.runtime.closing import Close
 from rooms.runtime.members import Parting
-from tests.support.nightwatch import Duel, Player, scores, table
+from tests.support.nightwatch import Duel, Player, level_of, scores, table
 
 PHASES = ["Load", "Prepare", "Verify", "Countdown", "Play"]
 BOTH_KINDS = pytest.mark.parametrize("relayed", [False, True], ids=["refereed", "relayed"])
@@ -280,3 +280,17 @@ async def test_nobody_wins_a_match_whose_other_player_was_put_out(how):
     stage.clock.advance(31)
     assert thief.heard("N_Result") == [{"Winner": None, "Reason": "Left", "Points": {}}]
     assert (thief.errors, scores(stage)) == ([136], {})
+
+
+async def test_nothing_can_be_stolen_before_play_begins():
+    stage = table()
+    stage.room.own_levels = {"N_Park": level_of(f"{'.' * 21} $TX{'.' * 17}<")}
+    thief, guard = page(stage, "a", 1), page(stage, "b", 2)
+    for message in ({"N_Table": {"Ready": True}}, {"N_LevelLoad": "Success"}):
+        thief.say(**message), guard.say(**message)
+    guard.say(N_Init={"Positions": [[20, 1]]})
+    thief.say(N_Update={"Direction": "N", "Pickup": 0, "Escaped": True})
+    stage.clock.advance(4)
+    state = thief.last("N_State")
+    assert (state["Thief"]["Direction"], state["Taken"], thief.heard("N_Result")) == ("N", [], [])
+    assert thief.errors == [139]
