@@ -68,11 +68,22 @@ class QueueRoom(Room[Ticket]):
         self.seek_partner(waiter)
 
     def give_up(self, waiter: Waiter) -> None:
-        if waiter.is_paired:  # Should its partner go meanwhile, it is asked again.
+        # Should its partner go meanwhile, it is asked again.
+        if waiter.is_paired or self.will_meet_somebody(waiter):
             waiter.timers.append(self.after(1, self.give_up, waiter))
         else:
             self.send(waiter.connection, protocol.error(Fault.NO_MATCH))
             self.dismiss(waiter.connection, Close.GOODBYE)
+
+    def will_meet_somebody(self, waiter: Waiter) -> bool:
+        """A stranger who came in time may still be kept for a friend."""
+        return any(
+            pair(waiter.ticket.wish, other.ticket.wish, strangers_may_meet=True)
+            for other in self.waiters.values()
+            if other is not waiter
+            and not other.is_paired
+            and other.since <= waiter.since + WAIT_SECONDS
+        )
 
     def seek_partner(self, waiter: Waiter) -> None:
         if waiter.is_paired:

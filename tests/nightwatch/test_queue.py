@@ -83,6 +83,27 @@ async def test_after_20_seconds_alone_comes_the_documents_timeout():
     assert (alone.heard, alone.closed_with) == ([{"N_Error": error}], Close.GOODBYE)
 
 
+async def test_a_waiter_is_not_alone_when_a_fitting_stranger_has_just_come():
+    queue = Queue()
+    early, misfit = queue.wait(key=b"a", waited=19), queue.wait(venues=(FORT,), waited=19)
+    late = queue.wait(key=b"b")
+    queue.clock.advance(1.1)
+    assert (early.closed_with, misfit.closed_with) == (None, Close.GOODBYE)
+    queue.clock.advance(2)
+    await queue.open_rooms()
+    assert early.sent_to == late.sent_to == [7]
+
+
+async def test_strangers_who_come_and_go_put_off_the_timeout_by_3_seconds_at_most():
+    queue = Queue()
+    waiter = queue.wait(key=b"a", waited=19)
+    for _ in range(3):
+        stranger = queue.wait(key=b"b")
+        queue.clock.advance(1.4)
+        queue.keeper.detach(stranger.connection, Parting.LEFT)
+    assert waiter.heard[0]["N_Error"]["Code"] == 134
+
+
 @pytest.mark.parametrize("already_paired", [False, True])
 async def test_who_leaves_is_no_ghost_and_costs_nobody_their_place(already_paired):
     queue = Queue()
