@@ -1,12 +1,13 @@
 """Refuses a level that the thief could not win even with no guard in the way."""
 
 import math
-from functools import cache
+from functools import cache, partial
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from nightwatch.files.reading import FileError
-from nightwatch.rules.figures import LADEN_THIEF_RUN
-from nightwatch.rules.ground import STOPS_THIEF, UNIT, Direction, Tile
+from nightwatch.rules.figures import LADEN_THIEF_RUN, THIEF_WALK
+from nightwatch.rules.ground import NARROW, STOPS_THIEF, UNIT, Direction, Ground, Tile
 from nightwatch.rules.level import TICKS_A_SECOND, Level, Post
 
 
@@ -43,20 +44,35 @@ def check_can_be_won(level: Level, cast: dict[str, list[Spot]]) -> None:
     for spot in cast["Guard"]:
         if objection := level.objection_to_post(spot.tile):
             raise spot.error("Guard", objection)
-    needed = math.ceil(shortest_tour(level) * UNIT / LADEN_THIEF_RUN / TICKS_A_SECOND)
+    needed = math.ceil(shortest_tour(level) / TICKS_A_SECOND)
     if needed > level.seconds:
         reason = f"running to every item and an exit takes {needed} s, not {level.seconds}."
         raise FileError("N_Level.Seconds", reason)
 
 
-def shortest_tour(level: Level) -> int:
-    """In steps: from the start, by every item, to an exit."""
+def shortest_tour(level: Level) -> float:
+    """In ticks: from the start, by every item, to an exit."""
+    times = cache(partial(ticks_from, level.ground))
 
     @cache
-    def rest(here: Tile, wanted: frozenset[Tile]) -> int:
-        steps = level.ground.steps_to(here, STOPS_THIEF)
+    def rest(here: Tile, wanted: frozenset[Tile]) -> float:
+        ticks = times(here)
         if not wanted:
-            return min(steps[tile] for tile in level.exits)
-        return min(steps[tile] + rest(tile, wanted - {tile}) for tile in wanted)
+            return min(ticks[tile] for tile in level.exits)
+        return min(ticks[tile] + rest(tile, wanted - {tile}) for tile in wanted)
 
     return rest(level.thief.tile, frozenset(item.tile for item in level.items))
+
+
+def ticks_from(ground: Ground, start: Tile) -> dict[Tile, float]:
+    """To every tile that the thief can reach. Nobody runs in a vent."""
+    ticks: dict[Tile, float] = {}
+    frontier = [(0.0, start)]
+    while frontier:
+        elapsed, tile = heappop(frontier)
+        if tile not in ticks:
+            ticks[tile] = elapsed
+            pace = THIEF_WALK if ground.at(*tile) & NARROW else LADEN_THIEF_RUN
+            for neighbour in ground.neighbours(tile, STOPS_THIEF):
+                heappush(frontier, (elapsed + UNIT / pace, neighbour))
+    return ticks

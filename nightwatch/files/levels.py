@@ -28,6 +28,7 @@ from nightwatch.rules.level import Level, Picture, Post
 
 MOST_SIDE = 64
 MOST_TILES = 20_000
+LONGEST_NAME, LONGEST_DESCRIPTION = 40, 200
 # The fewest and the most of each kind of dynamic object. Whatever has no other part is an item.
 CAST = {"Thief": (1, 1), "Guard": (0, 6), "Camera": (0, 8), "Exit": (1, 8), "Item": (1, 8)}
 USUAL_GUARDS = 3
@@ -72,9 +73,9 @@ class Contents(Part):
 
 class LevelFile(Part):
     version: float
-    name: Annotated[str, Meta(max_length=40)]
+    name: str
     data: Contents
-    description: Annotated[str, Meta(max_length=200)] = ""
+    description: str = ""
     seconds: Annotated[int, Meta(ge=10, le=600)] = 120
     alarm_seconds: Annotated[int, Meta(ge=0, le=600)] = 4
     sight: Annotated[float, Meta(ge=2, le=10)] = 5
@@ -96,11 +97,11 @@ def read_level(data: bytes, resources: Sequence[Resource]) -> Level:
         lay(value, f"N_Level.Data.Static[{number}]", Picture(0, (0, 0), 0), names, laid)
     cast = sort_cast(file.data.dynamic, names)
     ground = make_ground(laid, [spot.tile for spots in cast.values() for spot in spots])
-    name = one_line(file.name, "N_Level.Name")
+    name = one_line(file.name, "N_Level.Name", LONGEST_NAME)
     level = Level(
         key=key_of(name),
         name=name,
-        description=one_line(file.description, "N_Level.Description"),
+        description=one_line(file.description, "N_Level.Description", LONGEST_DESCRIPTION),
         ground=ground,
         scenery=sorted((each.picture for each in laid), key=lambda picture: picture.layer),
         thief=cast["Thief"][0].post,
@@ -118,10 +119,12 @@ def read_level(data: bytes, resources: Sequence[Resource]) -> Level:
     return level if level.guards else replace(level, guards=usual_posts(level))
 
 
-def one_line(text: str, place: str) -> str:
+def one_line(text: str, place: str, longest: int) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if any(unicodedata.category(each) in ("Cc", "Cs") for each in line):
         raise FileError(place, "it has a control character.")
+    if len(line) > longest:  # Normalising can make it longer.
+        raise FileError(place, f"it may have at most {longest} characters.")
     return line
 
 

@@ -40,10 +40,14 @@ def as_text(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise FileError("The file", f"it may be at most {MOST_BYTES // 1024} KiB.")
     try:
-        return data.decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError(f"Line {line}", "this is not UTF-8. Save the file as UTF-8.") from None
+    if "\0" in text:  # PostgreSQL could not store it, even in a comment.
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FileError(f"Line {line}", "this is not plain text. Save the file as UTF-8.")
+    return text
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -56,6 +60,8 @@ def parse(text: str) -> dict[str, Any]:
         lines = f"{text[:at]}.".splitlines()
         place = f"Line {len(lines)}, column {len(lines[-1])}"
         raise FileError(place, syntax_fault(error, text[at : at + 1])) from None
+    except OverflowError:
+        raise FileError("The file", "a \\U in a string stands for no character.") from None
     return document
 
 

@@ -99,6 +99,9 @@ def test_children_lie_relative_to_their_parent_and_are_drawn_by_layer(form):
         ("//nothing yet", '"Id": 999, "X": 0, "Y": 0', r"Static\[0\].Children: .* Id 999"),
         ("//nothing yet", '"a": {' * 40 + "}" * 40, "nested at most 32 deep"),
         ("//nothing yet", " " * MOST_BYTES, "at most 512 KiB"),
+        ("two words", "two\0words", "Line 5: this is not plain text"),
+        ("Old Bank", "\\U00110000", "The file: .* no character"),
+        ("Old Bank", "\u0958" * 40, "N_Level.Name: it may have at most 40"),
         ('"N"', '"Up"', r"Dynamic\[0\].Direction"),
         ('"Id" : 12', '"Id" : 202', r"Dynamic: there is no Thief \(Id 12\)"),
         ('"Id" : 200', '"Id" : 12', r"Dynamic\[1\]: one Thief too many"),
@@ -129,6 +132,7 @@ def test_another_encoding_is_named_as_the_cause():
         ("T<$....X", r"Dynamic\[1\]: the Guard at X 1, Y 0 is nearer to the thief than 3"),
         ("T$X", "no room for guards"),
         (f"X<{'.' * 25}T{'.' * 30}$", "N_Level.Seconds: .* takes 20 s, not 10"),
+        (f"<..T{'=' * 38}$X", "N_Level.Seconds: .* takes 14 s, not 10"),
     ],
 )
 def test_a_level_that_cannot_be_won_is_refused(plan, message):
