@@ -50,12 +50,14 @@ async def test_two_pages_find_each_other_and_play_a_match_and_its_rematch(visit,
 
     # The level is 12 tiles wide, and its middle is the canvas's. This is the tile at 7, 3.
     await expect(ben.get_by_role("button", name="Guard 1")).to_be_visible()
+    await expect(ada.locator("#smoke")).not_to_contain_text("×")
     box = await ben.locator("#board").bounding_box()
     tile = box["width"] / 12
     await ben.touchscreen.tap(box["x"] + 7.5 * tile, box["y"] + box["height"] / 2 + tile)
     await press(ben, "Start the watch")
     assert (await until(lambda: adas.get("N_Init")))["Positions"] == [[7, 3]]
     await reaches(ada, "Countdown")
+    await expect(ada.locator("#smoke")).to_contain_text("×2")
     await ada.keyboard.down("KeyD")
     await expect(ada.get_by_role("heading", name="You win!")).to_be_visible()
     await ada.keyboard.up("KeyD")
