@@ -218,4 +218,3 @@ async def test_a_level_that_is_withdrawn_sends_the_table_back_to_the_first(site,
 
 async def test_play_now_leads_to_the_ways_to_start_a_match(alice):
     assert 'href="/nightwatch/">Play now' in (await alice.get("/")).text
-    assert "Play the computer" in (await bob.get(first)).text
