@@ -29,6 +29,17 @@ reactor.callLater(0, lambda: 1 / 0)
 reactor.callLater(0, reactor.stop)
 Server(None, ["tcp:port=0:interface=127.0.0.1"]).run()
 """
+STOP_WITHOUT_APPLICATION = """
+import django
+django.setup()
+from unittest.mock import Mock
+from gamesite.launcher import TidyServer
+from twisted.internet import reactor
+server = TidyServer(None, ["tcp:port=0:interface=127.0.0.1"])
+server.ready_callable = lambda: server.protocol_connected(Mock())
+reactor.callLater(0, reactor.stop)
+server.run()
+"""
 
 
 async def test_a_reset_right_behind_a_message_frees_the_seat(start_site):
@@ -57,3 +68,10 @@ def test_a_failure_inside_daphne_is_logged_and_ends_nothing_else(program):
     )
     assert run.returncode == 0, run.stderr
     assert "ZeroDivisionError" in run.stderr
+
+
+def test_a_stop_is_clean_while_a_connection_has_no_application():
+    command = [sys.executable, "-c", STOP_WITHOUT_APPLICATION]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert run.returncode == 0, run.stderr
+    assert "Traceback" not in run.stderr
