@@ -30,11 +30,14 @@ reactor.callLater(0, reactor.stop)
 Server(None, ["tcp:port=0:interface=127.0.0.1"]).run()
 """
 STOP_WITHOUT_APPLICATION = """
+import asyncio
 import django
 django.setup()
 from unittest.mock import Mock
 from gamesite.launcher import TidyServer
+from rooms.runtime.daphne_wire import mend_daphne
 from twisted.internet import reactor
+mend_daphne(lambda: asyncio.ensure_future(asyncio.sleep(0)))
 server = TidyServer(None, ["tcp:port=0:interface=127.0.0.1"])
 server.ready_callable = lambda: server.protocol_connected(Mock())
 reactor.callLater(0, reactor.stop)
