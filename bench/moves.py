@@ -92,6 +92,8 @@ def nightwatch(rng: Random) -> bytes:
         {"N_Verify": "Accepted"},
         {"N_Ping": rng.random()},
         {"N_Update": order},
+        {"N_Update": rng.choice([{"Smoke": True}, {"Pickup": 0}, {"Knockout": 0}, {"Tick": 70}])},
+        {"N_Update": {rng.choice(["Escaped", "Caught"]): rng.random() < 0.2}},
         {"N_Update": order | {"Guard": rng.randrange(3)}},
     ]
     return encode(rng.choice(messages))

@@ -15,6 +15,15 @@ from nightwatch.files.resources import read_resources
 from nightwatch.options import Booking, Options
 from rooms.runtime.members import Visitor
 
+# The thief's cues are even, and D lets the countdown pass.
+OPENING = [
+    b'0{"N_LevelLoad":"Success"}',
+    b'1{"N_LevelLoad":"Success"}',
+    b'1{"N_Init":{"Positions":[[6,3],[25,3],[18,14]],"Directions":["N"]}}',
+    b'0{"N_Verify":"Accepted"}',
+    b'D{"N_Update":{"Direction":"E","Speed":"Run","Tick":3}}',
+]
+
 
 def move(rng: Random) -> bytes:
     greeting = moves.nightwatch_greeting("Owl", "Thief", referee=True)
@@ -26,7 +35,8 @@ def table(*, relayed: bool) -> Play:
     bookings = [Booking("Thief", "1", 1), Booking("Guard", "2", 2)]
     visitors = [Visitor("", not relayed, each.seat, each.player_id) for each in bookings]
     actors = [Actor(visitor, protocol.read, move) for visitor in visitors]
-    return Play("nightwatch", actors, Options(relayed=relayed, bookings=bookings).stored())
+    options = Options(relayed=relayed, bookings=bookings).stored()
+    return Play("nightwatch", actors, options, opening=OPENING)
 
 
 class Levels:

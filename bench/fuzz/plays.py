@@ -7,6 +7,7 @@ or the sender drops or leaves, and comes back.
 import asyncio
 import json
 import logging
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,9 +22,8 @@ from tests.support import stage as stages
 
 MOST_LINES = 40
 CUES = b"0123456789:;<=>?@ABCDEFGHIJKLMNO"
-PRELUDES = (0, 0, 0.1, 0.1, 0.6, 3.1, Parting.DROPPED, Parting.LEFT)
-
-loop = asyncio.new_event_loop()
+STAYING_CUES = b"0123456789:;<=>?"
+PRELUDES = (0.6, 3.1, Parting.DROPPED, Parting.LEFT, 0, 0, 0.1, 0.1)
 
 
 class Failures(logging.Handler):
@@ -38,16 +38,14 @@ class Failures(logging.Handler):
         self.errors.append(error or AssertionError(record.getMessage()))
 
 
-failures = Failures()
-logging.getLogger("rooms").addHandler(failures)
-
-
 @dataclass
 class Actor:
     visitor: Visitor
     decode: Callable[[bytes], object]
     move: Callable[[Random], bytes]
     reads_json: bool = True
+    # Its consumer passes nothing longer to `decode`.
+    most_bytes: float = math.inf
 
 
 def not_json(constant: str) -> None:
@@ -75,18 +73,27 @@ class Play:
     actors: Sequence[Actor]
     options: dict[str, Any] = field(default_factory=dict)
     state: str = ""
+    # Lines that most examples start with, to get past what chance seldom would.
+    opening: Sequence[bytes] = ()
     # Reads what the room has saved. By default a new room does.
     reload: Callable[[str], object] | None = None
 
     def example(self, rng: Random) -> bytes:
-        cues = rng.choices(CUES, k=rng.randrange(1, 20))
+        cues = rng.choices(rng.choice([CUES, STAYING_CUES]), k=rng.randrange(1, 20))
         moves = (self.actors[cue % 4 % len(self.actors)].move(rng) for cue in cues)
-        return b"\n".join(b"%c%s" % line for line in zip(cues, moves, strict=True))
+        lines = [b"%c%s" % line for line in zip(cues, moves, strict=True)]
+        return b"\n".join([*self.opening[: rng.randrange(20)], *lines])
 
     def check(self, script: bytes) -> None:
-        loop.run_until_complete(self.perform(script))
+        logger = logging.getLogger("rooms")
+        logger.addHandler(failures := Failures())
+        try:
+            with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+                runner.run(self.perform(script))
+        finally:
+            logger.removeHandler(failures)
         if failures.errors:
-            raise failures.errors.pop(0)
+            raise failures.errors[0]
 
     def open_stage(self, state: str) -> Any:
         stage = stages.Stage(self.kind, state, options=self.options, owner_id=1)  # type: ignore[no-untyped-call]
@@ -108,8 +115,9 @@ class Play:
                 if stage.keeper.leaving:
                     break
                 sockets[who] = Socket(self.actors[who], stage.keeper)
+            actor, text = self.actors[who], line[1:]
             with suppress(RefusalError):
-                if (message := self.actors[who].decode(line[1:])) is not None:
+                if len(text) <= actor.most_bytes and (message := actor.decode(text)) is not None:
                     stage.keeper.deliver(sockets[who].connection, message)
             await commit_all(stage)
         saved = stage.room.dump()

@@ -73,8 +73,8 @@ TARGETS: dict[str, Target] = {
     "snake": Play(
         "snake",
         [
-            Actor(PLAIN, snake.read_command, moves.snake),
-            Actor(PAGE, snake.read_page_message, moves.snake),
+            Actor(PLAIN, snake.read_command, moves.snake, most_bytes=snake.MOST_BYTES),
+            Actor(PAGE, snake.read_page_message, moves.snake, most_bytes=snake.MOST_PAGE_BYTES),
         ],
         SnakeOptions(12, 12, walls=True, seed=1).stored(),
     ),
