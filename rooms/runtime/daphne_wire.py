@@ -209,11 +209,19 @@ def log_twisted_failure(event: dict[str, Any]) -> None:
         STDLibLogObserver()(event)
 
 
+def cancel_applications(server: Any) -> Deferred[Any]:
+    """Daphne's own fails halfway if a connection has outlived its application."""
+    tasks = [each.get("application_instance") for each in server.connections.values()]
+    cancelled = [task for task in tasks if task and task.cancel()]
+    return Deferred.fromFuture(asyncio.gather(*cancelled)).addErrback(lambda failure: None)
+
+
 def mend_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     """`on_shutdown` starts before Daphne cancels the consumers, and Daphne waits for it."""
     reactor: Any = import_module("twisted.internet.reactor")
     WebSocketFactory.protocol = DaphneSocket
     http_protocol.WebRequest = BoundedRequest
+    import_module("daphne.server").Server.kill_all_applications = cancel_applications
     notice_resets(reactor)
     globalLogPublisher.addObserver(log_twisted_failure)  # type: ignore[arg-type]
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
