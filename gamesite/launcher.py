@@ -7,7 +7,6 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from daphne.server import Server
 
@@ -19,16 +18,6 @@ HANDSHAKE_SECONDS = 30
 LAST_REQUESTS_SECONDS = 3
 
 
-class TidyServer(Server):  # type: ignore[misc]
-    def kill_all_applications(self) -> Any:
-        """Daphne's own fails on a connection whose application has ended or not yet begun."""
-        done = asyncio.get_event_loop().create_future()
-        done.set_result(None)
-        for details in self.connections.values():
-            details.setdefault("application_instance", done)
-        return super().kill_all_applications()
-
-
 class Launcher:
     def __init__(self, listener: socket.socket, on_started: Callable[[], None] | None) -> None:
         """A worker that has a supervisor leaves announcing the start to it."""
@@ -37,7 +26,7 @@ class Launcher:
         self.application = application
         self.listener = listener
         self.on_started = on_started
-        self.server = TidyServer(
+        self.server = Server(
             application,
             endpoints=["none"],  # Daphne insists on one, but cannot adopt an IPv6 socket.
             signal_handlers=False,

@@ -155,11 +155,10 @@ class SocketConsumer(AsyncWebsocketConsumer):
         CLOSES.labels(code.slug).inc()
         message = message or code.message
         if self.is_page:
-            self.wire.send(json_frame(page_protocol.Closing(code.slug, message)))
-        elif explanation := self.explain(code, message):
-            self.wire.send(explanation)
-        normal = code in self.normal_closes and not self.is_page
-        self.wire.close(NORMAL_CLOSE if normal else code.value)
+            self.wire.close(code.value, json_frame(page_protocol.Closing(code.slug, message)))
+        else:
+            number = NORMAL_CLOSE if code in self.normal_closes else code.value
+            self.wire.close(number, self.explain(code, message))
         sent_away = code in (Close.COME_BACK, Close.GAME_OFF)
         self._release_once(Parting.SENT_AWAY if sent_away else Parting.DROPPED)
 

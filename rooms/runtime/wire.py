@@ -45,7 +45,7 @@ class Outlet(Protocol):
 
 
 class Wire:
-    __slots__ = ("_close_code", "_is_open", "_on_backlog", "_waiting", "outlet")
+    __slots__ = ("_close_code", "_is_open", "_on_backlog", "_reason", "_waiting", "outlet")
 
     def __init__(self, outlet: Outlet, on_backlog: Callable[[], None]) -> None:
         self.outlet = outlet
@@ -53,6 +53,8 @@ class Wire:
         self._waiting: list[Frames] = []
         self._is_open = False
         self._close_code: int | None = None
+        # Apart from the rest, so that `discard` spares it.
+        self._reason: Frames | None = None
 
     def send(self, frames: Frames) -> None:
         if self._close_code is None:
@@ -66,10 +68,10 @@ class Wire:
         self._is_open = True
         flusher.add(self)
 
-    def close(self, code: int) -> None:
+    def close(self, code: int, reason: Frames | None) -> None:
         """Closes after everything sent so far."""
         if self._close_code is None:
-            self._close_code = code
+            self._close_code, self._reason = code, reason
             flusher.add(self)
 
     def discard(self) -> None:
@@ -78,6 +80,8 @@ class Wire:
     def flush(self) -> int:
         if not self._is_open:
             return 0
+        if self._reason:
+            self._waiting.append(self._reason)
         frames = joined(self._waiting)
         backlog = self.outlet.write_frames(frames) if frames else 0
         self._waiting.clear()

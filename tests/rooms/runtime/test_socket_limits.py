@@ -11,6 +11,8 @@ from tests.support.relay import create_room, join
 from tests.support.waiting import until
 
 MIB = 1024 * 1024
+# asyncio raises the second when websockets aborts a transport that closed with data unsent.
+CLOSED_WHILE_SENDING = (ConnectionClosed, AttributeError)
 
 
 async def stalled_client(site, room):
@@ -27,7 +29,7 @@ async def test_an_oversized_message_closes_its_sender_alone(site, size):
     room = await create_room(site)
     reader, sender = await join(site, room), await join(site, room)
     await sender.send("before")
-    with suppress(ConnectionClosed):
+    with suppress(*CLOSED_WHILE_SENDING):
         await sender.send_raw(json.dumps("x" * (size - 2)))
     messages, code = await sender.rest()
     assert ([message["code"] for message in messages], code) == (["too_big"], 4009)
@@ -39,7 +41,7 @@ async def test_an_oversized_message_closes_its_sender_alone(site, size):
 async def test_a_flood_closes_its_sender_and_readers_get_all_that_was_let_in(site, count, size):
     room = await create_room(site)
     reader, flooder = await join(site, room), await join(site, room)
-    with suppress(ConnectionClosed):
+    with suppress(*CLOSED_WHILE_SENDING):
         for number in range(count):
             await flooder.send([number, "x" * size])
     messages, code = await flooder.rest()
