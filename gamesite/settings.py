@@ -43,7 +43,7 @@ elif database.get("ENGINE") == "django.db.backends.postgresql":
     database["CONN_HEALTH_CHECKS"] = True
     database["OPTIONS"] = {
         # One for each request at once, and for the writer, the lease, sockets and /healthz.
-        "pool": {"min_size": 3, "max_size": 17, "timeout": 3, "reconnect_timeout": 2},
+        "pool": {"min_size": 3, "max_size": 18, "timeout": 3, "reconnect_timeout": 2},
         "connect_timeout": 3,
         "tcp_user_timeout": 10_000,
         # A frozen worker must not hold on to the rows of rooms that others take over.

@@ -5,6 +5,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -64,9 +65,9 @@ class Player(models.Model):
 
 
 class ServerQuerySet(models.QuerySet["Server"]):
-    def live(self) -> ServerQuerySet:
+    def live(self, now: Now | None = None) -> ServerQuerySet:
         return self.filter(
-            ~Q(lease="") | Q(expires_at__gt=timezone.now()),
+            ~Q(lease="") | Q(expires_at__gt=now or timezone.now()),
             ended_at=None,
             game__kind__in=[game.slug for game in all_games()],
         )

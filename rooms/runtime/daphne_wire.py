@@ -43,6 +43,14 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
     _ping_payload = b""
     _closing_since = 0.0
 
+    # Autobahn would pretty-print these for its debug log on every connection, wanted or not.
+    CONFIG_ATTRS = ()
+
+    def connectionMade(self) -> None:
+        for name in WebSocketProtocol.CONFIG_ATTRS:
+            setattr(self, name, getattr(self.factory, name))
+        super().connectionMade()
+
     def onConnect(self, request: Any) -> Any:
         self.closeHandshakeTimeout = CLOSE_SECONDS
         self._is_plain_tcp = type(self.transport) is tcp.Server

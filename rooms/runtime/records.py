@@ -1,5 +1,6 @@
 """The runtime's reads and writes of a room's row. All of them run in the writer thread."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -35,6 +36,7 @@ class Record:
     keep_empty: timedelta
     # Goes up with each new owner. Every write checks it, so a former owner can write nothing.
     fence: int
+    lease: str
 
     @classmethod
     def of(cls, server: Server) -> "Record":
@@ -56,6 +58,7 @@ class Record:
             options=server.options,
             keep_empty=server.keep_empty,
             fence=server.fence,
+            lease=server.lease,
         )
 
     @property
@@ -106,8 +109,12 @@ def write_progress(record: Record, state: str) -> None:
 
 
 def write_counts(counts: list[tuple[Record, int]]) -> None:
+    """One statement for each count, not each room: a wave of joins touches hundreds."""
+    ids = defaultdict(list)
     for record, count in counts:
-        own_row(record).filter(ended_at=None).update(member_count=count)
+        ids[record.lease, count].append(record.id)
+    for (lease, count), rooms in ids.items():
+        Server.objects.filter(pk__in=rooms, lease=lease, ended_at=None).update(member_count=count)
 
 
 def write_score(record: Record, player_id: int, points: int) -> None:

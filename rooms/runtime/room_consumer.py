@@ -2,10 +2,10 @@
 
 import asyncio
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, ClassVar, Generic
 
-from channels.db import database_sync_to_async
+from django.db.models.functions import Now
 from django.http.cookie import parse_cookie
 
 from rooms import jsontext, players
@@ -19,11 +19,17 @@ from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Connection, Parting, Visitor
 from rooms.runtime.own_rooms import Link
 from rooms.runtime.page_protocol import TOKEN_PREFIX, Notice
+from rooms.runtime.reader import look_up
 from rooms.runtime.room import Message
 from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
 
 NO_SEAT = (Close.ROOM_FULL, Close.ROOM_LOCKED)
+
+
+@cache  # Building it costs as much as running it, and a crowd connects at once.
+def live_rooms() -> ServerQuerySet:
+    return Server.objects.live(Now()).only("visibility", "locked", "owner")
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):
@@ -55,7 +61,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         return message
 
     async def connect(self) -> None:
-        found = await database_sync_to_async(self._identify)()
+        found = await look_up(self._identify)
         if found is None:
             await self.refuse_unknown()
             return
@@ -110,7 +116,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         await (self.turn_away(Close.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
 
     def _identify(self) -> tuple[int, Visitor] | None:
-        rooms = Server.objects.live().only("visibility", "locked", "owner")
+        rooms = live_rooms().all()
         server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
         if server is None:
             return None

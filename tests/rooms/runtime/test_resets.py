@@ -34,11 +34,11 @@ import asyncio
 import django
 django.setup()
 from unittest.mock import Mock
-from gamesite.launcher import TidyServer
+from daphne.server import Server
 from rooms.runtime.daphne_wire import mend_daphne
 from twisted.internet import reactor
 mend_daphne(lambda: asyncio.ensure_future(asyncio.sleep(0)))
-server = TidyServer(None, ["tcp:port=0:interface=127.0.0.1"])
+server = Server(None, ["tcp:port=0:interface=127.0.0.1"])
 server.ready_callable = lambda: server.protocol_connected(Mock())
 reactor.callLater(0, reactor.stop)
 server.run()
