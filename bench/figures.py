@@ -16,6 +16,7 @@ FAILED = "failed checks"
 FAULTS = ("lost", "out of order", "players whose events differ", "sockets closed")
 SATURATED_PERCENT = 90
 SATURATED_LAG_MS = 25
+FULL_SERVER_PERCENT = 95
 
 
 def count_faults(figures: Figures) -> float:
@@ -23,11 +24,15 @@ def count_faults(figures: Figures) -> float:
 
 
 def generator_saturated(figures: Figures) -> bool:
-    """Whether it ran out of time, through its own work or another program's."""
-    return (
-        figures.get("generator CPU, % of a core", 0) >= SATURATED_PERCENT
-        or figures.get("generator lag p99, ms", 0) >= SATURATED_LAG_MS
-    )
+    """Whether it ran out of time, through its own work or another program's.
+
+    It reads more at a time as it gets busier, so a full core alone holds back no server that
+    is full too. Sending late does.
+    """
+    is_busy = figures.get("generator CPU, % of a core", 0) >= SATURATED_PERCENT
+    server_is_full = figures.get("server CPU, % of a core", 0) >= FULL_SERVER_PERCENT
+    is_late = figures.get("generator lag p99, ms", 0) >= SATURATED_LAG_MS
+    return is_late or (is_busy and not server_is_full)
 
 
 def percentiles(label: str, seconds: Iterable[float]) -> Figures:
