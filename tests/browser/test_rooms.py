@@ -115,3 +115,8 @@ async def test_every_page_is_accessible_and_fits(site, visit, phone, scheme):
         await assert_usable(page)
     await press(page, "Invite")
     await assert_usable(page)
+
+
+async def test_play_now_is_on_a_small_phones_first_screen(visit):
+    page = await visit("/", phone=True, viewport={"width": 360, "height": 640})
+    await expect(page.get_by_role("button", name="Play now").first).to_be_in_viewport(ratio=1)
