@@ -42,6 +42,11 @@ def admit(player: Player, server: Server) -> Admission:
     """Lets in a player who has shown whatever the room asks for."""
     if is_locked_out(player, server):
         raise refusals.locked()
+    return admit_past_lock(player, server)
+
+
+def admit_past_lock(player: Player, server: Server) -> Admission:
+    """For those who take no new seat, such as watchers."""
     return Admission.objects.get_or_create(server=server, player=player)[0]
 
 
@@ -75,10 +80,6 @@ def may_watch(player: Player) -> bool:
     """Moderators can watch any room, also a locked or private one."""
     user = player.user
     return user is not None and user.is_staff and user.has_perm("rooms.view_server")
-
-
-def admit_watcher(player: Player, server: Server) -> Admission:
-    return Admission.objects.get_or_create(server=server, player=player)[0]
 
 
 def new_seat_token(admission: Admission, *, watching: bool = False, seat: str = "") -> str:

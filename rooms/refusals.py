@@ -24,3 +24,7 @@ def unavailable() -> RefusalError:
 
 def locked() -> RefusalError:
     return RefusalError("room_locked", _("This room is locked, so nobody new can join."), 403)
+
+
+def password_needed() -> RefusalError:
+    return RefusalError("password_needed", _("This room asks for a password."), 403)

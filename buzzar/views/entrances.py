@@ -15,10 +15,10 @@ from buzzar import door, finding
 from buzzar.keys import digest
 from buzzar.refusals import refusal
 from rooms.addresses import request_address
-from rooms.admissions import tidy_code
+from rooms.admissions import admit_past_lock, tidy_code
 from rooms.allowances import Guesses
 from rooms.lifecycle import CODE_LENGTH
-from rooms.models import Admission, Server
+from rooms.models import Server
 from rooms.players import saved_player
 from rooms.refusals import RefusalError
 from rooms.runtime.calls import ask
@@ -38,14 +38,14 @@ def entrance(request: HttpRequest, enter: Callable[[HttpRequest, str], str]) -> 
 def host(request: HttpRequest, secret: str) -> str:
     code, _dot, key = secret.rpartition("#")[2].partition(".")
     server = finding.hosted_quiz(code, key, request_address(request))
-    let_in(request, server)
+    admit_past_lock(saved_player(request), server)
     return f"{reverse('buzzar_host', args=[server.pk])}#key={quote(key.strip())}"
 
 
 def projector(request: HttpRequest, secret: str) -> str:
     server = finding.guess_quiz(secret, request_address(request))
     if server.visibility == Server.Visibility.UNLISTED:
-        let_in(request, server)
+        admit_past_lock(saved_player(request), server)
     return reverse("buzzar_projector", args=[server.pk])
 
 
@@ -61,9 +61,5 @@ def move(request: HttpRequest, secret: str) -> str:
     server = Guesses(request_address(request)).attempt(typed, take_over)
     if server is None:
         raise refusal("wrong_move_code")
-    let_in(request, server)
+    admit_past_lock(saved_player(request), server)
     return server.get_absolute_url()
-
-
-def let_in(request: HttpRequest, server: Server) -> None:
-    Admission.objects.get_or_create(server=server, player=saved_player(request))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from rooms.admin.base import MadeByPlaying, ReasonActionForm, given_reason, with_reason
-from rooms.admissions import admit_watcher, may_watch
+from rooms.admissions import admit_past_lock, may_watch
 from rooms.api import json_response
 from rooms.lifecycle import end_rooms, name_is_taken
 from rooms.models import Server
@@ -105,7 +105,7 @@ class ServerAdmin(MadeByPlaying):
         if request.method != "POST" or not may_watch(moderator):
             raise PermissionDenied
         server = get_object_or_404(Server.objects.live(), pk=server_id)
-        admit_watcher(moderator, server)
+        admit_past_lock(moderator, server)
         self.log_change(request, server, "Watched.")
         return redirect(f"{reverse(server.kind.watch_page, args=[server.pk])}?watch")
 

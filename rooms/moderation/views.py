@@ -20,7 +20,7 @@ from rooms.refusals import RefusalError
 from rooms.runtime.calls import ask
 from rooms.runtime.dossier import Dossier
 from rooms.runtime.room import Room
-from rooms.views.room import needs_password, visible_room
+from rooms.views.room import accessible_room
 
 
 class ReportForm(forms.Form):
@@ -33,9 +33,7 @@ class ReportForm(forms.Form):
 def report(request: HttpRequest, server_id: int) -> HttpResponse:
     """A GET lists who can be reported."""
     player = current_player(request)
-    server = visible_room(server_id, player)
-    if needs_password(server, player):
-        raise RefusalError("password_needed", _("This room asks for a password."), 403)
+    server = accessible_room(server_id, player)
     dossier = ask(server, Room.dossier)
     if request.method != "POST":
         others = [each for each in dossier.people if each.player_id != (player.pk or 0)]

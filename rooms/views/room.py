@@ -43,6 +43,14 @@ def needs_password(server: Server, player: Player) -> bool:
     return asks and not admissions.is_admitted(player, server)
 
 
+def accessible_room(server_id: int, player: Player) -> Server:
+    """For routes that cannot ask for the password themselves."""
+    server = visible_room(server_id, player)
+    if needs_password(server, player):
+        raise refusals.password_needed()
+    return server
+
+
 @never_cache
 def create(request: HttpRequest, slug: str) -> HttpResponse:
     game = find_game(slug)
@@ -130,11 +138,9 @@ def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
 @require_POST
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     player = current_player(request)
-    server = visible_room(server_id, player)
-    if needs_password(server, player):
-        raise RefusalError("password_needed", _("This room asks for a password."), 403)
+    server = accessible_room(server_id, player)
     moderating = "watch" in request.POST and admissions.may_watch(player)
     watching = moderating or ("watch" in request.POST and server.kind.open_to_watchers)
-    admit = admissions.admit_watcher if moderating else admissions.admit
+    admit = admissions.admit_past_lock if moderating else admissions.admit
     admission = admit(saved_player(request), server)
     return json_response({"token": admissions.new_seat_token(admission, watching=watching)})

@@ -56,7 +56,7 @@ def check_door(server: Server, caller: Caller, password: str) -> None:
     is_known = admissions.is_admitted(player, server)
     if server.visibility == Server.Visibility.PASSWORD and not is_known:
         if not password.strip():
-            raise RefusalError("password_needed", _("This room asks for a password."), 403)
+            raise refusals.password_needed()
         if not admissions.knows_password(server, password, caller.address):
             message = _("That is not the password. Capital letters matter.")
             raise RefusalError("wrong_password", message, 403)

@@ -137,7 +137,7 @@ def join(request: HttpRequest) -> HttpResponse:
     caller = Caller(request, wish.identity, wish.player_name)
     server = entering.find(wish.room, caller.address)
     if wish.watch and admissions.may_watch(caller.player):
-        admission = admissions.admit_watcher(caller.player, server)
+        admission = admissions.admit_past_lock(caller.player, server)
         token = admissions.new_seat_token(admission, watching=True)
         return json_response({"id": server.uid, "token": token, "identity": caller.identity})
     if wish.game or not wish.watch:
