@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_server_argument(parser, OURS)
     parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--within", type=float, default=0.5, help="seconds in which all buzz")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument(
         "--deliveries", type=float, default=96_000, help="a second, in 20 relay rooms of 16"
     )

@@ -34,6 +34,7 @@ AXES = (("north", "south"), ("east", "west"))
 class Piece(msgspec.Struct):
     type: str
     id: int
+    dots: tuple[msgspec.Raw, ...] = ()
 
 
 class Change(msgspec.Struct):
@@ -91,15 +92,19 @@ class Timekeeper(Player):
     def __init__(self, url: str, rng: Random) -> None:
         super().__init__(url, rng)
         self.moved: set[int] = set()
+        self.lengths: dict[int, int] = {}
         self.tick_starts: list[int] = []
 
     def note(self, event: bytes) -> None:
         change = decode_event(event).payload
-        if change.type == "update" and change.payload.type == "snake":
-            if change.payload.id in self.moved or not self.tick_starts:
-                self.tick_starts.append(len(self.arrivals))
-                self.moved.clear()
-            self.moved.add(change.payload.id)
+        if (snake := change.payload).type == "snake":
+            # Being bitten is an update too, but only that makes a snake shorter.
+            if change.type == "update" and len(snake.dots) >= self.lengths.get(snake.id, 0):
+                if snake.id in self.moved or not self.tick_starts:
+                    self.tick_starts.append(len(self.arrivals))
+                    self.moved.clear()
+                self.moved.add(snake.id)
+            self.lengths[snake.id] = len(snake.dots)
         super().note(event)
 
 

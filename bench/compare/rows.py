@@ -46,7 +46,7 @@ ROWS = {
         "Relay, one room of 500",
         # The tutorial would lose nearly all of these 50,000 deliveries a second.
         {
-            server: "relay --rooms 1 --seats 500 --rate 0.2 --seconds 3"
+            server: "relay --rooms 1 --seats 500 --rate 0.2 --seconds 5"
             for server in CONTENDERS
             if server != "tutorial"
         },
@@ -54,7 +54,7 @@ ROWS = {
     ),
     "snake": Row(
         "Snake, 1,000 players",
-        {"gamesite": "snake --seconds 5", "colyseus": "relay --seconds 2"},
+        {"gamesite": "snake --seconds 10", "colyseus": "relay --seconds 5"},
         [
             Target(CPU, "a third of Colyseus relaying 96,000 a second", "colyseus", times=1 / 3),
             Target("server memory, MB", "under 200", plus=200),
@@ -62,7 +62,7 @@ ROWS = {
     ),
     "snake5000": Row(
         "Snake, 5,000 players",
-        {"gamesite": "snake --rooms 100 --seconds 6"},
+        {"gamesite": "snake --rooms 100 --seconds 20"},
         [
             Target("tick lateness p99, ms", "under 50", plus=50),
             Target("tick lateness p99 by /metrics, at most, ms", "50", plus=50),

@@ -102,3 +102,11 @@ def test_a_snake_table_finds_ticks_gaps_and_swaps():
             player.on_ws_frame(None, arrived)
     assert table.keeper.tick_starts == [0, 2, 4]
     assert (table.lost(), table.disagreeing()) == (1, 2)
+
+
+def test_a_snake_that_is_bitten_after_its_move_starts_no_tick():
+    keeper = snake.Timekeeper("", Random(0))
+    for snake_id, length in [(1, 3), (2, 9), (1, 2), (2, 10)]:
+        piece = {"type": "snake", "id": snake_id, "dots": [[0, 0]] * length}
+        keeper.note(msgspec.json.encode({"payload": {"type": "update", "payload": piece}}))
+    assert keeper.tick_starts == [0, 3]
