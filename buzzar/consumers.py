@@ -1,5 +1,6 @@
 """A socket names no quiz until it sends a command, and every command carries its own key."""
 
+from collections.abc import Awaitable
 from time import monotonic
 from typing import Any
 
@@ -50,23 +51,35 @@ class BuzzarConsumer(SocketConsumer):
     def receive_binary(self) -> None:
         self.wire.send(protocol.error(RefusalError(protocol.BAD_MESSAGE, "Send text frames.")))
 
-    async def receive_text(self, data: bytes) -> None:
-        arrival, command_id = monotonic(), None
+    def receive_text(self, data: bytes) -> Awaitable[None] | None:
+        command_id = None
         try:
             destination, header, payload = protocol.read_header(data)
             command_id, code = header.id, tidy_code(header.game_code)
             request = protocol.read_request(destination, header, payload)
-            if (code, request.claim) not in self.known:
-                await self.enter(code, request.claim)
+        except RefusalError as error:
+            self.wire.send(protocol.error(error, command_id))
+            return None
+        if (code, request.claim) not in self.known:
+            return self.enter_and_deliver(code, request, monotonic())
+        self.deliver(code, request)
+        return None
+
+    async def enter_and_deliver(self, code: str, request: protocol.Request, arrival: float) -> None:
+        try:
+            await self.enter(code, request.claim)
         except RefusalError as error:
             if error.status == 503:
                 self.shut(Close.COME_BACK)
             else:
-                self.wire.send(protocol.error(error, command_id))
+                self.wire.send(protocol.error(error, request.id))
             return
+        request.waited = monotonic() - arrival
+        self.deliver(code, request)
+
+    def deliver(self, code: str, request: protocol.Request) -> None:
         if not self.closing:
             request.round_trip = self.wire.outlet.round_trip()
-            request.waited = monotonic() - arrival
             self.links[code].deliver(request)
 
     async def enter(self, code: str, claim: Claim) -> None:
@@ -81,7 +94,7 @@ class BuzzarConsumer(SocketConsumer):
             link = await worker.attach(server.pk, Connection(visitor, self.wire.send, self.shut))
             self.links[code] = link
             if self.closing:
-                link.detach(Parting.SENT_AWAY)
+                self.release(Parting.SENT_AWAY)
         self.known.add((code, claim))
 
     def find(self, code: str, claim: Claim) -> tuple[Server | None, Player]:
@@ -91,5 +104,5 @@ class BuzzarConsumer(SocketConsumer):
         return finding.quiz_with_code(code), player
 
     def release(self, parting: Parting) -> None:
-        for link in self.links.values():
-            link.detach(parting)
+        while self.links:
+            self.links.popitem()[1].detach(parting)

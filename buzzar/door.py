@@ -11,6 +11,7 @@ from rooms import refusals
 from rooms.moderation.policy import policy
 from rooms.runtime.closing import Close
 from rooms.runtime.members import Member, Visitor
+from rooms.runtime.strain import strain
 
 MOVE_SECONDS = 600
 
@@ -34,6 +35,7 @@ def join(room: BuzzarRoom, visitor: Visitor, key: str, *, locked: bool) -> str:
         raise refusals.locked()
     if room.is_full:
         raise refusal("room_full")
+    strain.check_newcomer()
     alias = policy.imposed_name(visitor.player_id) or room.free_alias(visitor.name)
     member = Member(str(uuid4()), alias, visitor.player_id)
     member.address = visitor.address

@@ -1,7 +1,6 @@
 """Runs one worker, with a stop that saves every room and tells every socket to come back."""
 
 import asyncio
-import gc
 import signal
 import socket
 import sys
@@ -37,8 +36,6 @@ class Launcher:
         self.server.endpoints = []
 
     def run(self) -> None:
-        # What is loaded by now lives forever; the collector need not pause play to look at it.
-        gc.freeze()
         self.server.run()
 
     async def serve(self) -> None:

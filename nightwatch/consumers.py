@@ -1,4 +1,5 @@
 import asyncio
+from collections.abc import Awaitable
 from contextvars import Context
 from dataclasses import replace
 from hashlib import sha256
@@ -82,12 +83,13 @@ class SeekerConsumer(NightwatchConsumer):
         offered = protocol.SUBPROTOCOL in self.scope["subprotocols"]
         await super().accept(protocol.SUBPROTOCOL if offered else None)
 
-    async def receive_text(self, data: bytes) -> None:
-        if self.is_matched:
-            await super().receive_text(data)
-        elif (message := self.decode(data)) is None:
+    def receive_text(self, data: bytes) -> Awaitable[None] | None:
+        return super().receive_text(data) if self.is_matched else self.receive_greeting(data)
+
+    async def receive_greeting(self, data: bytes) -> None:
+        if (message := self.decode(data)) is None:
             return
-        elif message.name == "N_Quit":
+        if message.name == "N_Quit":
             self.shut(Close.GOODBYE)
         elif message.name == "N_Request" and not self.request:
             self.request = message.body

@@ -7,6 +7,7 @@ from rooms.runtime.consumer import SocketConsumer
 from rooms.runtime.frames import Frames, frame
 from rooms.runtime.members import Parting
 from rooms.runtime.room_consumer import RoomConsumer
+from rooms.runtime.strain import strain
 from rooms.runtime.timers import Timers
 from rooms.runtime.worker import worker
 from simplecity import protocol
@@ -29,6 +30,9 @@ class OwnCityConsumer(SocketConsumer):
     pace: Pace | None = None
 
     async def connect(self) -> None:
+        if strain.is_high:
+            await self.turn_away(Close.SITE_FULL)
+            return
         self.session = Session(SMALLEST_SIDE, secrets.randbits(48))
         timers = Timers(asyncio.get_running_loop(), guard=lambda action: action())
         self.pace = Pace(timers.every, self.tick)
@@ -44,7 +48,7 @@ class OwnCityConsumer(SocketConsumer):
             if text not in told:
                 self.wire.send(frame(protocol.notice(text).encode()))
 
-    async def receive_text(self, data: bytes) -> None:
+    def receive_text(self, data: bytes) -> None:
         if request := protocol.read_request(data):
             self.answer(request)
 
@@ -74,6 +78,7 @@ class OwnCityConsumer(SocketConsumer):
         own_cities.discard(self)
         if self.pace:
             self.pace.follow(None)
+            self.pace = None
 
 
 # They are in no room that would pass on the site's announcements.

@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from bench.services import Postgres, Redis
+from rooms.runtime.strain import strain
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.nginx import Nginx
 from tests.support.people import Person
@@ -11,6 +12,8 @@ from tests.support.services import installed
 from tests.support.site import Site, prepare
 
 ONE_WORKER, TWO_WORKERS = "one worker", "two workers"
+
+collect_ignore = ["support/bare_daphne.py"]  # A program.
 
 
 def pytest_generate_tests(metafunc):
@@ -146,3 +149,9 @@ async def boss(site):
     if not hasattr(site, "boss"):
         site.boss = await Person(site).sign_in_as_admin()
     return site.boss
+
+
+@pytest.fixture
+def overload(monkeypatch):
+    """Call it to have this process's worker count as overloaded until the test ends."""
+    return lambda: monkeypatch.setattr(type(strain), "is_high", True)

@@ -73,5 +73,5 @@ class Frames:
             try:
                 next(Frame.parse(stream.read_exact, mask=True, max_size=MOST_FRAME_BYTES))
             except StopIteration as done:
-                expect(done.value, Frame(Opcode.TEXT, text.encode()))
+                expect(done.value, Frame(Opcode.TEXT, text))
         expect(rest, stream.buffer)

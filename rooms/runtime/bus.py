@@ -60,6 +60,7 @@ class Report(msgspec.Struct, tag=True):
     worker: str
     sockets: int
     messages_per_second: float
+    is_overloaded: bool
     # Open sockets by address, for the addresses that have many.
     crowds: dict[str, int]
     # Family, name, labels and value of each of its metrics.

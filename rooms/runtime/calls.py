@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from asgiref.sync import async_to_sync
@@ -66,9 +67,9 @@ def worker_reports() -> list[Report]:
 
 
 def share_in_use() -> float:
-    """How much of their limit on sockets the workers use, from 0 to 1."""
-    reports = worker_reports()
-    return sum(each.sockets for each in reports) / len(reports) / int(settings.SOCKETS_PER_WORKER)
+    """How much of their limit on sockets the workers use, from 0 to 1. Overloaded is all of it."""
+    most = int(settings.SOCKETS_PER_WORKER)
+    return fmean(1 if each.is_overloaded else each.sockets / most for each in worker_reports())
 
 
 def _wait_for(call: Callable[..., Any], *args: Any) -> Any:

@@ -1,6 +1,7 @@
 """What every socket gets: limits on size, rate and number, and closes that say why."""
 
 import logging
+from collections.abc import Awaitable
 from time import monotonic
 from typing import Any, cast
 
@@ -18,7 +19,7 @@ from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.members import Parting
 from rooms.runtime.metrics import CLOSES, MESSAGES
 from rooms.runtime.sockets import refusal_by_policy
-from rooms.runtime.wire import AsgiOutlet, Wire
+from rooms.runtime.wire import AsgiOutlet, Outlet, Wire
 from rooms.runtime.worker import worker
 
 logger = logging.getLogger(__name__)
@@ -45,8 +46,12 @@ class SocketConsumer(AsyncWebsocketConsumer):
         """The reason for a close, in the protocol's own form."""
         return None
 
-    async def receive_text(self, data: bytes) -> None:
-        """One text frame, within the limits."""
+    def receive_text(self, data: bytes) -> Awaitable[None] | None:
+        """One text frame, within the limits. Later ones wait for whatever this returns.
+
+        It may be `async`, which costs a turn of the event loop for each frame.
+        """
+        return None
 
     def receive_binary(self) -> None:
         """A binary frame, which none of the protocols uses."""
@@ -65,18 +70,24 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         self.address = (scope.get("client") or ["127.0.0.1"])[0]
         self.is_page = page_protocol.SUBPROTOCOL in scope.get("subprotocols", ())
-        self.wire = Wire(daphne_socket(send) or AsgiOutlet(send), lambda: self.shut(Close.TOO_SLOW))
+        outlet: Outlet = daphne_socket(send) or AsgiOutlet(send)
+        self.wire = Wire(outlet, lambda: self.shut(Close.TOO_SLOW))
         self._most_bytes = self.most_bytes()
-        self.wire.outlet.limit_messages(self._most_bytes)
+        outlet.limit_messages(self._most_bytes)
         now = monotonic()
         self._messages = Bucket(settings.MESSAGE_BURST, settings.MESSAGES_PER_SECOND, now)
         self._bytes = Bucket(settings.BYTE_BURST, settings.BYTES_PER_SECOND, now)
         try:
             while True:
-                await self.dispatch(await receive())
+                outlet.shortcut = self._take
+                message = await receive()
+                outlet.shortcut = None
+                await self.dispatch(message)
         except StopConsumer:
             pass
         finally:
+            # With no cycle left, the socket's memory is freed without a collection's pause.
+            outlet.shortcut = self.wire.on_backlog = None
             self._release_once(Parting.SENT_AWAY)
             worker.sockets.discard(self)
 
@@ -104,25 +115,19 @@ class SocketConsumer(AsyncWebsocketConsumer):
             self.wire.open()
 
     async def websocket_receive(self, message: Any) -> None:
-        if self.closing:
-            return
-        MESSAGES.inc()
         text = message.get("text")
-        data = message["bytes"] if text is None else text.encode()
-        if len(data) > self._most_bytes:
-            await self.websocket_oversize(message)
-        elif not self._within_rate(len(data)):
-            return
-        elif text is None:
-            self.receive_binary()
-        elif self.is_page and text == page_protocol.PROBE:
-            self.wire.send(json_frame(page_protocol.Pong()))
-        else:
-            await self.receive_text(data)
+        if text is None:
+            if self._allows(message["bytes"]):
+                self.receive_binary()
+        elif rest := self._take(text.encode()):
+            await rest
+
+    async def websocket_unfinished(self, message: Any) -> None:
+        """A frame took the outlet's shortcut, and then had to wait for something."""
+        await message["rest"]
 
     async def websocket_oversize(self, message: Any) -> None:
-        self.wire.outlet.stop_listening()
-        self.shut(Close.TOO_BIG)
+        self._cut_off(Close.TOO_BIG)
 
     async def websocket_control(self, message: Any) -> None:
         """A client's pings count toward its rate like any message."""
@@ -132,13 +137,33 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self._release_once(Parting.LEFT if message.get("code") == NORMAL_CLOSE else Parting.DROPPED)
         raise StopConsumer
 
+    def _take(self, text: bytes) -> Awaitable[None] | None:
+        if not self._allows(text):
+            return None
+        if self.is_page and text == page_protocol.PROBE:
+            self.wire.send(json_frame(page_protocol.Pong()))
+            return None
+        return self.receive_text(text)
+
+    def _allows(self, data: bytes) -> bool:
+        if self.closing:
+            return False
+        MESSAGES.inc()
+        if len(data) > self._most_bytes:
+            self._cut_off(Close.TOO_BIG)
+            return False
+        return self._within_rate(len(data))
+
     def _within_rate(self, size: int) -> bool:
         now = monotonic()
         if self._messages.take(now) and self._bytes.take(now, size):
             return True
-        self.wire.outlet.stop_listening()
-        self.shut(Close.TOO_FAST)
+        self._cut_off(Close.TOO_FAST)
         return False
+
+    def _cut_off(self, code: Close) -> None:
+        self.wire.outlet.stop_listening()
+        self.shut(code)
 
     async def turn_away(self, code: Close, message: str = "") -> None:
         """Accepts only to say why not: a browser cannot read a refused handshake."""

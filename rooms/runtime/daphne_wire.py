@@ -10,6 +10,7 @@ import os
 import socket
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from time import monotonic
 from typing import Any
@@ -17,12 +18,14 @@ from typing import Any
 from daphne import http_protocol
 from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from django.conf import settings
-from twisted.internet import tcp
+from twisted.internet import asyncioreactor, tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ConnectionLost
 from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
+from twisted.web.http import HTTPChannel
 
 from rooms.runtime.frames import PING, Frames, frame, split_texts
+from rooms.runtime.wire import Shortcut
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +41,7 @@ RECENT_SAMPLES = 8
 class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
     """Daphne's protocol for one socket, as a `wire.Outlet`."""
 
+    shortcut: Shortcut | None = None
     _measuring = False
     _listening = True
     _ping_payload = b""
@@ -50,6 +54,10 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
         for name in WebSocketProtocol.CONFIG_ATTRS:
             setattr(self, name, getattr(self.factory, name))
         super().connectionMade()
+
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # Its result is this socket: a cycle.
 
     def onConnect(self, request: Any) -> Any:
         self.closeHandshakeTimeout = CLOSE_SECONDS
@@ -67,11 +75,13 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
             return self._backlog()
         # Twisted would register a writer and wait a turn of the loop, even for an idle socket.
         if not (transport.dataBuffer or transport._tempDataLen):
-            sent = transport.writeSomeData(frames)
+            try:
+                sent = transport.socket.send(frames)
+            except OSError:  # Full, or broken. Twisted deals with both.
+                sent = 0
             if sent == len(frames):
                 return 0
-            if isinstance(sent, int):
-                frames = Frames(frames[sent:])
+            frames = Frames(frames[sent:])
         transport.write(frames)
         return self._backlog()
 
@@ -111,8 +121,12 @@ class DaphneSocket(WebSocketProtocol):  # type: ignore[misc]
         if between_messages:
             # Autobahn spends more on parsing a frame than the room does on all the rest.
             texts, data = split_texts(data, self.maxMessagePayloadSize)
+            queue = self.application_queue
             for text in texts:
-                self.application_queue.put_nowait({"type": "websocket.receive", "text": text})
+                if not (self.shortcut and queue.empty()):
+                    queue.put_nowait({"type": "websocket.receive", "text": text.decode()})
+                elif rest := self.shortcut(text):
+                    queue.put_nowait({"type": "websocket.unfinished", "rest": rest})
         if data:
             super().dataReceived(data)
 
@@ -183,32 +197,32 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
         # Django parses forms; Twisted would do it too, on the event loop.
         super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
 
-    def process(self) -> Any:
+    def process(self) -> None:
         # Any client could move the site's root with this.
         self.requestHeaders.removeHeader(b"daphne-root-path")
-        if b"".join(self.requestHeaders.getRawHeaders(b"sec-websocket-protocol", [])).isascii():
-            return super().process()
-        return self.basic_error(400, b"Bad Request", "Invalid subprotocol")
+        if not b"".join(self.requestHeaders.getRawHeaders(b"sec-websocket-protocol", [])).isascii():
+            self.basic_error(400, b"Bad Request", "Invalid subprotocol")
+            return
+        channel = self.channel
+        super().process()
+        if self.transport is None and isinstance(channel, HTTPChannel):
+            channel.requests.clear()  # It became a socket, and would stay in a cycle.
 
     def handleContentChunk(self, data: bytes) -> None:
         if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             super().handleContentChunk(data)
 
 
-def notice_resets(reactor: Any) -> None:
-    """When a peer resets, uvloop calls the reader once more and then stops watching the socket.
+def handle_readiness(reactor: Any, _: object, handle: Any, transport: Any, read: bool) -> None:
+    """In place of Twisted's `callWithLogger`, whose log prefix costs more than a read.
 
+    When a peer resets, uvloop calls the reader once more and then stops watching the socket.
     If that read finds data that came before the reset, Twisted would never hear of the end.
     """
-    read_or_write = reactor._readOrWrite
-
-    def read_or_write_and_check(transport: Any, read: bool) -> None:
-        read_or_write(transport, read)
-        is_open = read and isinstance(transport, tcp.Connection) and transport.connected
-        if is_open and transport.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-            reactor._disconnectSelectable(transport, ConnectionLost(), read)
-
-    reactor._readOrWrite = read_or_write_and_check
+    handle(transport, read)
+    is_open = read and isinstance(transport, tcp.Connection) and transport.connected
+    if is_open and transport.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+        reactor._disconnectSelectable(transport, ConnectionLost(), read)
 
 
 def log_twisted_failure(event: dict[str, Any]) -> None:
@@ -230,7 +244,8 @@ def mend_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     WebSocketFactory.protocol = DaphneSocket
     http_protocol.WebRequest = BoundedRequest
     import_module("daphne.server").Server.kill_all_applications = cancel_applications
-    notice_resets(reactor)
+    reactor_module: Any = asyncioreactor
+    reactor_module.callWithLogger = partial(handle_readiness, reactor)
     globalLogPublisher.addObserver(log_twisted_failure)  # type: ignore[arg-type]
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
 

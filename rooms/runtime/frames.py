@@ -44,7 +44,7 @@ def payloads(frames: Frames) -> Iterator[bytes]:
         yield frames[start:at]
 
 
-def split_texts(data: bytes, most_bytes: int) -> tuple[list[str], bytes]:
+def split_texts(data: bytes, most_bytes: int) -> tuple[list[bytes], bytes]:
     """The whole, valid, single-frame text messages that a client's `data` starts with.
 
     The rest is for a full parser: control frames, fragments, part of a frame, and any mistake.
@@ -62,9 +62,11 @@ def split_texts(data: bytes, most_bytes: int) -> tuple[list[str], bytes]:
             break
         mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
         unmasked = int.from_bytes(data[start : start + size]) ^ int.from_bytes(mask)
+        text = unmasked.to_bytes(size)
         try:
-            texts.append(unmasked.to_bytes(size).decode())
+            text.decode()
         except UnicodeDecodeError:
             break
+        texts.append(text)
         at = start + size
     return texts, data[at:]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextvars import Context
 from functools import partial
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from rooms.runtime.seating import Seating
 from rooms.runtime.tasks import spawn
 from rooms.runtime.timers import Clock, Timer, Timers
 from rooms.runtime.warden import Warden
+from rooms.runtime.wire import flusher
 from rooms.runtime.writer import Job, Writer
 
 T = TypeVar("T")
@@ -52,7 +54,7 @@ class Keeper:
         self._inbox = Inbox(self)
         self._term = term
         self._on_change = on_change
-        self._saving: asyncio.Task[None] | None = None
+        self._saving: asyncio.Future[None] | None = None
         self._also: list[Job] = []
         self._replies: set[asyncio.Future[None]] = set()
         self._linger: Timer | None = None
@@ -143,7 +145,10 @@ class Keeper:
         self.output.revision += 1
         if also:
             self._also.append(also)
-        self._saving = self._saving or spawn(self._commit())
+        if not self._saving:
+            loop = asyncio.get_running_loop()
+            self._saving = loop.create_future()
+            loop.call_soon(self._commit, context=Context())  # After the hook, which may go on.
 
     async def _saved(self) -> None:
         if not self.output.unsaved:
@@ -157,13 +162,25 @@ class Keeper:
         self._replies.remove(reply)
         reply.set_result(None)
 
-    async def _commit(self) -> None:
-        """Each pass stores all that changed during the one before, so a burst costs few."""
+    def _commit(self) -> None:
+        """Each one stores all that changed during the one before, so a burst costs few."""
+        if not self.output.unsaved:
+            assert self._saving
+            self._saving.set_result(None)
+            self._saving = None
+            return
+        then = partial(self._committed, self.output.revision)
+        also, self._also = self._also, []
         try:
-            while self.output.unsaved:
-                revision, also, self._also = self.output.revision, self._also, []
-                await self.writer.run(partial(self._write, self.room.dump(), also))
-                self.output.release(revision)
+            self.writer.submit(partial(self._write, self.room.dump(), also), then)
+        except Exception as error:
+            then(None, error)
+
+    def _committed(self, revision: int, _result: None, failure: Exception | None) -> None:
+        try:
+            if failure:
+                raise failure
+            self.output.release(revision)
         except records.RoomLostError:
             self.abandon()
         except (OperationalError, InterfaceError) as error:
@@ -172,7 +189,8 @@ class Keeper:
         except Exception:
             logger.exception("Room %d could not be saved, and will reload", self.record.id)
             self.abandon()
-        self._saving = None
+        self._commit()
+        flusher.hurry()
 
     def _write(self, state: str, also: list[Job]) -> None:
         records.write_state(self.record, state)

@@ -21,6 +21,7 @@ registry = CollectorRegistry()
 ROOMS = Gauge("gamesite_rooms", "Rooms running", registry=registry)
 SOCKETS = Gauge("gamesite_sockets", "Sockets open", registry=registry)
 TIMERS = Gauge("gamesite_timers", "Timers that games have running", registry=registry)
+OVERLOADED = Gauge("gamesite_overloaded", "1 while newcomers are refused", registry=registry)
 MESSAGES = Counter("gamesite_messages", "Messages received from sockets", registry=registry)
 SENT_BYTES = Counter("gamesite_sent_bytes", "Bytes sent to sockets", registry=registry)
 CLOSES = Counter(

@@ -5,7 +5,7 @@ from msgspec import Struct
 SUBPROTOCOL = "gamesite"
 TOKEN_PREFIX = "seat."
 # Not JSON, so no game can mistake it for a move.
-PROBE = "ping"
+PROBE = b"ping"
 
 
 class PageMessage(Struct, tag_field="site", tag=str.lower):

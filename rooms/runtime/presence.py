@@ -9,6 +9,7 @@ from prometheus_client.metrics_core import Metric
 from rooms.runtime import metrics
 from rooms.runtime.bus import Report, bus
 from rooms.runtime.sockets import OpenSockets
+from rooms.runtime.strain import strain
 
 REPORT_SECONDS = 1
 SOONEST_SECONDS = 0.02
@@ -66,8 +67,8 @@ class Presence:
             for family in metrics.registry.collect()
             for sample in family.samples
         ]
-        sockets = self._sockets
-        return Report(self._worker_id, len(sockets), self._rate, dict(sockets.crowds), samples)
+        count, crowds = len(self._sockets), dict(self._sockets.crowds)
+        return Report(self._worker_id, count, self._rate, strain.is_high, crowds, samples)
 
     def _hear(self, report: Report) -> None:
         self._heard[report.worker] = (monotonic(), report)

@@ -1,6 +1,7 @@
 """A socket that belongs in one room."""
 
 import asyncio
+from collections.abc import Awaitable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, ClassVar, Generic
@@ -80,10 +81,10 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
     async def enter(self, server_id: int, visitor: Visitor) -> Close | None:
         move = partial(self.move, visitor)
         connection = Connection(visitor, self.wire.send, self.closed_by_room, move)
-        self.link = await worker.attach(server_id, connection)
+        link = self.link = await worker.attach(server_id, connection)
         if self.closing:
             self.release(Parting.SENT_AWAY)
-        return self.link.refusal
+        return link.refusal
 
     def closed_by_room(self, code: Close, message: str) -> None:
         self.shut(code, message)
@@ -94,23 +95,31 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     async def _move(self, server_id: int, visitor: Visitor) -> None:
         self.release(Parting.LEFT)
-        self.link = None
         try:
             await self.enter(server_id, visitor)
         except RefusalError as error:
             self.shut(Close.ROOM_ENDED if error.status == 404 else Close.COME_BACK)
         self._moving = None
 
-    async def receive_text(self, data: bytes) -> None:
+    def receive_text(self, data: bytes) -> Awaitable[None] | None:
         if self._moving:
-            await asyncio.shield(self._moving)
+            return self._pass_on_after(self._moving, data)
+        self._pass_on(data)
+        return None
+
+    async def _pass_on_after(self, moving: asyncio.Task[None], data: bytes) -> None:
+        await asyncio.shield(moving)
+        self._pass_on(data)
+
+    def _pass_on(self, data: bytes) -> None:
         message = self.decode(data)
         if message is not None and self.link:
             self.link.deliver(message)
 
     def release(self, parting: Parting) -> None:
-        if self.link:
-            self.link.detach(parting)
+        link, self.link = self.link, None
+        if link:
+            link.detach(parting)
 
     async def refuse_unknown(self) -> None:
         await (self.turn_away(Close.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())

@@ -19,6 +19,7 @@ from rooms.runtime.closing import Close
 from rooms.runtime.members import Connection, Member, Parting, Visitor
 from rooms.runtime.room import Room
 from rooms.runtime.roster import Roster
+from rooms.runtime.strain import strain
 from rooms.runtime.timers import Timer
 
 if TYPE_CHECKING:
@@ -51,6 +52,8 @@ class Seating:
         watching = visitor.watching or (crowded_out and not member)
         try:
             self._keeper.warden.check_visitor(visitor, wants_new_seat=not (member or watching))
+            if not (member or visitor.seat in self.reserved or room.has_lasting_seats):
+                strain.check_newcomer()
         except RefusalError as error:
             self._keeper.output.close(connection, code := Close[error.code.upper()], error.message)
             return code
@@ -97,6 +100,7 @@ class Seating:
 
     def reserve(self, visitor: Visitor) -> None:
         self._keeper.warden.check_visitor(visitor, wants_new_seat=True)
+        strain.check_newcomer()
         if self._room.is_full:
             raise RefusalError(Close.ROOM_FULL.slug, Close.ROOM_FULL.message, 409)
         wait = self._keeper.timers.after(RESERVE_SECONDS, partial(self._unreserve, visitor.seat))

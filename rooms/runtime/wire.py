@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
+from math import inf
 from time import monotonic
 from typing import Any, Protocol
 
@@ -20,14 +21,20 @@ from rooms.runtime.tasks import spawn
 logger = logging.getLogger(__name__)
 
 # After writing for a time t, gather for this many times t. A quiet worker then adds no delay,
-# and a busy one spends at most a quarter of its time on writes.
-GATHER_FACTOR = 3
+# and a busy one spends at most a seventh of its time on writes.
+GATHER_FACTOR = 6
 MOST_GATHER_SECONDS = 0.02
 TIMER_RESOLUTION = 0.001
+
+# Takes a text frame, and returns what is left to await, if anything.
+Shortcut = Callable[[bytes], Awaitable[None] | None]
 
 
 class Outlet(Protocol):
     """What the ASGI server can do for one socket."""
+
+    # Set while the consumer waits for input. A text frame may then skip ASGI's queue.
+    shortcut: Shortcut | None
 
     def write_frames(self, frames: Frames) -> int:
         """Sends in order, and returns how many bytes the client has yet to take."""
@@ -45,11 +52,10 @@ class Outlet(Protocol):
 
 
 class Wire:
-    __slots__ = ("_close_code", "_is_open", "_on_backlog", "_reason", "_waiting", "outlet")
-
     def __init__(self, outlet: Outlet, on_backlog: Callable[[], None]) -> None:
         self.outlet = outlet
-        self._on_backlog = on_backlog
+        self.flushed_at = -inf
+        self.on_backlog: Callable[[], None] | None = on_backlog
         self._waiting: list[Frames] = []
         self._is_open = False
         self._close_code: int | None = None
@@ -88,12 +94,14 @@ class Wire:
         if self._close_code is not None:
             self._is_open = False
             self.outlet.close_with(self._close_code)
-        elif backlog > settings.BACKLOG_BYTES:
-            self._on_backlog()
+        elif backlog and backlog > settings.BACKLOG_BYTES and self.on_backlog:
+            self.on_backlog()
         return len(frames)
 
 
 class Flushable(Protocol):
+    flushed_at: float
+
     def flush(self) -> int:
         """Sends what is waiting, and returns how many bytes went to a client."""
 
@@ -102,21 +110,31 @@ class Flusher:
     def __init__(self) -> None:
         # The worker's last chance to find that its lease has lapsed.
         self.before_flush: Callable[[], object] = lambda: None
-        self._wires: list[Flushable] = []
+        self._prompt: list[Flushable] = []
+        self._gathering: list[Flushable] = []
         self._not_before = 0.0
 
     def add(self, wire: Flushable) -> None:
-        if not self._wires:
-            loop = asyncio.get_running_loop()
-            wait = self._not_before - monotonic()
-            if wait < TIMER_RESOLUTION:
-                loop.call_soon(self._flush, context=Context())
-            else:
-                loop.call_later(wait, self._flush, context=Context())
-        self._wires.append(wire)
+        now = monotonic()
+        wait = self._not_before - now
+        # A socket that gets little would gain nothing by waiting, however busy the others are.
+        if wait < TIMER_RESOLUTION or now - wire.flushed_at > MOST_GATHER_SECONDS:
+            wires, wait = self._prompt, 0
+        else:
+            wires = self._gathering
+        if not wires:
+            asyncio.get_running_loop().call_later(wait, self._flush, wires, context=Context())
+        wires.append(wire)
 
-    def _flush(self) -> None:
-        wires, self._wires = self._wires, []
+    def hurry(self) -> None:
+        """Sends now what would wait only for the loop, which may first read every busy socket."""
+        self._flush(self._prompt)
+
+    def _flush(self, waiting: list[Flushable]) -> None:
+        if not waiting:
+            return
+        wires = waiting.copy()
+        waiting.clear()
         started, sent = monotonic(), 0
         for wire in wires:
             try:
@@ -126,7 +144,10 @@ class Flusher:
                 logger.exception("Could not write to a socket")
         SENT_BYTES.inc(sent)
         finished = monotonic()
-        self._not_before = finished + min(MOST_GATHER_SECONDS, GATHER_FACTOR * (finished - started))
+        for wire in wires:
+            wire.flushed_at = finished
+        earned = max(self._not_before, finished) + GATHER_FACTOR * (finished - started)
+        self._not_before = min(earned, finished + MOST_GATHER_SECONDS)
 
 
 flusher = Flusher()
@@ -136,6 +157,7 @@ class AsgiOutlet:
     """Plain `send`, for other ASGI servers and for Channels' WebsocketCommunicator."""
 
     def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self.shortcut: Shortcut | None = None
         self._send = send
         self._queue: deque[tuple[dict[str, Any], int]] = deque()
         self._backlog = 0

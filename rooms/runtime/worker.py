@@ -15,7 +15,7 @@ from django.db import Error
 from rooms import lifecycle, refusals
 from rooms.moderation.policy import policy
 from rooms.moderation.purging import purge
-from rooms.runtime import metrics
+from rooms.runtime import garbage, metrics
 from rooms.runtime.bus import PolicyChanged, bus
 from rooms.runtime.cluster.exchange import Exchange
 from rooms.runtime.cluster.uplink import Uplink
@@ -24,6 +24,7 @@ from rooms.runtime.members import Connection
 from rooms.runtime.own_rooms import ElsewhereError, Link, OwnRooms
 from rooms.runtime.presence import Presence
 from rooms.runtime.sockets import OpenSockets
+from rooms.runtime.strain import strain
 from rooms.runtime.tasks import spawn
 from rooms.runtime.wire import flusher
 from rooms.runtime.writer import Writer
@@ -58,6 +59,7 @@ class Worker:
         bus.listen(PolicyChanged, lambda news: spawn(attempt(self._enforce_policy)))
         flusher.before_flush = self.tenure.current
         metrics.ROOMS.set_function(self.rooms.__len__)
+        metrics.OVERLOADED.set_function(lambda: strain.is_high)
         metrics.SOCKETS.set_function(self.sockets.__len__)
 
     async def start(self) -> None:
@@ -68,7 +70,8 @@ class Worker:
 
     async def _start(self) -> None:
         """Also with the database or Redis away: the chores keep trying."""
-        self._chores = [spawn(metrics.usage.keep_counting())]
+        self._chores = [spawn(metrics.usage.keep_counting()), spawn(strain.keep_probing())]
+        self._chores += [spawn(garbage.keep_collecting(self.sockets))]
         self._chores += [await bus.start(self.id), spawn(self.presence.keep_reporting())]
         if settings.REDIS_URL:
             await self.tenure.renew()

@@ -4,11 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
 from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection, transaction
-
-from rooms.runtime.tasks import spawn
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -18,50 +17,74 @@ DEADLOCK_TRIES = 3
 
 Job = Callable[[], Any]
 Outcome = tuple[Any, Exception | None]
+# Takes an outcome, on the event loop.
+Then = Callable[[Any, Exception | None], None]
 
 
 class Writer:
+    """Made of callbacks, not tasks: each await would cost a whole turn of a busy event loop."""
+
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "writer")
-        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
-        self._task: asyncio.Task[None] | None = None
+        self._waiting: list[tuple[Job, Then]] = []
+        self._batch: asyncio.Future[None] | None = None
+
+    def submit(self, job: Job, then: Then) -> None:
+        """Calls `then` once the job is committed. A job may be rolled back and run again."""
+        self._waiting.append((job, then))
+        if not self._batch:
+            self._start_batch()
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
-        """Resolves once the job is committed. A job may be rolled back and run again."""
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((job, future))
-        self._task = self._task or spawn(self._work())
+
+        def resolve(result: T, error: Exception | None) -> None:
+            if future.cancelled():
+                return
+            if error:
+                future.set_exception(error)
+            else:
+                future.set_result(result)
+
+        self.submit(job, resolve)
         return future
 
     def run_behind(self, job: Job) -> None:
         """For writes that nobody waits on. A failure is logged."""
-        committed = self.run(job)
-
-        async def watch() -> None:
-            try:
-                await committed
-            except (OperationalError, InterfaceError) as error:
-                logger.warning("The database failed a write: %s", error)
-
-        spawn(watch())
+        self.submit(job, log_failure)
 
     async def finish(self) -> None:
-        while self._task:
-            await asyncio.shield(self._task)
+        while self._batch:
+            await asyncio.shield(self._batch)
 
-    async def _work(self) -> None:
+    def _start_batch(self) -> None:
         loop = asyncio.get_running_loop()
-        while self._waiting:
-            batch, self._waiting = self._waiting, []
-            outcomes = await loop.run_in_executor(self._thread, commit, [job for job, _ in batch])
-            for (_, future), (result, error) in zip(batch, outcomes, strict=True):
-                if future.cancelled():
-                    continue
-                if error:
-                    future.set_exception(error)
-                else:
-                    future.set_result(result)
-        self._task = None
+        self._batch = done = loop.create_future()
+        batch, self._waiting = self._waiting, []
+
+        def work() -> None:
+            outcomes = commit([job for job, _ in batch])
+            loop.call_soon_threadsafe(report, outcomes, context=Context())
+
+        def report(outcomes: list[Outcome]) -> None:
+            for (_, then), outcome in zip(batch, outcomes, strict=True):
+                try:
+                    then(*outcome)
+                except Exception:
+                    logger.exception("What follows a commit failed")
+            done.set_result(None)
+            self._batch = None
+            if self._waiting:
+                self._start_batch()
+
+        self._thread.submit(work)
+
+
+def log_failure(result: object, error: Exception | None) -> None:
+    if isinstance(error, OperationalError | InterfaceError):
+        logger.warning("The database failed a write: %s", error)
+    elif error:
+        logger.error("A write failed", exc_info=error)
 
 
 def commit(jobs: list[Job], tries: int = DEADLOCK_TRIES) -> list[Outcome]:

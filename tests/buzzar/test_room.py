@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+
 from buzzar import door
 from buzzar.protocol import Measured
+from rooms.refusals import RefusalError
 from rooms.runtime.closing import Close
 from tests.support.buzzar import StagedQuiz, order, points, updates
 
@@ -187,3 +190,14 @@ async def test_a_phone_is_sent_little_while_500_others_buzz():
     heard = phone.take()
     assert heard[-1]["payload"]["you"]["place"]["number"] == 501
     assert len(json.dumps(heard)) < 3000
+
+
+async def test_an_overloaded_worker_gives_no_new_seat_but_lets_a_phone_come_back(overload):
+    quiz, ann = await open_buzzers(ann=0)
+    overload()
+    with pytest.raises(RefusalError) as refused:
+        quiz.player("late")
+    assert refused.value.code == "site_full"
+    quiz.say(quiz.client(**ann.credentials), "buzz")
+    await quiz.run(1)
+    assert order(updates(quiz.host)[-1]) == ["ann"]

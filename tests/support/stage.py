@@ -23,6 +23,9 @@ class FakeWriter:
         self.waiting.append(future := asyncio.get_running_loop().create_future())
         return future
 
+    def submit(self, job, then):
+        self.run(job).add_done_callback(lambda write: then(None, write.exception()))
+
     def run_behind(self, job):
         self.behind.append(job)
 

@@ -23,6 +23,7 @@ def dashboard(context: dict[str, Any]) -> dict[str, Any]:
         "rooms": len(counts),
         "players": sum(counts),
         "workers": len(workers),
+        "overloaded": sum(worker.is_overloaded for worker in workers),
         "sockets": sum(worker.sockets for worker in workers),
         "messages": round(sum(worker.messages_per_second for worker in workers)),
         "reports": Report.objects.filter(status=Report.Status.OPEN).count(),

@@ -60,6 +60,7 @@ class Line:
         self.peer = peer
         self.session = session
         self.heard_at = monotonic()
+        self.flushed_at = -math.inf
         self.broken = False
         self._own_id = own_id
         self._tenure = tenure

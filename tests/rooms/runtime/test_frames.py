@@ -18,9 +18,9 @@ def test_our_frames_are_those_of_another_library(size):
 
 
 @settings(derandomize=True, database=None, deadline=None)
-@given(st.lists(st.text(max_size=70), max_size=4), st.integers(0, 600))
+@given(st.lists(st.text(max_size=70).map(str.encode), max_size=4), st.integers(0, 600))
 def test_whole_texts_are_split_off_wherever_the_data_is_cut(texts, cut):
-    frames = [from_client(text.encode()) for text in texts]
+    frames = [from_client(text) for text in texts]
     data = b"".join(frames)[:cut]
     whole = sum(len(b"".join(frames[: n + 1])) <= cut for n in range(len(frames)))
     assert split_texts(data, 1000) == (texts[:whole], data[len(b"".join(frames[:whole])) :])
@@ -42,7 +42,7 @@ def test_whole_texts_are_split_off_wherever_the_data_is_cut(texts, cut):
 )
 def test_anything_else_is_left_to_the_full_parser_with_all_that_follows(other):
     rest = other + from_client(b"after")
-    assert split_texts(from_client(b"before") + rest, 200) == (["before"], rest)
+    assert split_texts(from_client(b"before") + rest, 200) == ([b"before"], rest)
 
 
 @pytest.mark.one_worker

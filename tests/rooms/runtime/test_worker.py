@@ -15,6 +15,7 @@ from rooms.models import Player, Server
 from rooms.refusals import RefusalError
 from rooms.relay.room import RelayRoom
 from rooms.runtime import keeper
+from rooms.runtime.calls import share_in_use
 from rooms.runtime.room import Room
 from rooms.runtime.worker import worker
 from snake.options import Options
@@ -52,6 +53,19 @@ async def test_other_asgi_servers_get_plain_messages():
     await sender.disconnect()
     assert (await reader.receive_json_from(10))["code"] == "player_leave"
     await reader.disconnect()
+
+
+async def test_an_overloaded_worker_tells_each_kind_of_client_why_it_is_refused(overload):
+    snake = await new_room("snake", options=Options(20, 20, walls=True).stored())
+    paths = f"/relay/{(await new_room('relay')).uid}", f"/ws/games/{snake.pk}", "/ws/simplecity"
+    overload()
+    for path in paths:
+        client = WebsocketCommunicator(URLRouter(websocket_urlpatterns), path)
+        assert (await client.connect(10))[0]
+        assert "Try again in a minute" in await client.receive_from(10)
+        assert (await client.receive_output(10))["code"] == 4011
+        await client.disconnect()
+    assert share_in_use() == 1
 
 
 async def test_a_room_that_fails_reloads_from_its_record_and_touches_no_other():

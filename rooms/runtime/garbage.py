@@ -1,0 +1,43 @@
+"""Decides when to collect all garbage, which stops every room for 50 ms a thousand sockets.
+
+Python does it whenever enough objects have outlived two young collections, even if they have
+gone since. In play that is several times a minute, and finds nothing.
+"""
+
+import asyncio
+import gc
+import sys
+from collections.abc import Sized
+
+CHECK_SECONDS = 2
+GROWTH = 1.5
+BLOCKS_A_SOCKET = 400
+NEVER = 2**31 - 1
+
+
+class Heap:
+    """The memory in use since the last full collection, in Python's blocks."""
+
+    def __init__(self, blocks: int, sockets: int) -> None:
+        self._lowest = blocks, sockets
+        self._most_sockets = sockets
+
+    def needs_collecting(self, blocks: int, sockets: int) -> bool:
+        """Once it has grown by more than newcomers explain, or few people are left to notice."""
+        self._lowest = low_blocks, low_sockets = min(self._lowest, (blocks, sockets))
+        self._most_sockets = max(self._most_sockets, sockets)
+        allowed = low_blocks * GROWTH + max(0, sockets - low_sockets) * BLOCKS_A_SOCKET
+        return blocks > allowed or sockets < self._most_sockets / 4
+
+
+async def keep_collecting(sockets: Sized) -> None:
+    # What is loaded by now lives forever, so no collection need look at it.
+    gc.freeze()
+    young, middle, _old = gc.get_threshold()
+    gc.set_threshold(young, middle, NEVER)
+    heap = Heap(sys.getallocatedblocks(), len(sockets))
+    while True:
+        await asyncio.sleep(CHECK_SECONDS)
+        if heap.needs_collecting(sys.getallocatedblocks(), len(sockets)):
+            gc.collect()
+            heap = Heap(sys.getallocatedblocks(), len(sockets))

@@ -1,0 +1,31 @@
+from rooms.runtime.garbage import Heap
+
+AT_START = 600_000
+
+
+def test_a_crowd_that_arrives_and_plays_is_never_paused():
+    heap = Heap(AT_START, 0)
+    for sockets in [*range(0, 10_000, 500), *[10_000] * 100]:
+        assert not heap.needs_collecting(AT_START + 300 * sockets, sockets)
+
+
+def test_growth_that_no_newcomer_explains_is_collected():
+    heap = Heap(2_000_000, 5000)
+    assert not heap.needs_collecting(3_000_000, 5000)
+    assert heap.needs_collecting(3_000_001, 5000)
+
+
+def test_growth_counts_from_the_lowest_point():
+    heap = Heap(2_000_000, 5000)
+    assert not heap.needs_collecting(1_200_000, 2000)
+    assert heap.needs_collecting(1_900_000, 2000)
+
+
+def test_what_a_crowd_left_behind_is_collected_once_it_has_gone():
+    heap = Heap(AT_START, 0)
+    assert [heap.needs_collecting(AT_START, sockets) for sockets in (0, 100, 25, 24)] == [
+        False,
+        False,
+        False,
+        True,
+    ]

@@ -1,0 +1,56 @@
+import pytest
+
+from rooms.refusals import RefusalError
+from rooms.relay.protocol import read_message
+from rooms.runtime.closing import Close
+from rooms.runtime.members import Parting, Visitor
+from rooms.runtime.strain import Strain
+from tests.support.stage import Stage
+
+# A probe's sleep of 0.1 s as it really went, and the loop's work in that time.
+BEHIND = 0.2, 0.2
+FULL_BUT_ON_TIME = 0.13, 0.13
+LATE_THROUGH_THREADS = 0.2, 0.1
+SUSPENDED = 600, 0.1
+IDLE = 0.1, 0
+
+
+def after(*probes):
+    strain = Strain()
+    for probe in probes:
+        strain.note(*probe)
+    return strain
+
+
+def test_a_worker_is_overloaded_after_two_seconds_behind():
+    assert not after(*[BEHIND] * 9).is_high
+    assert after(*[BEHIND] * 11).is_high
+
+
+@pytest.mark.parametrize("probe", [FULL_BUT_ON_TIME, LATE_THROUGH_THREADS, SUSPENDED])
+def test_being_busy_or_late_is_not_enough(probe):
+    assert not after(*[probe] * 100).is_high
+
+
+def test_one_good_moment_does_not_end_an_overload_but_two_seconds_do():
+    assert after(*[BEHIND] * 1000, IDLE).is_high
+    assert not after(*[BEHIND] * 1000, *[IDLE] * 21).is_high
+
+
+async def test_an_overloaded_worker_refuses_newcomers_and_serves_those_who_are_in(overload):
+    stage = Stage("relay")
+    stayer, dropper = stage.join(), stage.join(seat="dropped")
+    stage.keeper.detach(dropper.connection, Parting.DROPPED)
+    stage.room.reserve(Visitor("127.0.0.1", seat="promised"))
+    overload()
+
+    newcomers = stage.join(), stage.join(seat="new"), stage.join(watching=True)
+    assert [each.closed_with for each in newcomers] == [Close.SITE_FULL] * 3
+    with pytest.raises(RefusalError) as refused:
+        stage.room.reserve(Visitor("127.0.0.1", seat="late"))
+    assert (refused.value.status, refused.value.code) == (503, "site_full")
+
+    others = stage.join(seat="dropped"), stage.join(seat="promised")
+    stage.keeper.deliver(stayer.connection, read_message(b'"hello"'))
+    assert [each.heard[-1]["data"] for each in others] == ["hello", "hello"]
+    assert len(stage.room.members) == 3
