@@ -9,12 +9,14 @@ import uvloop
 
 from bench import (
     busy_quiz,
+    busy_room,
     buzzar,
     buzzar_fairness,
     capacity,
     chaos,
     idle,
     nightwatch,
+    overload,
     pages,
     relay,
     simplecity,
@@ -31,6 +33,8 @@ LOADS: dict[str, ModuleType] = {
     "snake": snake,
     "idle": idle,
     "busy-quiz": busy_quiz,
+    "busy-room": busy_room,
+    "overload": overload,
     "buzzar": buzzar,
     "fairness": buzzar_fairness,
     "nightwatch": nightwatch,

@@ -48,6 +48,13 @@ class Traffic:
     def delivered(self) -> int:
         return sum(len(peer.serials) for peer in self.peers) // SERIAL_DIGITS
 
+    @property
+    def due(self) -> int:
+        return len(self.sent_at) * (self.seats - 1)
+
+    def has_all(self) -> bool:
+        return self.delivered() >= self.due
+
     async def warm_up(self, deliveries_a_second: float) -> None:
         """Lets Node compile its hot code before anything is measured."""
         most = len(self.peers) * (self.seats - 1) * MOST_MESSAGES_A_SECOND / 2
@@ -57,6 +64,11 @@ class Traffic:
         self, deliveries_a_second: float, seconds: float, until: Callable[[], bool] | None = None
     ) -> Figures:
         await self.let_server_finish()
+        return await self.measure(deliveries_a_second, seconds, until)
+
+    async def measure(
+        self, deliveries_a_second: float, seconds: float, until: Callable[[], bool] | None = None
+    ) -> Figures:
         self.first_serial += len(self.sent_at)
         self.sent_at = array("d")
         for peer in self.peers:
@@ -67,8 +79,7 @@ class Traffic:
         lags = await on_schedule([self.send_next], moves_a_second, seconds, until)
         # While sending only: a long wait for stragglers would hide a busy generator.
         share = (process_time() - meter.generator_before) / (perf_counter() - meter.began)
-        due = len(self.sent_at) * (self.seats - 1)
-        await wait_until(lambda: self.delivered() >= due, DRAIN_SECONDS)
+        await wait_until(self.has_all, DRAIN_SECONDS)
         usage = meter.read(self.delivered())
         return {
             **self.audit(),
@@ -88,9 +99,8 @@ class Traffic:
                 return
 
     def audit(self) -> Figures:
-        due = len(self.sent_at) * (self.seats - 1)
         good = received = 0
-        stride = 1 + due // MOST_TIMED
+        stride = 1 + self.due // MOST_TIMED
         delays: list[float] = []
         for index, peer in enumerate(self.peers):
             packed = bytes.fromhex(peer.serials.decode())
@@ -102,8 +112,8 @@ class Traffic:
                     read = bisect_right(peer.lengths, position * SERIAL_DIGITS)
                     delays.append(peer.arrivals[read] - self.sent_at[move])
         return {
-            "deliveries due": due,
-            "lost": due - good,
+            "deliveries due": self.due,
+            "lost": self.due - good,
             "out of order": received - good,
             **percentiles("delay", delays),
         }
