@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import AsyncExitStack
 from time import perf_counter
 
+from httpx import HTTPStatusError
+
 from bench.clients import connected, count_closed
 from bench.contenders import CONTENDERS, OURS, add_server_argument
 from bench.dialects import GamesitePeer
@@ -34,8 +36,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 async def arrive(server: Running, sockets: AsyncExitStack) -> Traffic | None:
-    """A new room's players, or None if any was refused."""
-    peers = await Newcomer.fill_room(server, SEATS)
+    """A new room's players, or None if the room or any of them was refused."""
+    try:
+        peers = await Newcomer.fill_room(server, SEATS)
+    except HTTPStatusError as error:
+        if error.response.json()["code"] != "site_full":
+            raise
+        return None
     await sockets.enter_async_context(connected(peers))
     if not await wait_until(lambda: all(p.seated or p.refused for p in peers), SEATING_SECONDS):
         raise RuntimeError("Some sockets got neither a seat nor a refusal.")

@@ -22,6 +22,7 @@ from rooms.moderation.models import (
 from rooms.moderation.words import WordList
 from rooms.refusals import RefusalError
 from rooms.runtime.bus import PolicyChanged, bus
+from rooms.runtime.strain import strain
 
 Kind = Sanction.Kind
 
@@ -100,6 +101,7 @@ class Policy:
         if not self.allow_new_rooms:
             message = _("The site takes no new rooms for now, because of maintenance.")
             raise RefusalError("no_new_rooms", message, 503)
+        strain.check_newcomer()
 
     def check_words(self, *texts: str) -> None:
         if any(map(self._words.occurs_in, texts)):

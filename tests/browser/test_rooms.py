@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.buzzar import Quiz
 from tests.support.pages import assert_usable, create_room, is_live, press
 from tests.support.people import Person
 from tests.support.relay import create_room as create_relay_room
@@ -120,3 +121,14 @@ async def test_every_page_is_accessible_and_fits(site, visit, phone, scheme):
 async def test_play_now_is_on_a_small_phones_first_screen(visit):
     page = await visit("/", phone=True, viewport={"width": 360, "height": 640})
     await expect(page.get_by_role("button", name="Play now").first).to_be_in_viewport(ratio=1)
+
+
+async def test_every_kind_of_page_says_when_the_site_is_full(start_site, visit):
+    site = await start_site(sockets_per_worker=1)
+    room, quiz = await Person(site).create("snake"), await Quiz.create(site)
+    await site.socket("/ws/lobby")
+    search = await visit(f"{site.url}/nightwatch/")
+    await press(search, "Quick match")
+    paths = room.url, f"/buzzar/host#{quiz.code}.{quiz.key}"
+    for page in [search, *[await visit(site.url + path) for path in paths]]:
+        await expect(page.get_by_text("The site is as full as it can be")).to_be_visible()

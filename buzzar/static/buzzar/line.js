@@ -1,7 +1,7 @@
 // A page's line to its quiz. A command is sent again, with the same id, until it is answered.
 
 import { showConnection } from "../rooms/connection.js";
-import { byId } from "../rooms/dom.js";
+import { byId, toast } from "../rooms/dom.js";
 import { Refusal } from "../rooms/http.js";
 import { LiveSocket } from "../rooms/live-socket.js";
 
@@ -62,7 +62,10 @@ export class Line {
         for (const { text } of this.outbox.values()) this.socket.send(text);
       },
       onMessage: ({ destination, payload }) => this.#hear(destination, payload),
-      onRefusal: (refusal) => refusal.final && onLost(refusal),
+      onRefusal(refusal) {
+        if (refusal.final) onLost(refusal);
+        else if (refusal.needsTelling) toast(refusal.message);
+      },
     });
     // A reload is what people try on a bad network, and it would empty the outbox.
     addEventListener("beforeunload", (event) => {

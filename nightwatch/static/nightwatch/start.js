@@ -17,7 +17,7 @@ const socket = new LiveSocket("/ws/nightwatch", {
     showConnection(state);
     if (state === "live") send("N_Request", request());
   },
-  onRefusal: ({ final, message }) => final && stop(message),
+  onRefusal: ({ needsTelling, message }) => needsTelling && stop(message),
   onMessage({ N_Response, N_Room, N_Error }) {
     if (N_Response) send("N_Acknowledgement", { Connection: "Success" });
     if (N_Room) {

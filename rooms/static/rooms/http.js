@@ -14,6 +14,8 @@ export class Refusal extends Error {
     super(message);
     this.code = code;
     this.final = final;
+    /** "Reconnecting" says all that there is to say about the others. */
+    this.needsTelling = code !== "come_back" && code !== "offline";
   }
 }
 

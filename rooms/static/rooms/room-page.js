@@ -69,9 +69,9 @@ export class RoomPage extends RoomFrame {
   }
 
   /** @param {import("./http.js").Refusal} refusal */
-  #refused({ code, message, final }) {
+  #refused({ code, message, final, needsTelling }) {
     if (!final) {
-      if (code !== "come_back" && code !== "offline") toast(message);
+      if (needsTelling) toast(message);
       return;
     }
     sessionStorage.removeItem(this.#tokenKey);

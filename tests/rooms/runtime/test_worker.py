@@ -66,6 +66,8 @@ async def test_an_overloaded_worker_tells_each_kind_of_client_why_it_is_refused(
         assert (await client.receive_output(10))["code"] == 4011
         await client.disconnect()
     assert share_in_use() == 1
+    with pytest.raises(RefusalError, match="Try again in a minute"):
+        await new_room("relay")
 
 
 async def test_a_room_that_fails_reloads_from_its_record_and_touches_no_other():
