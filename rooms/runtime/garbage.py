@@ -11,12 +11,13 @@ from collections.abc import Sized
 
 CHECK_SECONDS = 2
 GROWTH = 1.5
+SPARE_BLOCKS = 20_000
 BLOCKS_A_SOCKET = 400
 NEVER = 2**31 - 1
 
 
 class Heap:
-    """The memory in use since the last full collection, in Python's blocks."""
+    """The memory that a collection looks at, in Python's blocks, since the last full one."""
 
     def __init__(self, blocks: int, sockets: int) -> None:
         self._lowest = blocks, sockets
@@ -26,7 +27,8 @@ class Heap:
         """Once it has grown by more than newcomers explain, or few people are left to notice."""
         self._lowest = low_blocks, low_sockets = min(self._lowest, (blocks, sockets))
         self._most_sockets = max(self._most_sockets, sockets)
-        allowed = low_blocks * GROWTH + max(0, sockets - low_sockets) * BLOCKS_A_SOCKET
+        newcomers = max(0, sockets - low_sockets)
+        allowed = low_blocks * GROWTH + SPARE_BLOCKS + newcomers * BLOCKS_A_SOCKET
         return blocks > allowed or sockets < self._most_sockets / 4
 
 
@@ -35,9 +37,9 @@ async def keep_collecting(sockets: Sized) -> None:
     gc.freeze()
     young, middle, _old = gc.get_threshold()
     gc.set_threshold(young, middle, NEVER)
-    heap = Heap(sys.getallocatedblocks(), len(sockets))
+    frozen, heap = sys.getallocatedblocks(), Heap(0, len(sockets))
     while True:
         await asyncio.sleep(CHECK_SECONDS)
-        if heap.needs_collecting(sys.getallocatedblocks(), len(sockets)):
+        if heap.needs_collecting(max(0, sys.getallocatedblocks() - frozen), len(sockets)):
             gc.collect()
-            heap = Heap(sys.getallocatedblocks(), len(sockets))
+            heap = Heap(max(0, sys.getallocatedblocks() - frozen), len(sockets))

@@ -224,7 +224,7 @@ class Keeper:
 
     async def _release(self) -> None:
         if self._saving:
-            await self._saving
+            await asyncio.shield(self._saving)
         try:
             await self.writer.run(partial(records.release, self.record, visited=self._visited))
         except (OperationalError, InterfaceError) as error:

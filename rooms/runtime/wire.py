@@ -21,7 +21,7 @@ from rooms.runtime.tasks import spawn
 logger = logging.getLogger(__name__)
 
 # After writing for a time t, gather for this many times t. A quiet worker then adds no delay,
-# and a busy one spends at most a seventh of its time on writes.
+# and a busy one trades up to MOST_GATHER_SECONDS of it for fewer system calls.
 GATHER_FACTOR = 6
 MOST_GATHER_SECONDS = 0.02
 TIMER_RESOLUTION = 0.001

@@ -63,7 +63,10 @@ class Writer:
         batch, self._waiting = self._waiting, []
 
         def work() -> None:
-            outcomes = commit([job for job, _ in batch])
+            try:
+                outcomes = commit([job for job, _ in batch])
+            except Exception as error:  # Unreported, it would hold up every later write.
+                outcomes = [(None, error)] * len(batch)
             loop.call_soon_threadsafe(report, outcomes, context=Context())
 
         def report(outcomes: list[Outcome]) -> None:

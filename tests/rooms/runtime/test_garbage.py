@@ -1,6 +1,6 @@
 from rooms.runtime.garbage import Heap
 
-AT_START = 600_000
+AT_START = 50_000
 
 
 def test_a_crowd_that_arrives_and_plays_is_never_paused():
@@ -12,7 +12,7 @@ def test_a_crowd_that_arrives_and_plays_is_never_paused():
 def test_growth_that_no_newcomer_explains_is_collected():
     heap = Heap(2_000_000, 5000)
     assert not heap.needs_collecting(3_000_000, 5000)
-    assert heap.needs_collecting(3_000_001, 5000)
+    assert heap.needs_collecting(3_100_000, 5000)
 
 
 def test_growth_counts_from_the_lowest_point():
@@ -29,3 +29,7 @@ def test_what_a_crowd_left_behind_is_collected_once_it_has_gone():
         False,
         True,
     ]
+
+
+def test_a_small_site_collects_early_since_a_few_blocks_can_hold_large_uploads():
+    assert Heap(AT_START, 0).needs_collecting(2 * AT_START, 0)

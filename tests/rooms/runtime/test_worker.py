@@ -14,7 +14,7 @@ from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Server
 from rooms.refusals import RefusalError
 from rooms.relay.room import RelayRoom
-from rooms.runtime import keeper
+from rooms.runtime import keeper, writer
 from rooms.runtime.calls import share_in_use
 from rooms.runtime.room import Room
 from rooms.runtime.worker import worker
@@ -119,3 +119,13 @@ async def test_one_bad_write_does_not_undo_the_others_in_its_commit():
     assert isinstance(outcomes[1], IntegrityError)
     names = Player.objects.order_by("pk").values_list("name", flat=True)
     assert await database_sync_to_async(list)(names) == ["before", "after"]
+
+
+async def test_the_writer_outlives_a_failure_of_its_own_and_of_a_callback(monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(writer, "commit", lambda jobs: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await worker.writer.run(lambda: None)
+    worker.writer.submit(lambda: None, lambda result, error: 1 / 0)
+    assert await worker.writer.run(lambda: "written") == "written"
+    assert "What follows a commit failed" in caplog.text
