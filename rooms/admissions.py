@@ -1,6 +1,7 @@
 """Who may enter a room, and the seat tokens that prove it to a socket."""
 
 import unicodedata
+from typing import NamedTuple
 from uuid import uuid4
 
 from django.contrib.auth.hashers import check_password
@@ -98,8 +99,15 @@ def end_seat_tokens(player: Player) -> None:
     bus.publish(TokensEnded(player.pk))
 
 
-def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
-    """The seat's id and its player, if the token is good for this room."""
+class TokenHolder(NamedTuple):
+    seat: str
+    player: Player
+    # Has had a seat in the room, or made it, or moderates it.
+    belongs: bool
+
+
+def read_seat_token(token: str, server: Server) -> TokenHolder | None:
+    """None unless the token is good for this room."""
     try:
         admission_id, seat = signer().unsign(token).split("_")
     except BadSignature:
@@ -109,7 +117,8 @@ def read_seat_token(token: str, server: Server) -> tuple[str, Player] | None:
         return None
     player = admission.player
     if seat == WATCHING and may_watch(player):
-        return seat, player
+        return TokenHolder(seat, player, belongs=True)
     if seat == WATCHING and not server.kind.open_to_watchers:
         return None
-    return None if is_locked_out(player, server) else (seat, player)
+    belongs = admission.seated or is_owner(player, server)
+    return TokenHolder(seat, player, belongs) if belongs or not server.locked else None

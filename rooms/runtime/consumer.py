@@ -1,5 +1,6 @@
 """What every socket gets: limits on size, rate and number, and closes that say why."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable
 from time import monotonic
@@ -79,7 +80,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self._bytes = Bucket(settings.BYTE_BURST, settings.BYTES_PER_SECOND, now)
         try:
             while True:
-                outlet.shortcut = self._take
+                outlet.shortcut = self._take_at_once
                 message = await receive()
                 outlet.shortcut = None
                 await self.dispatch(message)
@@ -136,6 +137,14 @@ class SocketConsumer(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         self._release_once(Parting.LEFT if message.get("code") == NORMAL_CLOSE else Parting.DROPPED)
         raise StopConsumer
+
+    def _take_at_once(self, text: bytes) -> Awaitable[None] | None:
+        try:
+            return self._take(text)
+        except Exception as error:  # Raised again in the consumer's task, as any other would be.
+            failure: asyncio.Future[None] = asyncio.Future()
+            failure.set_exception(error)
+            return failure
 
     def _take(self, text: bytes) -> Awaitable[None] | None:
         if not self._allows(text):

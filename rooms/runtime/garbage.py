@@ -35,9 +35,11 @@ class Heap:
 async def keep_collecting(sockets: Sized) -> None:
     # What is loaded by now lives forever, so no collection need look at it.
     gc.freeze()
+    if not (frozen := sys.getallocatedblocks()):
+        return  # With PYTHONMALLOC=malloc, nothing counts them.
     young, middle, _old = gc.get_threshold()
     gc.set_threshold(young, middle, NEVER)
-    frozen, heap = sys.getallocatedblocks(), Heap(0, len(sockets))
+    heap = Heap(0, len(sockets))
     while True:
         await asyncio.sleep(CHECK_SECONDS)
         if heap.needs_collecting(max(0, sys.getallocatedblocks() - frozen), len(sockets)):

@@ -33,6 +33,8 @@ class Visitor:
     watching: bool = False
     # What a game's own client said as it connected. A plain value.
     greeting: object = None
+    # No newcomer to this room, so an overloaded worker still lets them in.
+    belongs: bool = False
 
 
 @dataclass(eq=False, slots=True)

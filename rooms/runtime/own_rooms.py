@@ -194,5 +194,6 @@ class OwnRooms:
             keeper.leaving.add_done_callback(lambda _: self._forget(keeper))
 
     def _forget(self, keeper: Keeper) -> None:
+        keeper.room.forget_all()
         if self._keepers.get(keeper.record.id) is keeper:
             del self._keepers[keeper.record.id]

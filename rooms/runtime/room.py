@@ -41,6 +41,12 @@ class Room(Generic[Message]):
         self.members: dict[str, Member] = {}
         self.connections: dict[Connection, None] = {}
 
+    def forget_all(self) -> None:
+        """Its parts refer back to it, so their memory would wait for a full garbage collection."""
+        keeper = self._keeper
+        vars(self).clear()
+        Room.__init__(self, keeper)
+
     # Hooks
 
     def load(self, state: str) -> None:

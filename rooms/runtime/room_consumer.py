@@ -91,7 +91,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     def move(self, visitor: Visitor, server_id: int, seat: str) -> None:
         """The room has sent this socket on to another."""
-        self._moving = spawn(self._move(server_id, replace(visitor, seat=seat, watching=False)))
+        visitor = replace(visitor, seat=seat, watching=False, belongs=True)
+        self._moving = spawn(self._move(server_id, visitor))
 
     async def _move(self, server_id: int, visitor: Visitor) -> None:
         self.release(Parting.LEFT)
@@ -137,10 +138,11 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         held = read_seat_token(offered_token(self.scope), server)
         if held is None:
             return None
-        seat, player = held
+        seat, player, belongs = held
+        visitor = Visitor(self.address, is_page=True, player_id=player.pk, belongs=belongs)
         if seat == WATCHING:
-            return Visitor(self.address, is_page=True, player_id=player.pk, watching=True)
-        return Visitor(self.address, is_page=True, seat=seat, player_id=player.pk, name=player.name)
+            return replace(visitor, watching=True)
+        return replace(visitor, seat=seat, name=player.name)
 
     def identify_client(self, server: Server) -> Visitor | None:
         """Anybody but our pages. Runs in a database thread."""

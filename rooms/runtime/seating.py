@@ -52,7 +52,8 @@ class Seating:
         watching = visitor.watching or (crowded_out and not member)
         try:
             self._keeper.warden.check_visitor(visitor, wants_new_seat=not (member or watching))
-            if not (member or visitor.seat in self.reserved or room.has_lasting_seats):
+            is_expected = member or visitor.belongs or visitor.seat in self.reserved
+            if not (is_expected or room.has_lasting_seats):
                 strain.check_newcomer()
         except RefusalError as error:
             self._keeper.output.close(connection, code := Close[error.code.upper()], error.message)

@@ -5,7 +5,7 @@ CPU use alone says little: a busy worker handles more at a time, and can carry o
 
 import asyncio
 import logging
-from time import monotonic, thread_time
+from time import monotonic, process_time, thread_time
 
 from django.conf import settings
 
@@ -15,10 +15,13 @@ from rooms.runtime.closing import Close
 logger = logging.getLogger(__name__)
 
 PROBE_SECONDS = 0.1
-# A burst passes by itself.
+# A burst passes by itself, and so does one long stall.
 PATIENCE_SECONDS = 2
-# Below this share of the time, the loop is late through threads, as when a crowd loads a page.
-BUSY_SHARE = 0.75
+MOST_SECONDS_A_PROBE = 0.5
+# Late without this share of the time, the loop was suspended. A container's quota leaves more.
+SHARE_OF_TIME = 0.25
+# Late without this share of the work, it made way for threads, as when a crowd loads a page.
+SHARE_OF_PROCESS = 0.75
 
 
 class Strain:
@@ -33,22 +36,22 @@ class Strain:
         if self.is_high:
             raise RefusalError(Close.SITE_FULL.slug, Close.SITE_FULL.message, 503)
 
-    def note(self, seconds: float, busy_seconds: float) -> None:
-        """How long a probe's sleep really took, and for how much of that the loop worked."""
+    def note(self, seconds: float, loop_cpu: float, process_cpu: float) -> None:
+        """How long a probe's sleep really took, and the CPU time that was used meanwhile."""
         was_high = self.is_high
         is_late = seconds - PROBE_SECONDS > settings.OVERLOAD_MS / 1000
-        is_behind = is_late and busy_seconds > BUSY_SHARE * seconds
+        is_busy = loop_cpu > max(SHARE_OF_TIME * seconds, SHARE_OF_PROCESS * process_cpu)
         # Up to twice the patience, so that one good moment does not open the door.
-        change = seconds if is_behind else -seconds
+        change = min(seconds, MOST_SECONDS_A_PROBE) if is_late and is_busy else -seconds
         self._behind_for = min(max(0, self._behind_for + change), 2 * PATIENCE_SECONDS)
         if self.is_high and not was_high:
             logger.warning("This worker is overloaded, and refuses newcomers until it catches up.")
 
     async def keep_probing(self) -> None:
         while True:
-            began, worked = monotonic(), thread_time()
+            began, loop_cpu, process_cpu = monotonic(), thread_time(), process_time()
             await asyncio.sleep(PROBE_SECONDS)
-            self.note(monotonic() - began, thread_time() - worked)
+            self.note(monotonic() - began, thread_time() - loop_cpu, process_time() - process_cpu)
 
 
 strain = Strain()

@@ -40,12 +40,14 @@ class Timer:
         if self in self._timers.running:
             self._timers.running.remove(self)
             TIMERS.dec()
+            self._action = lambda: None  # Whoever owns the action often holds this timer too.
 
     def _schedule(self) -> None:
         delay = max(0, self._due - self._timers.clock.time())
         self._handle = self._timers.clock.call_later(delay, self._fire, context=Context())
 
     def _fire(self) -> None:
+        action = self._action
         if self._repeats:
             # Keep the beat, but after a stall do not fire in a burst to catch up.
             now = self._timers.clock.time()
@@ -54,7 +56,7 @@ class Timer:
             self._schedule()
         else:
             self._end()
-        self._timers.guard(self._action)
+        self._timers.guard(action)
 
 
 class Timers:

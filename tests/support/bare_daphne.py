@@ -10,7 +10,6 @@ import sys
 import django
 from daphne.server import Server
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from tests.support.waiting import until
@@ -48,11 +47,12 @@ async def frames_wait_for_a_slow_one(url):
 
 async def a_failure_ends_one_socket(url):
     async with connect(url) as victim, connect(url) as neighbour:
+        await victim.send("before")
         await victim.send("fail")
-        try:
-            raise AssertionError(await victim.recv())
-        except ConnectionClosed:
-            await neighbour.send("still here")
+        assert await victim.recv() == "before"
+        await victim.wait_closed()
+        assert victim.close_code == 1011
+        await neighbour.send("still here")
         assert await neighbour.recv() == "still here"
 
 

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qsl
 
 from django.utils.translation import gettext as _
-from msgspec.structs import replace
+from msgspec import structs
 
 from rooms.admissions import WATCHING, read_seat_token
 from rooms.models import Server, ServerQuerySet
@@ -44,19 +45,14 @@ class LibraryConsumer(RoomConsumer[ClientFrame]):
         held = read_seat_token(offered_token(self.scope), server)
         if held is None:
             return None
-        seat, player = held
+        seat, player, belongs = held
+        visitor = Visitor(self.address, player_id=player.pk, belongs=belongs)
         if seat != WATCHING and not self.greeting.watch:
-            return Visitor(
-                self.address,
-                seat=seat,
-                player_id=player.pk,
-                name=player.name,
-                greeting=self.greeting,
-            )
+            return replace(visitor, seat=seat, name=player.name, greeting=self.greeting)
         if seat != WATCHING and not may_inspect(player, server):
             return None
-        greeting = replace(self.greeting, watch=seat != WATCHING)
-        return Visitor(self.address, player_id=player.pk, watching=True, greeting=greeting)
+        greeting = structs.replace(self.greeting, watch=seat != WATCHING)
+        return replace(visitor, watching=True, greeting=greeting)
 
     async def refuse_unknown(self) -> None:
         message = _("This room has ended, or you were removed from it.")

@@ -41,7 +41,12 @@ class Hub:
         # Those that have had their welcome.
         self.sockets: dict[Connection, None] = {}
         self.replay = Replay(settings.REPLAY_EVENTS, settings.REPLAY_BYTES)
-        self.hosting = Hosting(room.record.fence, self._announce_host, self._ask_to_yield)
+        # By way of the room, since a cycle of its own would outlast `Room.forget_all`.
+        self.hosting = Hosting(
+            room.record.fence,
+            announce=lambda: room.hub.announce_host(),
+            ask_to_yield=lambda seat_id: room.hub.ask_to_yield(seat_id),
+        )
         self._watchers: set[Connection] = set()
         self._removed: Member | None = None
         self._rounds: Timer | None = None
@@ -225,10 +230,10 @@ class Hub:
         ]
         self.hosting.review(candidates, now, idle)
 
-    def _announce_host(self) -> None:
+    def announce_host(self) -> None:
         self.publish(protocol.Host(self.hosting.host, self.hosting.term))
 
-    def _ask_to_yield(self, seat_id: str) -> None:
+    def ask_to_yield(self, seat_id: str) -> None:
         self.tell(self._socket_of(seat_id), protocol.Yield())
 
 

@@ -18,7 +18,7 @@ from rooms.runtime.calls import ask, ask_running
 # Each further try means that somebody else has just made a room.
 TRIES = 100
 # These say nothing against the next room. A ban from the whole site is found earlier.
-PASSED_OVER = {"room_full", "room_locked", "not_found", "banned"}
+PASSED_OVER = {"room_full", "room_locked", "not_found", "banned", "site_full"}
 
 
 def open_to_all(game: Game) -> ServerQuerySet:

@@ -163,8 +163,8 @@ def token_holder(request: HttpRequest, uid: str, token: str) -> tuple[Server, Pl
     held = admissions.read_seat_token(token, server) if server else None
     if not server or not held:
         raise refusals.not_found()
-    policy.check_ban(held[1].pk, request_address(request))
-    return server, held[1]
+    policy.check_ban(held.player.pk, request_address(request))
+    return server, held.player
 
 
 def owned_room(request: HttpRequest, uid: str, token: str) -> Server:

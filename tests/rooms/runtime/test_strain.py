@@ -7,12 +7,13 @@ from rooms.runtime.members import Parting, Visitor
 from rooms.runtime.strain import Strain
 from tests.support.stage import Stage
 
-# A probe's sleep of 0.1 s as it really went, and the loop's work in that time.
-BEHIND = 0.2, 0.2
-FULL_BUT_ON_TIME = 0.13, 0.13
-LATE_THROUGH_THREADS = 0.2, 0.1
-SUSPENDED = 600, 0.1
-IDLE = 0.1, 0
+# A probe's sleep of 0.1 s as it really went, and the loop's and the process's work in that time.
+BEHIND = 0.2, 0.2, 0.2
+BEHIND_ON_HALF_A_CORE = 0.2, 0.09, 0.1
+FULL_BUT_ON_TIME = 0.13, 0.13, 0.13
+LATE_THROUGH_THREADS = 0.2, 0.1, 0.2
+SUSPENDED = 600, 0.1, 0.1
+IDLE = 0.1, 0, 0
 
 
 def after(*probes):
@@ -22,9 +23,14 @@ def after(*probes):
     return strain
 
 
-def test_a_worker_is_overloaded_after_two_seconds_behind():
-    assert not after(*[BEHIND] * 9).is_high
-    assert after(*[BEHIND] * 11).is_high
+@pytest.mark.parametrize("probe", [BEHIND, BEHIND_ON_HALF_A_CORE])
+def test_a_worker_is_overloaded_after_two_seconds_behind(probe):
+    assert not after(*[probe] * 9).is_high
+    assert after(*[probe] * 11).is_high
+
+
+def test_one_long_stall_is_no_overload():
+    assert not after((5, 5, 5)).is_high
 
 
 @pytest.mark.parametrize("probe", [FULL_BUT_ON_TIME, LATE_THROUGH_THREADS, SUSPENDED])

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import weakref
 
 import pytest
 from channels.db import database_sync_to_async
@@ -18,6 +19,7 @@ from rooms.runtime import keeper, writer
 from rooms.runtime.calls import share_in_use
 from rooms.runtime.room import Room
 from rooms.runtime.worker import worker
+from simplecity.options import Options as CityOptions
 from snake.options import Options
 from tests.support.waiting import until
 
@@ -107,6 +109,25 @@ async def test_abandoned_rooms_leave_no_task_and_no_object_behind():
     await until(lambda: not worker.rooms and live_rooms() <= rooms_before)
     assert len(worker.sockets) == 0
     assert await database_sync_to_async(Server.objects.exclude(lease="").count)() == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "part", "options"),
+    [
+        ("relay", "hub", {}),
+        ("buzzar", "master", {}),
+        ("snake", "board", Options(20, 20, walls=True).stored()),
+        ("simplecity", "session", CityOptions(16, 1).stored()),
+    ],
+)
+async def test_a_stopped_room_is_emptied_without_a_garbage_collection(kind, part, options):
+    server = await new_room(kind, options=options)
+    gc.disable()
+    try:
+        reference = await worker.ask(server.pk, lambda room: weakref.ref(getattr(room, part)))
+        await until(lambda: reference() is None)
+    finally:
+        gc.enable()
 
 
 async def test_one_bad_write_does_not_undo_the_others_in_its_commit():
