@@ -1,9 +1,10 @@
-"""What signing in and out does to the player, on the site and in the admin alike."""
+"""What signing in or out, or a new password, does to the player, here and in the admin alike."""
 
 from typing import Any
 
 from django.contrib.auth import user_logged_in, user_logged_out
 from django.contrib.auth.models import User
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
@@ -30,5 +31,16 @@ def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     # A guest who is sent here by a stale page must not lose their cookie.
     if user:
         play_as(request, new_guest())
-        for player in Player.objects.filter(user=user.pk or 0):
-            end_seat_tokens(player)
+        end_tokens_of(user)
+
+
+@receiver(post_save, sender=User)
+def saved(instance: User, **kwargs: Any) -> None:
+    # Django keeps a newly chosen password here until the save is done, but not a rehashed one.
+    if getattr(instance, "_password", None) is not None:
+        end_tokens_of(instance)
+
+
+def end_tokens_of(user: User) -> None:
+    for player in Player.objects.filter(user=user.pk or 0):
+        end_seat_tokens(player)

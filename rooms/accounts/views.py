@@ -16,9 +16,7 @@ from django.views.decorators.http import require_POST
 
 from rooms.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
 from rooms.addresses import request_address
-from rooms.admissions import end_seat_tokens
 from rooms.allowances import spend_hourly
-from rooms.players import current_player
 from rooms.refusals import RefusalError
 
 
@@ -97,7 +95,6 @@ def change_password(request: HttpRequest) -> HttpResponse:
         user = form.save(commit=False)
         user.save(update_fields=["password"])
         update_session_auth_hash(request, user)
-        end_seat_tokens(current_player(request))
         return go_back(request, _("Your password is changed, and other devices are signed out."))
 
     return form_page(request, "accounts/password.html", form, change)

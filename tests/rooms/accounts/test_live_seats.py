@@ -80,3 +80,16 @@ async def test_a_watcher_who_signs_in_and_deletes_their_data_is_sent_out(site, a
     await alice.post("/sign-in", username=username, password=PASSWORD)
     await alice.post("/me/delete", password=PASSWORD)
     assert await watcher.close_code() == 4004
+
+
+async def test_a_password_that_staff_reset_ends_the_accounts_seat_tokens(site, alice):
+    username = await sign_up(alice)
+    room = await Person(site).create("snake")
+    page = await alice.enter(room)
+
+    boss = await Person(site).sign_in_as_admin()
+    ((user_id,),) = site.query(f"select id from auth_user where username = '{username}'")
+    new = dict.fromkeys(["password1", "password2"], "another long one")
+    assert (await boss.post(f"/admin/auth/user/{user_id}/password/", **new)).status_code == 302
+    assert await page.close_code() == 4000
+    assert await (await site.socket(room.socket_path, token=page.token)).close_code() == 4006
