@@ -53,9 +53,10 @@ def table(results: Results) -> str:
         if not (measured := results.rows.get(name)):
             lines.append([row.title, "not measured", *[""] * len(servers), ""])
             continue
-        for figure in dict.fromkeys(target.figure for target in row.targets):
+        for figure in dict.fromkeys([*(target.figure for target in row.targets), *row.beside]):
             targets = [target for target in row.targets if target.figure == figure]
-            shown = measured.runs if any(target.peer for target in targets) else ["gamesite"]
+            is_compared = figure in row.beside or any(target.peer for target in targets)
+            shown = measured.runs if is_compared else ["gamesite"]
             cells = {server: cell(summarize(measured.runs[server], figure)) for server in shown}
             outcomes = "; ".join(outcome(target, measured) for target in targets)
             lines.append([row.title, figure, *(cells.get(each, "") for each in servers), outcomes])

@@ -26,6 +26,8 @@ class Row:
     # Each server's load, as arguments of `python -m bench`.
     loads: dict[str, str]
     targets: list[Target]
+    # Figures without a target that show what meeting one costs.
+    beside: tuple[str, ...] = ()
 
 
 ROWS = {
@@ -51,6 +53,7 @@ ROWS = {
             if server != "tutorial"
         },
         [Target(CPU, "half of Colyseus", "colyseus", times=1 / 2)],
+        beside=("delay p50, ms",),
     ),
     "snake": Row(
         "Snake, 1,000 players",
