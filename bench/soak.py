@@ -5,10 +5,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 from statistics import linear_regression
 from tempfile import TemporaryFile
 from time import monotonic
+
+import psutil
 
 from bench.figures import FAILED, Figures, Meter
 from bench.histogram import read_samples
@@ -18,17 +21,20 @@ from bench.soak_visits import keep_partying
 from rooms.runtime.metrics import USAGE_SECONDS
 
 MEMORY, BLOCKS = "memory, MB", "Python's blocks, thousands"
-GAUGES = {
+DESCRIPTORS, SPARES = "descriptors", "SQLite's spare descriptors"
+METRICS = {
     MEMORY: ("process_resident_memory_bytes", 1e6),
     BLOCKS: ("gamesite_memory_blocks", 1e3),
     "tasks": ("gamesite_tasks", 1),
-    "descriptors": ("process_open_fds", 1),
     "timers": ("gamesite_timers", 1),
     "rooms": ("gamesite_rooms", 1),
     "sockets": ("gamesite_sockets", 1),
 }
+GAUGES = [*METRICS, DESCRIPTORS, SPARES]
 # Allocators and caches keep some of what the busiest moment needed. The counts get no allowance.
 ALLOWED_GROWTH = {MEMORY: 1.25, BLOCKS: 1.1}
+# As many as connections were ever open at once. The site runs 13 requests at a time, and chores.
+MOST_SPARES = 20
 # Longer than a dropped player's seat is held.
 QUIET_SECONDS = 75
 READINGS = 20
@@ -44,7 +50,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 async def read_gauges(server: Running) -> Figures:
     values = {sample.name: sample.value for sample in await read_samples(server)}
-    return {label: values[name] / unit for label, (name, unit) in GAUGES.items()}
+    reading = {label: values[name] / unit for label, (name, unit) in METRICS.items()}
+    return reading | count_descriptors(psutil.Process(server.pid))
+
+
+def count_descriptors(process: psutil.Process) -> Figures:
+    """Closing one on the database would drop the process's locks, so SQLite keeps it for reuse.
+
+    An open connection also has one on the write-ahead log, and so is never taken for a spare.
+    """
+    files = Counter(Path(file.path).suffix for file in process.open_files())
+    spares = files[".sqlite3"] - files[".sqlite3-wal"]
+    return {DESCRIPTORS: process.num_fds() - spares, SPARES: spares}
 
 
 def show(when: str, reading: Figures) -> None:
@@ -94,7 +111,7 @@ def late_growth(readings: dict[float, Figures], label: str) -> float:
 def find_leaks(baseline: Figures, end: Figures) -> list[str]:
     """Nothing of a game may be left at rest, even if the warm-up left as much."""
     most = {label: baseline[label] * ALLOWED_GROWTH.get(label, 1) for label in GAUGES}
-    most |= {"timers": 0, "rooms": 0, "sockets": 0}
+    most |= {"timers": 0, "rooms": 0, "sockets": 0, SPARES: MOST_SPARES}
     return [label for label in GAUGES if end[label] > most[label]]
 
 

@@ -1,10 +1,14 @@
 """A soak that cannot see a leak would pass any server."""
 
+import sqlite3
+from contextlib import closing
+
+import psutil
 import pytest
 
 from bench import soak
 
-AT_REST = dict.fromkeys(soak.GAUGES, 100) | {"timers": 0, "rooms": 0, "sockets": 0}
+AT_REST = dict.fromkeys(soak.GAUGES, 100) | {"timers": 0, "rooms": 0, "sockets": 0, soak.SPARES: 5}
 
 
 @pytest.mark.parametrize("label", ["tasks", "descriptors", "timers", "rooms", "sockets"])
@@ -27,3 +31,22 @@ def test_late_growth_tells_a_plateau_from_a_leak():
     leak = {minute: {"memory": 2 * minute} for minute in range(20)}
     assert soak.late_growth(plateau, "memory") == 0
     assert soak.late_growth(leak, "memory") == 2
+
+
+def test_sqlites_spare_descriptors_are_told_from_connections_left_open(tmp_path):
+    def connect():
+        connection = sqlite3.connect(tmp_path / "site.sqlite3")
+        connection.executescript("pragma journal_mode=wal; create table if not exists a(b)")
+        return connection
+
+    def count():
+        return soak.count_descriptors(psutil.Process())
+
+    with closing(connect()):
+        before = count()
+        for connection in [connect() for _ in range(3)]:
+            connection.close()
+        assert count() == before | {soak.SPARES: before[soak.SPARES] + 3}
+        with closing(connect()):
+            assert count()[soak.DESCRIPTORS] == before[soak.DESCRIPTORS] + 2
+    assert soak.find_leaks(AT_REST, AT_REST | {soak.SPARES: 100}) == [soak.SPARES]
