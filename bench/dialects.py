@@ -18,6 +18,10 @@ BLANK, MARK = b"#" * SERIAL_DIGITS, b"~move"
 MOVE = {"x": 412.5, "y": 96.25, "tag": (BLANK + MARK).decode()}
 
 
+class RoomRefusedError(Exception):
+    """Its text is the refusal's code."""
+
+
 class Peer(Client):
     """Only notes the moves' serial numbers and when they came. They are checked afterwards."""
 
@@ -75,8 +79,10 @@ class GamesitePeer(Peer):
     @classmethod
     async def fill_room(cls, server: Running, seats: int) -> list[Self]:
         room = {"game": "Bench", "version": "1", "name": uuid4().hex}
-        reply = (await server.http.post("/relay/api/room", json=room)).raise_for_status()
-        url = server.socket_url(f"/relay/{reply.json()['data']['uid']}")
+        reply = (await server.http.post("/relay/api/room", json=room)).raise_for_status().json()
+        if reply["status"] == "error":
+            raise RoomRefusedError(reply["code"])
+        url = server.socket_url(f"/relay/{reply['data']['uid']}")
         return [cls(url) for _ in range(seats)]
 
     def receive(self, text: bytes) -> None:

@@ -24,7 +24,7 @@ class Player(Client):
         super().__init__(url)
         self.table, self.role, self.level, self.rng = table, role, level, rng
         self.orders = 0
-        self.is_playing = False
+        self.is_playing = self.was_decided = False
         # Each state's tick, and when it arrived.
         self.arrivals: list[tuple[int, float]] = []
 
@@ -44,6 +44,8 @@ class Player(Client):
             self.say("N_Acknowledgement", {"Connection": "Success"})
         elif name == "N_Setup":
             self.say("N_LevelLoad", "Success")
+        elif name == "N_Result":
+            self.was_decided = body["Reason"] in ("Caught", "Escaped")
         elif name == "N_Phase":
             self.is_playing = body["Name"] == "Play"
             if (self.role, body["Name"]) == ("Guard", "Prepare"):
@@ -95,7 +97,9 @@ async def measure(server_pid: int, players: list[Player], options: Namespace) ->
     return {
         "states due": round(len(players) * (perf_counter() - began) / TICK_SECONDS),
         "states seen": seen,
-        "sockets closed": count_closed(players),
+        # A guard who wanders at random can meet the thief, and that match's states then stop.
+        "matches won early": sum(player.was_decided for player in players) // 2,
+        "sockets closed": count_closed([each for each in players if not each.was_decided]),
         **percentiles("tick lateness", (late for each in players for late in each.lateness())),
         **meter.read(seen),
         **percentiles("generator lag", lags),

@@ -5,11 +5,9 @@ from argparse import ArgumentParser, Namespace
 from contextlib import AsyncExitStack
 from time import perf_counter
 
-from httpx import HTTPStatusError
-
 from bench.clients import connected, count_closed
 from bench.contenders import CONTENDERS, OURS, add_server_argument
-from bench.dialects import GamesitePeer
+from bench.dialects import GamesitePeer, RoomRefusedError
 from bench.figures import FAILED, Figures, count_faults, percentiles
 from bench.servers import Running
 from bench.timing import on_schedule, wait_until
@@ -39,8 +37,8 @@ async def arrive(server: Running, sockets: AsyncExitStack) -> Traffic | None:
     """A new room's players, or None if the room or any of them was refused."""
     try:
         peers = await Newcomer.fill_room(server, SEATS)
-    except HTTPStatusError as error:
-        if error.response.json()["code"] != "site_full":
+    except RoomRefusedError as error:
+        if str(error) != "site_full":
             raise
         return None
     await sockets.enter_async_context(connected(peers))
