@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 
 from bench.clients import count_closed
 from bench.contenders import CONTENDERS, add_server_argument
-from bench.figures import LOWER_BOUND, Figures, count_faults, generator_saturated
+from bench.figures import LOWER_BOUND, Figures, count_faults, held_back
 from bench.traffic import MOST_MESSAGES_A_SECOND, seated
 
 MOST = "most deliveries a second"
@@ -39,7 +39,7 @@ async def search(
         if holds(trial):
             held, best = rate, trial
         else:
-            failed, found_limit = rate, not generator_saturated(trial)
+            failed, found_limit = rate, not held_back(trial)
         if held == ceiling or failed <= held * PRECISION:
             break
         if not held:
@@ -89,5 +89,5 @@ def describe(rate: float, trial: Figures) -> str:
         f"p99 {trial['delay p99, ms']:.0f} ms, {count_faults(trial):.0f} faults, "
         f"server {trial['server CPU, % of a core']:.0f}%, "
         f"generator {trial['generator CPU, % of a core']:.0f}%"
-        f"{' (saturated)' if generator_saturated(trial) else ''}"
+        f"{' (held back)' if held_back(trial) else ''}"
     )

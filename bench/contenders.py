@@ -103,7 +103,12 @@ CONTENDERS = {
     "daphne": Contender("Gamesite on stock Daphne", gamesite_on_daphne, GamesitePeer),
     "socketio": Contender("Socket.IO", partial(node, "socketio.js"), SocketIoPeer),
     "tutorial": Contender("Channels tutorial", tutorial, TutorialPeer, first_guess=1000),
+    "colyseus-gathering": Contender(
+        "Colyseus, gathering", partial(node, "colyseus-gathering.js"), ColyseusPeer
+    ),
 }
+# Those that the comparison runs: each as its makers ship it.
+COMPARED = [server for server in CONTENDERS if server != "colyseus-gathering"]
 OURS = ["gamesite", "daphne"]
 
 

@@ -17,6 +17,8 @@ FAULTS = ("lost", "out of order", "players whose events differ", "sockets closed
 SATURATED_PERCENT = 90
 SATURATED_LAG_MS = 25
 FULL_SERVER_PERCENT = 95
+STOLEN = "stolen by the hypervisor, % of a core"
+DISTURBING_PERCENT = 5
 
 
 def count_faults(figures: Figures) -> float:
@@ -35,6 +37,15 @@ def generator_saturated(figures: Figures) -> bool:
     return is_late or (is_busy and not server_is_full)
 
 
+def held_back(figures: Figures) -> bool:
+    """Whether something other than the server may have set the result."""
+    return generator_saturated(figures) or figures.get(STOLEN, 0) >= DISTURBING_PERCENT
+
+
+def stolen_seconds() -> float:
+    return float(getattr(psutil.cpu_times(), "steal", 0))
+
+
 def percentiles(label: str, seconds: Iterable[float]) -> Figures:
     ordered = sorted(seconds) or [math.nan]
     return {
@@ -51,6 +62,7 @@ class Meter:
         self.processes = [each for top in servers for each in (top, *top.children(recursive=True))]
         self.began = time.perf_counter()
         self.generator_before = time.process_time()
+        self.stolen_before = stolen_seconds()
         self.server_before = self.server_seconds()
 
     def server_seconds(self) -> float:
@@ -67,4 +79,5 @@ class Meter:
             "server CPU, % of a core": 100 * server / elapsed,
             "server memory, MB": sum(each.memory_info().rss for each in self.processes) / 1e6,
             "generator CPU, % of a core": 100 * generator / elapsed,
+            STOLEN: 100 * (stolen_seconds() - self.stolen_before) / elapsed,
         }

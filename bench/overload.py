@@ -1,6 +1,7 @@
 """Busy relay rooms keep arriving until the site refuses one. Those who are in must play on."""
 
 import asyncio
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AsyncExitStack
 from time import perf_counter
@@ -63,6 +64,7 @@ async def run(options: Namespace) -> Figures:
             if playing.done():
                 raise RuntimeError("Nobody was refused.")
             rooms.append(room)
+            print(f"  {len(rooms)} rooms are in", file=sys.stderr)
             await asyncio.sleep(options.pause)
         await asyncio.sleep(options.seconds)
         stop.set()

@@ -6,7 +6,7 @@ import re
 from bench.capacity import MOST
 from bench.compare.results import Measured, Results, Summary, judge, summarize
 from bench.compare.rows import ROWS, Target
-from bench.contenders import CONTENDERS, OURS
+from bench.contenders import COMPARED, CONTENDERS, OURS
 
 BEGIN, END = "<!-- results: written by `bench compare --write` -->", "<!-- end of results -->"
 CHART = "performance.svg"
@@ -18,7 +18,7 @@ text { font: 14px system-ui, sans-serif; fill: #1f2328 }
   text { fill: #e6edf3 } .page { fill: #0d1117 } .ours { fill: #9d86ff } path { stroke: #e6edf3 }
 }
 """
-UNDERSTATED = "†: the generator or the limit on a socket's rate held a run back. It may do better."
+UNDERSTATED = "†: the generator, a hypervisor or the limit on a socket's rate held a run back."
 FAULTY = "‡: a run broke off, lost messages or closed sockets."
 
 
@@ -46,7 +46,7 @@ def outcome(target: Target, measured: Measured) -> str:
 
 
 def table(results: Results) -> str:
-    servers = [*OURS, *(server for server in CONTENDERS if server not in OURS)]
+    servers = [*OURS, *(server for server in COMPARED if server not in OURS)]
     lines = [["Load", "Figure", *(CONTENDERS[server].title for server in servers), "Target"]]
     lines.append(["---"] * len(lines[0]))
     for name, row in ROWS.items():

@@ -8,7 +8,7 @@ from statistics import median
 import msgspec
 
 from bench.compare.rows import Target
-from bench.figures import LOWER_BOUND, Figures, count_faults, generator_saturated
+from bench.figures import LOWER_BOUND, Figures, count_faults, held_back
 
 
 class Measured(msgspec.Struct):
@@ -36,7 +36,7 @@ class Summary:
     median: float
     least: float
     most: float
-    # The generator or a limit held a run back, so the server may be better than this.
+    # The generator, a hypervisor or a limit held a run back, so the server may be better than this.
     understated: bool
     # A run broke off, or lost or disordered something.
     faulty: bool
@@ -44,7 +44,7 @@ class Summary:
 
 def summarize(runs: list[Figures], figure: str) -> Summary:
     values = [run[figure] for run in runs if figure in run]
-    understated = any(run.get(LOWER_BOUND, generator_saturated(run)) for run in runs)
+    understated = any(run.get(LOWER_BOUND, held_back(run)) for run in runs)
     faulty = not values or len(values) < len(runs) or any(map(count_faults, runs))
     values = values or [math.nan]
     return Summary(median(values), min(values), max(values), understated, faulty)

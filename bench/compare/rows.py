@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bench.capacity import MOST
-from bench.contenders import CONTENDERS
+from bench.contenders import COMPARED
 
 CPU = "server CPU a delivery, us"
 
@@ -33,7 +33,7 @@ class Row:
 ROWS = {
     "capacity": Row(
         "Relay, 20 rooms of 16",
-        dict.fromkeys(CONTENDERS, "capacity"),
+        dict.fromkeys(COMPARED, "capacity"),
         [
             Target(MOST, "2 times Colyseus", "colyseus", times=2, at_least=True),
             Target(MOST, "50 times the tutorial", "tutorial", times=50, at_least=True),
@@ -41,15 +41,15 @@ ROWS = {
     ),
     "quiet": Row(
         "Relay, one quiet room",
-        dict.fromkeys(CONTENDERS, "relay --rooms 1 --rate 2 --seconds 2"),
+        dict.fromkeys(COMPARED, "relay --rooms 1 --rate 2 --seconds 2"),
         [Target("delay p50, ms", "within 1 ms of Colyseus", "colyseus", plus=1)],
     ),
     "large": Row(
-        "Relay, one room of 500",
+        "Relay, one room of 500, 100 messages a second",
         # The tutorial would lose nearly all of these 50,000 deliveries a second.
         {
             server: "relay --rooms 1 --seats 500 --rate 0.2 --seconds 5"
-            for server in CONTENDERS
+            for server in COMPARED
             if server != "tutorial"
         },
         [Target(CPU, "half of Colyseus", "colyseus", times=1 / 2)],

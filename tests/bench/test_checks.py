@@ -12,7 +12,7 @@ from picows import ws_create_server
 from bench import snake
 from bench.clients import TEXT, Client, connected
 from bench.dialects import GamesitePeer
-from bench.figures import percentiles
+from bench.figures import STOLEN, held_back, percentiles
 from bench.histogram import p99_bound
 from bench.timing import wait_until
 from bench.traffic import Traffic
@@ -110,3 +110,7 @@ def test_a_snake_that_is_bitten_after_its_move_starts_no_tick():
         piece = {"type": "snake", "id": snake_id, "dots": [[0, 0]] * length}
         keeper.note(msgspec.json.encode({"payload": {"type": "update", "payload": piece}}))
     assert keeper.tick_starts == [0, 3]
+
+
+def test_a_run_from_which_the_hypervisor_took_time_is_marked():
+    assert [held_back({STOLEN: percent}) for percent in (0, 4, 5)] == [False, False, True]
