@@ -120,5 +120,6 @@ def read_seat_token(token: str, server: Server) -> TokenHolder | None:
         return TokenHolder(seat, player, belongs=True)
     if seat == WATCHING and not server.kind.open_to_watchers:
         return None
-    belongs = admission.seated or is_owner(player, server)
-    return TokenHolder(seat, player, belongs) if belongs or not server.locked else None
+    if is_locked_out(player, server):
+        return None
+    return TokenHolder(seat, player, belongs=admission.seated or is_owner(player, server))

@@ -132,12 +132,16 @@ class Keeper:
     async def query(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
         try:
             self.guard(then, await self.writer.run(job))
-        except (OperationalError, InterfaceError) as error:
+        except Exception as error:
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        """After database work. Only a fault of our own earns a traceback."""
+        if isinstance(error, OperationalError | InterfaceError):
             logger.warning("The database failed room %d, which reloads: %s", self.record.id, error)
-            self.abandon()
-        except Exception:
-            logger.exception("Room %d failed, and will reload", self.record.id)
-            self.abandon()
+        elif not isinstance(error, records.RoomLostError):
+            logger.error("Room %d failed, and will reload", self.record.id, exc_info=error)
+        self.abandon()
 
     # Saving
 
@@ -177,18 +181,13 @@ class Keeper:
             then(None, error)
 
     def _committed(self, revision: int, _result: None, failure: Exception | None) -> None:
-        try:
-            if failure:
-                raise failure
-            self.output.release(revision)
-        except records.RoomLostError:
-            self.abandon()
-        except (OperationalError, InterfaceError) as error:
-            logger.warning("Room %d could not be saved, and will reload: %s", self.record.id, error)
-            self.abandon()
-        except Exception:
-            logger.exception("Room %d could not be saved, and will reload", self.record.id)
-            self.abandon()
+        if failure:
+            self._fail(failure)
+        else:
+            try:
+                self.output.release(revision)
+            except Exception as error:
+                self._fail(error)
         self._commit()
         flusher.hurry()
 
