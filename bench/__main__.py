@@ -7,13 +7,15 @@ from types import ModuleType
 
 import uvloop
 
-from bench import (
+from bench.compare import runner
+from bench.harness.figures import FAILED, Figures
+from bench.loads import (
     busy_quiz,
     busy_room,
     buzzar,
-    buzzar_fairness,
     capacity,
     chaos,
+    fairness,
     idle,
     nightwatch,
     overload,
@@ -23,8 +25,6 @@ from bench import (
     snake,
     soak,
 )
-from bench.compare import runner
-from bench.figures import FAILED, Figures
 
 # A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
 LOADS: dict[str, ModuleType] = {
@@ -36,7 +36,7 @@ LOADS: dict[str, ModuleType] = {
     "busy-room": busy_room,
     "overload": overload,
     "buzzar": buzzar,
-    "fairness": buzzar_fairness,
+    "fairness": fairness,
     "nightwatch": nightwatch,
     "simplecity": simplecity,
     "pages": pages,

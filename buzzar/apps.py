@@ -6,14 +6,16 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from rooms.games import GameKind, register
+from rooms.messages import MESSAGES
 
 
 class BuzzarConfig(AppConfig):
     name = "buzzar"
 
     def ready(self) -> None:
-        from buzzar import forms, room, urls
+        from buzzar import forms, messages, room, urls
 
+        MESSAGES.update(messages.MESSAGES)
         register(
             GameKind(
                 slug="buzzar",
@@ -25,6 +27,8 @@ class BuzzarConfig(AppConfig):
                 code_alphabet=digits,
                 creator_page="buzzar_host",
                 watch_page="buzzar_projector",
+                open_to_watchers=True,
+                locks_out_watchers=False,
                 # The host hands out the points, so they stay with their quiz.
                 ranks=None,
                 urlpatterns=urls.urlpatterns,

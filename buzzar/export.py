@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Literal
@@ -10,10 +11,11 @@ from typing import Literal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from buzzar.rules.history import Entry, PlayedRound, Result, in_force
-from buzzar.rules.round import Mark
+from buzzar.rules.history import Entry, Result, in_force
+from buzzar.rules.round import Mark, Round
 from buzzar.screens import milliseconds
 from buzzar.storage import State, read_past
+from rooms.models import Seat
 
 Table = Literal["rounds", "answers", "points", "ledger"]
 Row = Sequence[str | int]
@@ -42,6 +44,8 @@ class Export:
     def __init__(self, server_id: int, state: str) -> None:
         self.server_id = server_id
         self.quiz = State.read(state).quiz
+        rows = Seat.objects.filter(server=server_id).exclude(name="").values_list("pk", "name")
+        self.names = defaultdict(lambda: _("Deleted player"), rows)
 
     def rounds(self) -> Iterator[Row]:
         yield (
@@ -54,23 +58,21 @@ class Export:
             _("Right"),
         )
         marks = self._marks()
-        for played in self._played():
-            past = played.round
+        for past in self._played():
             winners = [
-                alias
-                for user_id, alias in played.aliases.items()
+                self.names[user_id]
+                for user_id in past.took_part
                 if (mark := marks.get((past.serial, user_id))) and mark.right
             ]
             kind = _("Buzzer") if past.type == "Buzz" else _("Written")
             what = (past.match, past.number, kind, past.question, _local(past.opened_at or 0))
-            yield *what, len(played.aliases), ", ".join(winners)
+            yield *what, len(past.took_part), ", ".join(winners)
 
     def answers(self) -> Iterator[Row]:
         timing = (_("Place"), _("Gap (ms)"), _("Lag credit (ms)"))
         yield _("Match"), _("Round"), _("Player"), _("Answer"), *timing, _("Mark"), _("Points")
         marks = self._marks()
-        for played in self._played():
-            past = played.round
+        for past in self._played():
             given: dict[str, Row] = {who: (text, "", "", "") for who, text in past.answers.items()}
             for place, buzz in enumerate(past.places, 1):
                 gap = milliseconds(buzz.at) - milliseconds(past.buzzes[0].at)
@@ -78,7 +80,7 @@ class Export:
             for user_id, cells in given.items():
                 mark = marks.get((past.serial, user_id))
                 verdict = (_("right") if mark.right else _("wrong")) if mark else ""
-                alias = played.aliases[user_id]
+                alias = self.names[user_id]
                 yield past.match, past.number, alias, *cells, verdict, mark.points if mark else 0
 
     def points(self) -> Iterator[Row]:
@@ -86,10 +88,10 @@ class Export:
         yield _("Match"), _("Rank"), _("Player"), _("Points"), *team_columns
         past = [r for r in read_past(self.server_id, Result) if r.match < self.quiz.round.match]
         for result in [*past, self.quiz.result()]:
-            teams = {team.name: (team.name, team.rank, team.points) for team in result.teams}
+            teams = {team.id: (team.id, team.rank, team.points) for team in result.teams}
             for player in result.players:
                 team = teams.get(player.team, ("", "", ""))
-                yield result.match, player.rank, player.name, player.points, *team
+                yield result.match, player.rank, self.names[player.id], player.points, *team
 
     def ledger(self) -> Iterator[Row]:
         yield _("Entry"), _("Match"), _("Round"), _("Time"), _("Player"), _("Points"), _("Reason")
@@ -102,13 +104,13 @@ class Export:
             }[entry.reason]
             where = (entry.number, entry.match, entry.round_number, _local(entry.at))
             for change in entry.changes:
-                yield *where, change.alias, change.amount, reason
+                yield *where, self.names[change.user_id], change.amount, reason
 
-    def _played(self) -> list[PlayedRound]:
+    def _played(self) -> list[Round]:
         current = self.quiz.round
-        stored = read_past(self.server_id, PlayedRound)
-        past = [played for played in stored if played.round.serial < current.serial]
-        return [*past, self.quiz.played_round()] if current.was_played else past
+        stored = read_past(self.server_id, Round)
+        past = [played for played in stored if played.serial < current.serial]
+        return [*past, current] if current.was_played else past
 
     def _entries(self) -> list[Entry]:
         stored = read_past(self.server_id, Entry)

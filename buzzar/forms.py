@@ -4,10 +4,9 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from buzzar import texts
-from rooms.forms import RoomForm
+from buzzar.validators import validate_target_words
+from rooms.forms import RoomForm, refusal_as_form_error
 from rooms.models import Server
-from rooms.refusals import RefusalError
 
 
 class BuzzarForm(RoomForm):
@@ -30,8 +29,6 @@ class BuzzarForm(RoomForm):
         super().__init__(*args, **kwargs)
         self.fields["visibility"].initial = Server.Visibility.UNLISTED
 
+    @refusal_as_form_error()
     def clean_target_words(self) -> list[str]:
-        try:
-            return texts.accept_target_words(self.cleaned_data["target_words"].split(","))
-        except RefusalError as refusal:
-            raise forms.ValidationError(refusal.message) from None
+        return validate_target_words(self.cleaned_data["target_words"].split(","))

@@ -5,7 +5,7 @@ from django.db import models
 from rooms.models import Server
 
 
-class Chronicle(models.Model):
+class QuizEvent(models.Model):
     """One record of `buzzar.rules.history`, as JSON in the format of the room's state version."""
 
     class Kind(models.TextChoices):

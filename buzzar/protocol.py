@@ -5,15 +5,14 @@ from typing import Annotated, ClassVar, Literal
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from buzzar.keys import Claim, digest
-from buzzar.refusals import refusal
 from buzzar.rules.quiz import Slide
 from buzzar.rules.round import QuestionType
 from rooms import jsontext
-from rooms.refusals import RefusalError
+from rooms.exceptions import RefusalError
 from rooms.runtime.frames import Frames, json_frame
+from rooms.seats import hash_key
 
-MOST_BYTES = 32 * 1024
+MAX_BYTES = 32 * 1024
 BAD_MESSAGE = "bad_message"
 
 View = Literal["phone", "host", "projector"]
@@ -188,22 +187,22 @@ DESTINATIONS = {
 }
 
 
-class Request(Struct):
-    """A command on its way from a socket to its room."""
+class Credentials(Struct, frozen=True):
+    """Who a sender says they are: a participant, the host (no id), or a viewer (no key)."""
 
+    key_hash: str | None = None
+    user_id: str | None = None
+
+    @property
+    def is_host(self) -> bool:
+        return self.key_hash is not None and self.user_id is None
+
+
+class Request(Struct):
     command: Command
-    claim: Claim
+    credentials: Credentials
     id: str | None = None
     round: int | None = None
-    round_trip: float = 0.0
-    # Seconds that it waited at the socket while its key was looked up.
-    waited: float = 0.0
-
-
-class Measured(Struct):
-    """A socket's round trip has changed."""
-
-    round_trip: float
 
 
 def read_header(data: bytes) -> tuple[str, Header, bytes]:
@@ -217,19 +216,19 @@ def read_header(data: bytes) -> tuple[str, Header, bytes]:
 
 def read_request(destination: str, header: Header, payload: bytes) -> Request:
     if destination not in DESTINATIONS:
-        raise refusal("unknown_destination")
+        raise RefusalError("unknown_destination")
     command = jsontext.decode(payload, DESTINATIONS[destination], BAD_MESSAGE)
-    return Request(command, _claim(command, header), header.id, header.round)
+    return Request(command, _credentials(command, header), header.id, header.round)
 
 
-def _claim(command: Command, header: Header) -> Claim:
+def _credentials(command: Command, header: Header) -> Credentials:
     if isinstance(command, HostCommand):
-        return Claim(digest(header.admin_key or ""))
+        return Credentials(hash_key(header.admin_key or ""))
     # The protocol's document calls a participant's key `adminKey`.
     key = header.user_key or header.admin_key
     if isinstance(command, ParticipantCommand):
-        return Claim(digest(key or ""), header.user_id or "")
-    return Claim(digest(key), header.user_id) if key else Claim()
+        return Credentials(hash_key(key or ""), header.user_id or "")
+    return Credentials(hash_key(key), header.user_id) if key else Credentials()
 
 
 def message(destination: str, payload: object) -> Frames:

@@ -1,64 +1,64 @@
-"""A running quiz. `hosting` has the host's commands, and `door` the ways in."""
+"""A running quiz. `host_commands` has what the host can do."""
 
+import math
 import time
 from functools import partial
 
-from django import db
 from django.conf import settings
 
-from buzzar import hosting, protocol, storage, texts
-from buzzar.audience import Audience, Follower
-from buzzar.protocol import Measured, Request
-from buzzar.refusals import refusal
+from buzzar import host_commands, protocol, storage, validators
+from buzzar.protocol import Credentials, Request
 from buzzar.rules.errors import RuleError
-from buzzar.rules.history import Entry
-from buzzar.rules.quiz import UNDO_DEPTH, Quizmaster
+from buzzar.rules.quiz import Quizmaster
 from buzzar.rules.round import credit_for
+from buzzar.subscribers import Subscriber, Subscribers
+from rooms.envelope import Notice
+from rooms.exceptions import RefusalError
+from rooms.models import Role
 from rooms.names import name_key
-from rooms.refusals import RefusalError
-from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
-from rooms.runtime.members import Connection, Member
+from rooms.runtime.members import Client, Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
+from rooms.transport.close_codes import CloseCode
 
 HAMMER = "🔨"
-ROLL_CALL_SECONDS = 0.5
+PRESENCE_SECONDS = 0.5
+MOVE_SECONDS = 600
+MAX_HOST_KEYS = 20
 # Delays below this are noise, and not worth holding a buzz for.
 NEGLIGIBLE_SECONDS = 0.003
 
 
-class BuzzarRoom(Room[Request | Measured]):
-    has_lasting_seats = True
+class BuzzarRoom(Room[Request]):
+    state_version = 2
+    seat_seconds = math.inf
+    seats_per_player = 1
 
     def load(self, state: str) -> None:
         self.state = storage.State.read(state)
-        self.quiz, self.keyring = self.state.quiz, self.state.keyring
-        self.master = Quizmaster(self.quiz, self._read_ledger() if self.quiz.last_entry else [])
-        self.audience = Audience(self)
+        self.quiz = self.state.quiz
+        self.host_keys, entries = storage.read_rows(self.config.id)
+        ledger = [entry for entry in entries if entry.match == self.quiz.round.match]
+        self.master = Quizmaster(self.quiz, ledger)
+        self.subscribers = Subscribers(self)
         self.connected: set[str] = set()
-        self._alarm: Timer | None = None
-        for user_id, seat in self.keyring.seats.items():
-            alias = self.quiz.participants[user_id].alias
-            self.restore_member(Member(user_id, alias, seat.player_id))
-
-    def _read_ledger(self) -> list[Entry]:
-        try:
-            entries = storage.read_past(self.record.id, Entry, UNDO_DEPTH)
-        finally:
-            db.connection.close()  # No request ends in this thread to do it.
-        return [entry for entry in entries if entry.match == self.quiz.round.match]
+        self._timer: Timer | None = None
 
     def dump(self) -> str:
-        for user_id, seat in self.keyring.seats.items():
-            seat.player_id = self.members[user_id].player_id  # A guest may have signed in.
         return self.state.text()
 
     def on_start(self) -> None:
         self._epoch = time.time() - self.now()
-        self._call_the_roll()
-        self.every(ROLL_CALL_SECONDS, self._call_the_roll)
-        self._keep_time()
+        for user_id in list(self.quiz.everybody):
+            if member := self.members.get(user_id):
+                self.quiz.set_suspended(user_id, False)  # A ban that still holds comes next.
+                self._update_heckling(member)
+            else:
+                self.state.remove(user_id)
+        self._update_presence()
+        self.every(PRESENCE_SECONDS, self._update_presence)
+        self._on_timer()
 
     def on_dispose(self) -> None:
         if self.connected:
@@ -71,185 +71,220 @@ class BuzzarRoom(Room[Request | Measured]):
     def changed(self) -> None:
         """Stores the quiz, and then shows it."""
         past = self.master.drain()
-        self.save(partial(storage.write_past, self.record.id, past) if past else None)
-        self.audience.publish()
+        self.save(partial(storage.write_past, self.config.id, past) if past else None)
+        self.subscribers.publish()
 
     def on_reconfigure(self) -> None:
-        self.audience.publish()
+        self.subscribers.publish()
 
-    def word_notice(self, code: str, message: str) -> Frames:
-        return protocol.message("buzzar.notice", {"code": code, "message": message})
+    def format_notice(self, connection: Connection, notice: Notice) -> Frames:
+        return protocol.message("buzzar.notice", {"code": notice.code, "message": notice.message})
 
     # Participants
 
-    def free_alias(self, wanted: str, own: str = "") -> str:
-        alias = texts.accept_alias(wanted)
-        if self.is_name_taken(alias) and name_key(alias) != name_key(own):
-            raise refusal("alias_taken")
-        return alias
+    def accepts(self, credentials: Credentials) -> bool:
+        if credentials.user_id is None:
+            return credentials.key_hash is None or credentials.key_hash in self.host_keys
+        member = self.members.get(credentials.user_id)
+        return member is not None and member.key_hash == credentials.key_hash
+
+    def check_alias_is_free(self, alias: str, own: str = "") -> None:
+        if name_key(alias) in self.seating.name_keys and name_key(alias) != name_key(own):
+            raise RefusalError("alias_taken")
+
+    def join(self, client: Client, own_ids: list[str]) -> str:
+        """`Seating.claim`, but the seat begins at once. A player who has one keeps its name."""
+        held = [each for each in own_ids if each in self.members]
+        if is_new := not held:
+            self.seating.joining.check(client)
+            self.check_alias_is_free(client.name)
+        client.has_own_name = is_new
+        user_id = self.seating.claim(client, held or own_ids)
+        if is_new:
+            self.seating.join(client)
+        return user_id
+
+    def offer_move(self, user_id: str, code_hash: str) -> None:
+        if user_id not in self.members:
+            raise RefusalError("unknown_user")
+        self.state.move_codes[user_id] = code_hash, self.time() + MOVE_SECONDS
+        self.save()
+
+    def move(self, code_hash: str, player_id: int) -> bool:
+        """Gives the code's seat to this player, whose page then asks for its key."""
+        for user_id, (offered, until) in self.state.move_codes.items():
+            if offered == code_hash and self.time() <= until:
+                for former in [m for m in self.members.values() if m.player_id == player_id]:
+                    self.seating.reassign(former, None)
+                self.seating.reassign(self.members[user_id], player_id)
+                del self.state.move_codes[user_id]
+                self.save()
+                return True
+        return False
+
+    def add_host_key(self, key_hash: str, ends_others: bool) -> None:
+        # The first is the one most likely to be in a saved link.
+        ended = self.host_keys if ends_others else self.host_keys[1 : 2 - MAX_HOST_KEYS]
+        self.host_keys = [*(each for each in self.host_keys if each not in ended), key_hash]
+        self.save(partial(storage.write_host_key, self.config.id, key_hash, ended))
+        for connection in list(self.connections):
+            subscriber = self.subscribers.by_connection.get(connection)
+            if {connection.client.key_hash, subscriber and subscriber.credentials.key_hash} & {
+                *ended
+            }:
+                self.disconnect(connection, CloseCode.REPLACED, {"cause": "host_link_ended"})
 
     def on_join(self, member: Member) -> None:
-        self.quiz.add(member.id, member.name)
-        self.connected.add(member.id)
+        self.quiz.add(member.id)
+        self._mark_seen(member.id)
         self.on_rename(member)
 
     def on_rename(self, member: Member) -> None:
-        participant = self.quiz.participants[member.id]
-        words = self.record.options.get("target_words", ())
+        self._update_heckling(member)
+        self.changed()
+
+    def on_ban(self, member: Member) -> None:
+        self.quiz.set_suspended(member.id, member.banned)
+        self.changed()
+
+    def on_leave(self, member: Member) -> None:
+        self.state.remove(member.id)
+        self.connected.discard(member.id)
+        self.changed()
+
+    def on_disconnect(self, connection: Connection) -> None:
+        self.subscribers.by_connection.pop(connection, None)
+
+    def connections_of(self, member: Member) -> list[Connection]:
+        everybody = self.subscribers.by_connection.values()
+        plain = [each.connection for each in everybody if each.credentials.user_id == member.id]
+        return list(dict.fromkeys([*super().connections_of(member), *plain]))
+
+    def wants_roster(self, page: Connection) -> bool:
+        return page.client.role is Role.HOST
+
+    def _update_heckling(self, member: Member) -> None:
+        participant = self.quiz.everybody[member.id]
+        words = self.config.options.get("target_words", ())
         heckled = any(word in name_key(member.name) for word in words)
         if heckled != participant.heckled:
             others = [tag for tag in participant.tags if tag != HAMMER]
             participant.tags = [HAMMER, *others][: settings.QUIZ_TAGS] if heckled else others
-        participant.alias, participant.heckled = member.name, heckled
-        self.changed()
+            participant.heckled = heckled
 
-    def on_remove(self, member: Member, code: Close, message: str) -> None:
-        for follower in list(self.audience.followers.values()):
-            if follower.claim.user_id == member.id:
-                self.dismiss(follower.connection, code, message)
-
-    def on_leave(self, member: Member) -> None:
-        self.quiz.remove(member.id)
-        del self.keyring.seats[member.id]
-        self.connected.discard(member.id)
-        self.dismiss_stale_keys(Close.REMOVED)
-        self.changed()
-
-    def dismiss_stale_keys(self, code: Close, message: str = "") -> None:
-        for follower in list(self.audience.followers.values()):
-            if not self.keyring.honours(follower.claim):
-                self.dismiss(follower.connection, code, message)
-
-    def on_disconnect(self, connection: Connection) -> None:
-        self.audience.followers.pop(connection, None)
-
-    def _call_the_roll(self) -> None:
+    def _update_presence(self) -> None:
         since = self.time() - settings.QUIZ_HEARTBEAT_SECONDS
-        connected = {each for each, seat in self.keyring.seats.items() if seat.seen_at > since}
+        connected = {each for each, seen_at in self.state.seen_at.items() if seen_at > since}
         if connected != self.connected:
             self.connected = connected
-            self.audience.publish()
-        self.audience.refresh_hosts()
+            self.subscribers.publish()
+        self.subscribers.refresh_hosts()
 
-    # Commands
-
-    def on_message(self, connection: Connection, message: Request | Measured) -> None:
-        if isinstance(message, Request):
-            try:
-                self._handle(connection, message)
-            except RuleError as error:
-                self.send(connection, protocol.error(refusal(error.code), message.id))
-            except RefusalError as error:
-                self.send(connection, protocol.error(error, message.id))
-        if follower := self.audience.followers.get(connection):
-            follower.round_trip, follower.transit = message.round_trip, connection.message_age
-
-    def _handle(self, connection: Connection, request: Request) -> None:
-        if not self.keyring.honours(request.claim):
-            raise refusal("wrong_key")
-        follower = self._follow(connection, request)
-        is_back = self._hear_from(request.claim.user_id)
-        try:
-            has_changed = self._apply(follower, request)
-        except (RuleError, RefusalError):
-            if is_back:
-                self.audience.publish()
-            raise
-        if has_changed:
-            self.changed()
-        elif is_back:
-            self.audience.publish()
-        elif connection in self.audience.followers and not self._is_held(request):
-            self.audience.answer(follower)
-        if request.id is not None or self._is_held(request):
-            self.send(connection, protocol.ack(request.id))
-
-    def _follow(self, connection: Connection, request: Request) -> Follower:
-        claim = request.claim
-        follower = self.audience.followers.setdefault(connection, Follower(connection, claim))
-        follower.round_trip = request.round_trip
-        if isinstance(request.command, protocol.Subscribe):
-            follower.claim, follower.view, follower.shown = claim, request.command.view, {}
-        elif not follower.claim.is_host:
-            follower.claim = claim
-        if claim.user_id is not None:
-            follower.user_ids.add(claim.user_id)
-            if not follower.claim.is_host and not connection.member:
-                self.bind(connection, self.members[claim.user_id])
-        return follower
-
-    def _hear_from(self, user_id: str | None) -> bool:
+    def _mark_seen(self, user_id: str) -> bool:
         """Whether that participant had been counted as gone."""
-        if user_id is None:
-            return False
-        self.keyring.seats[user_id].seen_at = self.time()
+        self.state.seen_at[user_id] = self.time()
         is_back = user_id not in self.connected
         self.connected.add(user_id)
         return is_back
 
-    def _apply(self, follower: Follower, request: Request) -> bool:
+    # Commands
+
+    def decode(self, connection: Connection, data: bytes) -> Request:
+        return protocol.read_request(*protocol.read_header(data))
+
+    def on_message(self, connection: Connection, request: Request) -> None:
+        try:
+            self._handle(connection, request)
+        except (RuleError, RefusalError) as error:
+            refusal = error if isinstance(error, RefusalError) else RefusalError(error.code)
+            if connection.message_id:
+                raise refusal from None
+            self.send(connection, protocol.error(refusal, request.id))
+
+    def _handle(self, connection: Connection, request: Request) -> None:
+        user_id = request.credentials.user_id
+        if not self.accepts(request.credentials):
+            raise RefusalError("wrong_key")
+        if user_id and self.members[user_id].banned:
+            raise RefusalError("banned")
+        subscriber = self.subscribers.update(connection, request)
+        is_back = user_id is not None and self._mark_seen(user_id)
+        try:
+            has_changed = self._apply(subscriber, request, connection.message_id or request.id)
+        except (RuleError, RefusalError):
+            if is_back:
+                self.subscribers.publish()
+            raise
+        if has_changed:
+            self.changed()
+        elif is_back:
+            self.subscribers.publish()
+        elif connection in self.connections and not self._is_held(request):
+            self.subscribers.answer(subscriber)
+        if not connection.message_id and (request.id is not None or self._is_held(request)):
+            self.send(connection, protocol.ack(request.id))
+
+    def _apply(self, subscriber: Subscriber, request: Request, command_id: str | None) -> bool:
         """Whether there is something new to show to all."""
-        command, claim = request.command, request.claim
+        command, user_id = request.command, request.credentials.user_id or ""
         if isinstance(command, protocol.Heartbeat):
-            follower.awake = command.awake
+            subscriber.awake = command.awake
         if isinstance(command, protocol.Heartbeat | protocol.Subscribe):
             return False
-        if self.keyring.has_done(claim, request.id):
+        if command_id in self.state.command_ids.get(user_id, ()):
             return False
         if command.is_for_one_round and request.round not in (None, self.quiz.round.serial):
-            raise refusal("round_over")
-        user_id = claim.user_id or ""
+            raise RefusalError("round_over")
         match command:
             case protocol.HostCommand():
-                hosting.obey(self, command)
+                host_commands.apply_command(self, command)
             case protocol.Answer(text):
-                answer = texts.accept_answer(text)
+                answer = validators.validate_answer(text)
                 # The right answer to a question can be any word.
                 self.hear(self.members[user_id], answer, check_words=False)
                 self.quiz.round.answer(user_id, answer)
             case protocol.ChooseTeam(team):
                 if self.quiz.participant(user_id).team:
-                    raise refusal("has_team")
+                    raise RefusalError("has_team")
                 self.quiz.assign(user_id, team)
             case protocol.Buzz():
-                if not self._buzz(user_id, follower.connection, request):
+                if not self._buzz(user_id, subscriber.connection):
                     return False
-        if request.id is not None:
-            self.keyring.note_done(claim, request.id)
+        if command_id is not None:
+            self.state.remember(user_id, command_id)
         return self._advance() or not isinstance(command, protocol.Buzz)
 
     # The buzzer and the clock
 
-    def _buzz(self, user_id: str, connection: Connection, request: Request) -> bool:
-        arrival = self.time() - connection.message_age - request.waited
-        credit = credit_for(request.round_trip) if self.quiz.credits_lag else 0.0
-        is_new = self.quiz.round.buzz(user_id, arrival, credit)
+    def _buzz(self, user_id: str, connection: Connection) -> bool:
+        credit = credit_for(connection.client.round_trip) if self.quiz.credits_lag else 0.0
+        is_new = self.quiz.round.buzz(user_id, self.time() - connection.message_age, credit)
         if is_new:
             self.save()
-            self.audience.forget_screens()
+            self.subscribers.invalidate()
         return is_new
 
     def _is_held(self, request: Request) -> bool:
         current = self.quiz.round
         waiting = [buzz.user_id for buzz in current.buzzes[current.placed :]]
-        return isinstance(request.command, protocol.Buzz) and request.claim.user_id in waiting
+        return isinstance(request.command, protocol.Buzz) and request.credentials.user_id in waiting
 
-    def _keep_time(self) -> None:
+    def _on_timer(self) -> None:
         if self._advance():
             self.changed()
 
     def _advance(self) -> bool:
-        """Does what is due, sets the alarm for what is not, and says whether anything was."""
+        """Does what is due, sets the timer for what is not, and says whether anything was."""
         current, now = self.quiz.round, self.time()
-        hold = self.audience.longest_delay(with_credit=self.quiz.credits_lag)
-        has_changed = current.settle(now - hold if hold > NEGLIGIBLE_SECONDS else float("inf"))
+        hold = self.subscribers.longest_delay(with_credit=self.quiz.credits_lag)
+        has_changed = current.settle(now - hold if hold > NEGLIGIBLE_SECONDS else math.inf)
         if current.deadline and current.deadline <= now:
             current.close(now)
             has_changed = True
         waiting = current.first_waiting
         due = [moment for moment in (current.deadline, waiting and waiting.at + hold) if moment]
-        if self._alarm:
-            self._alarm.cancel()
-        # A millisecond late, so that rounding cannot make it ring just too early.
-        self._alarm = self.after(min(due) - now + 0.001, self._keep_time) if due else None
+        if self._timer:
+            self._timer.cancel()
+        # A millisecond late, so that rounding cannot make it fire just too early.
+        self._timer = self.after(min(due) - now + 0.001, self._on_timer) if due else None
         return has_changed

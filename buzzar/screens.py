@@ -13,7 +13,7 @@ from msgspec import Raw
 from buzzar.protocol import encoded
 from buzzar.rules.history import Entry, Result, Standing, in_force
 from buzzar.rules.quiz import Quiz
-from rooms.runtime.records import Record
+from rooms.runtime.room import Room
 
 # A page's view, in parts. Only those that changed are sent.
 Parts = dict[str, Raw]
@@ -37,8 +37,9 @@ def timestamp(at: float) -> str:
 class Screens:
     """The views of a quiz at one moment. Each is built on first use, and only once."""
 
-    def __init__(self, record: Record, quiz: Quiz, ledger: list[Entry], connected: Set[str]):
-        self.record = record
+    def __init__(self, room: Room[Any], quiz: Quiz, ledger: list[Entry], connected: Set[str]):
+        self.config = room.config
+        self.members = room.members
         self.quiz = quiz
         self.round = quiz.round
         self.ledger = ledger
@@ -49,7 +50,7 @@ class Screens:
     def update(self, *, for_host: bool) -> Json:
         readable = for_host or not self.round.hidden
         return {
-            "gameCode": self.record.code,
+            "gameCode": self.config.code,
             "type": self.round.type,
             "hideAnswers": self.round.hidden,
             "inputEnabled": self.round.is_open,
@@ -69,11 +70,11 @@ class Screens:
                 {"user": self._user(user_id), "text": text if readable else ""}
                 for user_id, text in self.round.answers.items()
             ],
-            "title": self.record.name,
-            "description": self.record.description,
+            "title": self.config.name,
+            "description": self.config.description,
             "round": self.round.serial,
             "question": self.round.question,
-            "locked": self.record.locked,
+            "locked": self.config.locked,
             "finished": self.quiz.finished,
         }
 
@@ -87,15 +88,15 @@ class Screens:
             standings=self._standings(None),
             buzzes=self._buzzes,
             answers=self._groups,
-            ledger=[_ledger_line(entry, entry.number in standing) for entry in self.ledger],
+            ledger=[self._ledger_line(entry, entry.number in standing) for entry in self.ledger],
         )
 
     @cached_property
     def projector(self) -> Parts:
-        everybody = list(self.quiz.participants.values())
+        everybody = list(self.quiz.participants)
         return self._shared | _parts(
             standings=self._standings(PROJECTOR_ROWS),
-            newest=[participant.alias for participant in everybody[-PROJECTOR_ROWS:]],
+            newest=[self._name(user_id) for user_id in everybody[-PROJECTOR_ROWS:]],
             counts={
                 "players": len(everybody),
                 "ranked": len(self._result.players),
@@ -113,12 +114,12 @@ class Screens:
         place = self._place_of.get(user_id)
         team = self._team_standing.get(participant.team)
         you = {
-            "alias": participant.alias,
+            "alias": self._name(user_id),
             "tags": participant.tags,
             "heckled": participant.heckled,
             "points": participant.points,
             "rank": self._rank_of.get(user_id),
-            "team": team and {"name": team.name, "points": team.points, "rank": team.rank},
+            "team": team and {"name": team.id, "points": team.points, "rank": team.rank},
             "buzzed": user_id in self._buzzers,
             "place": place and {"number": place["place"], "gap": place["gap"]},
             "answer": self.round.answers.get(user_id),
@@ -143,8 +144,8 @@ class Screens:
         current, turn = self.round, self.round.turn
         return _parts(
             quiz={
-                "title": self.record.name,
-                "locked": self.record.locked,
+                "title": self.config.name,
+                "locked": self.config.locked,
                 "finished": self.quiz.finished,
                 "creditLag": self.quiz.credits_lag,
                 "slide": self.quiz.slide,
@@ -169,7 +170,13 @@ class Screens:
     @cached_property
     def _players(self) -> list[Json]:
         return [
-            {"id": p.id, "alias": p.alias, "points": p.points, "tags": p.tags, "team": p.team}
+            {
+                "id": p.id,
+                "alias": self._name(p.id),
+                "points": p.points,
+                "tags": p.tags,
+                "team": p.team,
+            }
             for p in self.quiz.participants.values()
         ]
 
@@ -206,7 +213,7 @@ class Screens:
             {
                 "text": group["text"],
                 "count": len(group["ids"]),
-                "names": [self._user(each)["alias"] for each in group["ids"][:NAMES_OF_A_GROUP]],
+                "names": [self._name(each) for each in group["ids"][:NAMES_OF_A_GROUP]],
                 "mark": group["mark"],
             }
             for group in self._groups
@@ -223,7 +230,7 @@ class Screens:
 
     @cached_property
     def _team_standing(self) -> dict[str, Standing]:
-        return {standing.name: standing for standing in self._result.teams}
+        return {standing.id: standing for standing in self._result.teams}
 
     @cached_property
     def _place_of(self) -> dict[str, Json]:
@@ -233,19 +240,33 @@ class Screens:
     def _buzzers(self) -> set[str]:
         return {buzz.user_id for buzz in self.round.buzzes}
 
-    def _standings(self, most: int | None) -> Json:
-        def row(standing: Standing, tags: list[str]) -> Json:
-            rank, name, points = standing.rank, standing.name, standing.points
-            return {"rank": rank, "name": name, "points": points, "tags": tags}
+    def _standings(self, limit: int | None) -> Json:
+        def row(standing: Standing, name: str, tags: list[str]) -> Json:
+            return {"rank": standing.rank, "name": name, "points": standing.points, "tags": tags}
 
-        players = self._result.players[:most]
+        players, participants = self._result.players[:limit], self.quiz.participants
         return {
-            "players": [row(each, self.quiz.participants[each.id].tags) for each in players],
-            "teams": [row(each, []) for each in self._result.teams[:most]],
+            "players": [row(p, self._name(p.id), participants[p.id].tags) for p in players],
+            "teams": [row(team, team.id, []) for team in self._result.teams[:limit]],
         }
 
+    def _ledger_line(self, entry: Entry, stands: bool) -> Json:
+        return {
+            "number": entry.number,
+            "round": entry.round_number,
+            "reason": entry.reason,
+            "names": [self._name(change.user_id) for change in entry.changes[:NAMES_OF_A_GROUP]],
+            "count": len(entry.changes),
+            "amounts": sorted({change.amount for change in entry.changes}),
+            "stands": stands,
+        }
+
+    def _name(self, user_id: str) -> str:
+        """Empty for somebody who was removed."""
+        return self.members[user_id].name if user_id in self.members else ""
+
     def _user(self, user_id: str) -> Json:
-        return {"id": user_id, "alias": self.quiz.participants[user_id].alias}
+        return {"id": user_id, "alias": self._name(user_id)}
 
     def _gap(self, at: float) -> int:
         return milliseconds(at) - milliseconds(self.round.buzzes[0].at)
@@ -257,15 +278,3 @@ def _parts(**values: object) -> Parts:
 
 def _shortened(text: str) -> str:
     return text if len(text) <= PHONE_ANSWER_LENGTH else f"{text[:PHONE_ANSWER_LENGTH]}…"
-
-
-def _ledger_line(entry: Entry, stands: bool) -> Json:
-    return {
-        "number": entry.number,
-        "round": entry.round_number,
-        "reason": entry.reason,
-        "names": [change.alias for change in entry.changes[:NAMES_OF_A_GROUP]],
-        "count": len(entry.changes),
-        "amounts": sorted({change.amount for change in entry.changes}),
-        "stands": stands,
-    }

@@ -2,8 +2,8 @@ from functools import partial
 
 from django.urls import path
 
-from buzzar.consumers import BuzzarConsumer
-from buzzar.views import api, entrances, pages
+from buzzar.consumers import BuzzarConsumer, PageConsumer
+from buzzar.views import api, links, pages
 from rooms.api import endpoint
 
 rest = partial(endpoint, "buzzar", api.refuse)
@@ -22,9 +22,12 @@ urlpatterns = [
     path(f"{ROOM}/quiz/host-link", pages.host_link),
     path(f"{ROOM}/quiz/projector-link", pages.projector_link),
     path(f"{ROOM}/quiz/move-code", pages.move_code),
-    path("buzzar/host", entrances.entrance, {"enter": entrances.host}, "buzzar_enter_host"),
-    path("buzzar/move", entrances.entrance, {"enter": entrances.move}, "buzzar_enter_move"),
-    path("buzzar/watch", entrances.entrance, {"enter": entrances.projector}, "buzzar_enter_watch"),
+    path("buzzar/host", links.open_link, {"enter": links.host}, "buzzar_enter_host"),
+    path("buzzar/move", links.open_link, {"enter": links.move}, "buzzar_enter_move"),
+    path("buzzar/watch", links.open_link, {"enter": links.projector}, "buzzar_enter_watch"),
 ]
 
-websocket_urlpatterns = [BuzzarConsumer.route("ws/buzzar")]
+websocket_urlpatterns = [
+    BuzzarConsumer.route("ws/buzzar"),
+    PageConsumer.route("ws/buzzar/<id:server_id>"),
+]

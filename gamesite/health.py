@@ -9,7 +9,7 @@ from django.db import Error, connection
 from rooms.models import Game
 from rooms.runtime.worker import worker
 
-PATIENCE_SECONDS = 2
+TIMEOUT_SECONDS = 2
 
 # One thread, so that a database that hangs does not collect more of them.
 _prober = ThreadPoolExecutor(1, "health")
@@ -18,7 +18,7 @@ _prober = ThreadPoolExecutor(1, "health")
 async def health() -> tuple[int, str]:
     checks = {"database": await database_answers()}
     if settings.REDIS_URL:
-        checks |= {"redis": worker.presence.bus_works, "lease": bool(worker.tenure.current())}
+        checks |= {"redis": worker.presence.bus_works, "lease": bool(worker.leases.current())}
     checks["worker"] = not worker.stopping
     lines = (f"{name}: {'ok' if good else 'unavailable'}" for name, good in checks.items())
     return 200 if all(checks.values()) else 503, "\n".join(lines)
@@ -26,7 +26,7 @@ async def health() -> tuple[int, str]:
 
 async def database_answers() -> bool:
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             await asyncio.wrap_future(_prober.submit(probe_database))
     except (Error, TimeoutError):
         return False

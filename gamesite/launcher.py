@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from daphne.server import Server
 
-from rooms.runtime.daphne_wire import serve_on
-from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
+from rooms.tasks import spawn
+from rooms.transport.daphne_patch import serve_on
 
 HANDSHAKE_SECONDS = 30
 LAST_REQUESTS_SECONDS = 3

@@ -6,19 +6,19 @@ import sys
 import threading
 
 from gamesite.locks import claim_data
-from rooms.runtime.daphne_wire import mend_daphne
-from rooms.runtime.tasks import spawn
 from rooms.runtime.worker import worker
+from rooms.tasks import spawn
+from rooms.transport.daphne_patch import patch_daphne
 
 logger = logging.getLogger(__name__)
 
-MOST_OPEN_FILES = 65_536
+MAX_OPEN_FILES = 65_536
 EXIT_SECONDS = 3
 
 
 def prepare_process() -> None:
     claim_data()
-    mend_daphne(on_shutdown=lambda: spawn(shut_down()))
+    patch_daphne(on_shutdown=lambda: spawn(shut_down()))
     raise_open_file_limit()
 
 
@@ -41,6 +41,6 @@ def raise_open_file_limit() -> None:
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MOST_OPEN_FILES)
+    wanted = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
     if 0 <= soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -59,7 +59,7 @@ layer: dict[str, Any]
 if not REDIS_URL:
     layer = {
         "BACKEND": "channels.layers.InMemoryChannelLayer",
-        # Past either of these it would drop news without a word.
+        # Past either of these it would drop events silently.
         "CONFIG": {"capacity": 100_000, "expiry": 10**9, "group_expiry": 10**9},
     }
 elif REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
@@ -141,6 +141,7 @@ BACKLOG_BYTES = number("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
 DATA_UPLOAD_MAX_MEMORY_SIZE = number("GAMESITE_REQUEST_BYTES", 1024 * KIB)
 NAME_LENGTH = number("GAMESITE_NAME_LENGTH", 32)
 SEAT_WAIT_SECONDS = number("GAMESITE_SEAT_WAIT_SECONDS", 30)
+WATCHERS_PER_ROOM = number("GAMESITE_WATCHERS_PER_ROOM", 500)
 SWEEP_SECONDS = number("GAMESITE_SWEEP_SECONDS", 60)
 QUIZ_PARTICIPANTS = number("GAMESITE_QUIZ_PARTICIPANTS", 500)
 QUIZ_ANSWER_LENGTH = number("GAMESITE_QUIZ_ANSWER_LENGTH", 500)
@@ -194,7 +195,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "rooms.players.PlayerCookieMiddleware",
     "rooms.accounts.backend.KnownBrowserMiddleware",
-    "rooms.moderation.bans.BanMiddleware",
+    "rooms.views.bans.BanMiddleware",
     "rooms.views.errors.RefusalMiddleware",
 ]
 ROOT_URLCONF = "gamesite.urls"
@@ -211,7 +212,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "rooms.players.page_context",
-                "rooms.moderation.bans.page_context",
+                "rooms.views.context.page_context",
             ]
         },
     }

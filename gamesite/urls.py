@@ -8,7 +8,7 @@ from django.views.i18n import JavaScriptCatalog
 import rooms.urls
 from gamesite import views
 from rooms.games import all_games
-from rooms.runtime.consumer import UnknownPathConsumer
+from rooms.transport.consumer import UnknownPathConsumer
 from rooms.views import errors
 
 handler400 = errors.bad_request

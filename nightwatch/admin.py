@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from nightwatch import catalogue
-from nightwatch.files.reading import MOST_BYTES, FileError, as_text
+from nightwatch.files.reading import MAX_BYTES, FileError, as_text
 from nightwatch.models import UploadedLevel
 
 
@@ -26,7 +26,7 @@ class LevelForm(forms.ModelForm[UploadedLevel]):
         if not upload and not source:
             raise forms.ValidationError(_("Choose a level file, or paste its text."))
         try:
-            source = as_text(upload.read(MOST_BYTES + 1)) if upload else str(source)
+            source = as_text(upload.read(MAX_BYTES + 1)) if upload else str(source)
             level = catalogue.read_text(source)
         except FileError as error:
             raise forms.ValidationError({"file" if upload else "source": str(error)}) from None

@@ -11,15 +11,15 @@ class NightwatchConfig(AppConfig):
     name = "nightwatch"
 
     def ready(self) -> None:
-        from nightwatch import forms, queue, records, room, urls
+        from nightwatch import forms, queries, queue, room, urls
 
         register(
             GameKind(
-                slug=records.SLUG,
+                slug=queries.SLUG,
                 title=_("Nightwatch"),
                 blurb=_("One thief, a few torches, and until dawn. A stealth duel for two."),
                 room=room.TableRoom,
-                services={records.QUEUE: queue.QueueRoom},
+                services={queries.QUEUE: queue.QueueRoom},
                 form=forms.TableForm,
                 keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
                 start_page="nightwatch",

@@ -1,7 +1,6 @@
 import asyncio
 from collections.abc import Awaitable
 from contextvars import Context
-from dataclasses import replace
 from hashlib import sha256
 from time import monotonic
 from typing import Any
@@ -10,60 +9,50 @@ import msgspec
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
-from nightwatch import catalogue, protocol, records
+from nightwatch import catalogue, protocol, queries
 from nightwatch.protocol import Fault, Message, Request
 from nightwatch.queue import Ticket
 from nightwatch.rules.pairing import Venue, Wish
-from rooms.allowances import spend_hourly
+from rooms.exceptions import RefusalError
+from rooms.messages import Params
 from rooms.models import Server, ServerQuerySet
 from rooms.moderation.policy import policy
-from rooms.refusals import RefusalError
-from rooms.runtime.closing import Close
+from rooms.ratelimit import check_hourly_limit
 from rooms.runtime.frames import Frames
-from rooms.runtime.members import Parting, Visitor
+from rooms.runtime.members import Client
 from rooms.runtime.room_consumer import RoomConsumer
-from rooms.runtime.tasks import spawn
+from rooms.tasks import spawn
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 # A queue that keeps closing is broken, and its waiters had better hear of it.
 QUEUE_ENTRIES = 5
 
 
 class NightwatchConsumer(RoomConsumer[Message]):
-    kind = records.SLUG
+    kind = queries.SLUG
 
-    def most_bytes(self) -> int:
-        return protocol.MOST_BYTES
+    def max_bytes(self) -> int:
+        return protocol.MAX_BYTES
 
-    def decode(self, data: bytes) -> Message | None:
-        try:
-            return protocol.read(data)
-        except RefusalError as refusal:
-            self.wire.send(protocol.error(Fault.MALFORMED, refusal.message))
-            return None
-
-    def receive_binary(self) -> None:
-        self.wire.send(protocol.error(Fault.MALFORMED, _("Messages are text frames.")))
-
-    def explain(self, code: Close, message: str) -> Frames | None:
-        return None if code is Close.GOODBYE else protocol.error(Fault.CLOSED, message)
+    def format_close(self, code: CloseCode, message: str) -> Frames | None:
+        return None if code is CloseCode.GOODBYE else protocol.error(Fault.CLOSED, message)
 
 
 class TableConsumer(NightwatchConsumer):
     """A room's page."""
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        tables = rooms.filter(game__kind=records.SLUG).exclude(options__has_key="service")
+        tables = rooms.filter(game__kind=queries.SLUG).exclude(options__has_key="service")
         return tables.filter(pk=route["server_id"]).first()
 
-    def opens_without_token(self, server: Server) -> bool:
+    def opens_without_key(self, server: Server) -> bool:
         return False
 
 
 class SeekerConsumer(NightwatchConsumer):
     """The protocol's own way in: it greets, waits in the queue, and is sent on to its match."""
-
-    pages_need_token = False
 
     request: Request | None = None
     wish: Wish | None = None
@@ -72,37 +61,41 @@ class SeekerConsumer(NightwatchConsumer):
     hello_timer: asyncio.TimerHandle | None = None
 
     async def connect(self) -> None:
-        offered = protocol.SUBPROTOCOL in self.scope["subprotocols"]
-        if self.scope["path"] == "/" and not offered:
+        if self.scope["path"] == "/" and not self.subprotocol():
             await self.refuse_handshake()
         else:
             self.await_hello()
             await self.accept()
 
-    async def accept(self, subprotocol: str | None = None, headers: Any = None) -> None:
-        offered = protocol.SUBPROTOCOL in self.scope["subprotocols"]
-        await super().accept(protocol.SUBPROTOCOL if offered else None)
+    def subprotocol(self) -> str | None:
+        return protocol.SUBPROTOCOL if protocol.SUBPROTOCOL in self.scope["subprotocols"] else None
+
+    def receive_binary(self) -> None:
+        self.buffer.send(protocol.error(Fault.MALFORMED, RefusalError("not_text").message))
 
     def receive_text(self, data: bytes) -> Awaitable[None] | None:
         return super().receive_text(data) if self.is_matched else self.receive_greeting(data)
 
     async def receive_greeting(self, data: bytes) -> None:
-        if (message := self.decode(data)) is None:
+        try:
+            message = protocol.read(data)
+        except RefusalError as refusal:
+            self.buffer.send(protocol.error(Fault.MALFORMED, refusal.message))
             return
         if message.name == "N_Quit":
-            self.shut(Close.GOODBYE)
+            self.close_with(CloseCode.GOODBYE)
         elif message.name == "N_Request" and not self.request:
             self.request = message.body
-            self.wire.send(protocol.frame("N_Response", {}))
+            self.buffer.send(protocol.frame("N_Response", {}))
             self.await_hello()
         elif message.name == "N_Acknowledgement" and self.request and not self.wish:
             await self.start_search(self.request)
         else:
-            self.wire.send(protocol.out_of_phase(message))
+            self.buffer.send(protocol.out_of_phase(message))
 
-    def release(self, parting: Parting) -> None:
+    def release(self, reason: DisconnectReason) -> None:
         self.stop_awaiting_hello()
-        super().release(parting)
+        super().release(reason)
 
     # Hello
 
@@ -117,8 +110,8 @@ class SeekerConsumer(NightwatchConsumer):
             self.hello_timer.cancel()
 
     def end_with(self, fault: Fault, message: str = "") -> None:
-        self.wire.send(protocol.error(fault, message))
-        self.shut(Close.GOODBYE)
+        self.buffer.send(protocol.error(fault, message))
+        self.close_with(CloseCode.GOODBYE)
 
     # The queue
 
@@ -135,7 +128,9 @@ class SeekerConsumer(NightwatchConsumer):
     def make_wish(self, request: Request) -> Wish:
         policy.check_new_room()
         reason = _("Too many searches for a match came from your network.")
-        spend_hourly("nightwatch", settings.NIGHTWATCH_SEARCHES_PER_HOUR, self.address, reason)
+        check_hourly_limit(
+            "nightwatch", settings.NIGHTWATCH_SEARCHES_PER_HOUR, self.address, reason
+        )
         held = {offer.key for offer in catalogue.offers()} if request.referee else set()
         return Wish(
             key=sha256(msgspec.json.encode([request.codename, request.password])).digest(),
@@ -152,31 +147,34 @@ class SeekerConsumer(NightwatchConsumer):
             await super().connect()
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return records.the_queue()
+        return queries.the_queue()
 
-    def opens_without_token(self, server: Server) -> bool:
-        return True
+    def identify(self, server: Server) -> Client:
+        """A page has no key yet, so it too is known by its cookie."""
+        return self.identify_by_cookie()
 
-    async def enter(self, server_id: int, visitor: Visitor) -> Close | None:
+    async def enter(self, server_id: int, client: Client) -> CloseCode | None:
         if self.is_matched:
-            return await super().enter(server_id, visitor)
+            return await super().enter(server_id, client)
         try:
-            refusal = await super().enter(server_id, replace(visitor, watching=True))
+            refusal = await super().enter(server_id, replace(client, role=None))
         except RefusalError:
-            self.closed_by_room(Close.COME_BACK, "")
+            self.closed_by_room(CloseCode.COME_BACK, {})
             return None
         if self.link and self.wish:
-            self.link.deliver(Ticket(self.wish, self.is_page, monotonic() - self.waiting_since))
+            self.link.deliver(
+                msgspec.json.encode(Ticket(self.wish, monotonic() - self.waiting_since))
+            )
         return refusal
 
-    def closed_by_room(self, code: Close, message: str) -> None:
+    def closed_by_room(self, code: CloseCode, params: Params) -> None:
         """If a moderator closes the queue or its worker goes, the search goes on in the next."""
-        queue_has_gone = not self.is_matched and code in (Close.ROOM_ENDED, Close.COME_BACK)
+        queue_has_gone = not self.is_matched and code in (CloseCode.ROOM_ENDED, CloseCode.COME_BACK)
         if queue_has_gone and self.entries < QUEUE_ENTRIES:
             spawn(self.dispatch({"type": "queue.enter"}))
         else:
-            self.shut(code, message)
+            self.close_with(code, params)
 
-    def move(self, visitor: Visitor, server_id: int, seat: str) -> None:
+    def transfer(self, client: Client, server_id: int, member_id: str) -> None:
         self.is_matched = True
-        super().move(visitor, server_id, seat)
+        super().transfer(client, server_id, member_id)

@@ -7,11 +7,10 @@ FIRST_LEVEL = "N_Park"
 
 
 class Booking(msgspec.Struct):
-    """A role that the queue has kept: for a socket by its seat, or for a page by its player."""
+    """A role that the queue has kept for the member with this id."""
 
     role: Role
     seat: str
-    player_id: int | None = None
 
 
 class Options(RoomOptions, frozen=True, omit_defaults=True):

@@ -10,12 +10,12 @@ from msgspec import Meta, Struct
 from nightwatch.rules.figures import Role
 from nightwatch.rules.ground import Direction
 from nightwatch.rules.orders import Order
+from rooms.exceptions import RefusalError
 from rooms.jsontext import check_depth
-from rooms.refusals import RefusalError
 from rooms.runtime.frames import Frames, json_frame
 
 SUBPROTOCOL = "NTP"
-MOST_BYTES = 8192
+MAX_BYTES = 8192
 
 # A level's name is stored with its room, and PostgreSQL stores no NUL.
 Name = Annotated[str, Meta(max_length=100, pattern=r"\A[^\x00-\x1f]+\Z")]

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from uuid import uuid4
 
+import msgspec
 from django.urls import reverse
 
-from nightwatch import protocol, records
+from nightwatch import protocol, queries
 from nightwatch.options import Booking, Options
 from nightwatch.protocol import Fault
-from nightwatch.rules.figures import OTHER, Role
+from nightwatch.rules.figures import OTHER
 from nightwatch.rules.pairing import KEY_SECONDS, Pairing, Wish, pair
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Connection, Member
+from rooms.models import new_id
+from rooms.runtime.members import Connection
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
+from rooms.transport.close_codes import CloseCode
 
 WAIT_SECONDS = 20
 
@@ -22,8 +23,6 @@ WAIT_SECONDS = 20
 @dataclass(frozen=True)
 class Ticket:
     wish: Wish
-    # A page is told its room's address, where any other socket is sent on to the room.
-    is_page: bool = False
     # Seconds already spent in a queue that has closed since.
     waited: float = 0
 
@@ -38,17 +37,14 @@ class Waiter:
     # Its match's room is being made.
     is_paired: bool = False
 
-    def booking(self, role: Role) -> Booking:
-        player_id = self.connection.visitor.player_id if self.ticket.is_page else None
-        return Booking(role, str(uuid4()), player_id)
-
 
 class QueueRoom(Room[Ticket]):
     def load(self, state: str) -> None:
         self.waiters: dict[Connection, Waiter] = {}
 
-    def on_join(self, member: Member) -> None:
-        self.remove_member(member.id)  # Nobody has a seat here.
+    def decode(self, connection: Connection, data: bytes) -> Ticket:
+        """The consumer wrote it. A client's own frames do not get here."""
+        return msgspec.json.decode(data, type=Ticket)
 
     def on_message(self, connection: Connection, message: Ticket) -> None:
         waiter = self.waiters[connection] = Waiter(connection, message, self.now() - message.waited)
@@ -73,7 +69,7 @@ class QueueRoom(Room[Ticket]):
             waiter.timers.append(self.after(1, self.give_up, waiter))
         else:
             self.send(waiter.connection, protocol.error(Fault.NO_MATCH))
-            self.dismiss(waiter.connection, Close.GOODBYE)
+            self.disconnect(waiter.connection, CloseCode.GOODBYE)
 
     def will_meet_somebody(self, waiter: Waiter) -> bool:
         """A stranger who came in time may still be kept for a friend."""
@@ -100,16 +96,18 @@ class QueueRoom(Room[Ticket]):
     def book(self, first: Waiter, second: Waiter, pairing: Pairing) -> None:
         first.is_paired = second.is_paired = True
         role, venue = pairing.first_role, pairing.venue
-        bookings = {first: first.booking(role), second: second.booking(OTHER[role])}
+        bookings = {first: Booking(role, new_id()), second: Booking(OTHER[role], new_id())}
+        clients = {booking.seat: waiter.connection.client for waiter, booking in bookings.items()}
+        pages = {seat: c.player_id for seat, c in clients.items() if c.is_page and c.player_id}
         options = Options(venue.level, relayed=not venue.refereed, bookings=[*bookings.values()])
         private = first.ticket.wish.private or second.ticket.wish.private
-        opening = partial(records.open_match, options, private=private)
-        self.query(opening, partial(self.send_to_match, bookings))
+        opening = partial(queries.open_match, options, pages, private=private)
+        self.run_in_background(opening, partial(self.send_to_match, bookings))
 
     def send_to_match(self, bookings: dict[Waiter, Booking], server_id: int) -> None:
         present = [waiter for waiter in bookings if waiter.connection in self.waiters]
         if len(present) < len(bookings):
-            self.query(partial(records.end_match, server_id), lambda _: None)
+            self.run_in_background(partial(queries.end_match, server_id), lambda _: None)
             for waiter in present:
                 waiter.is_paired = False
                 self.seek_partner(waiter)
@@ -117,8 +115,8 @@ class QueueRoom(Room[Ticket]):
         for waiter, booking in bookings.items():
             connection = waiter.connection
             self.on_disconnect(connection)
-            if waiter.ticket.is_page:
+            if connection.client.is_page:
                 self.send(connection, protocol.frame("N_Room", reverse("room", args=[server_id])))
-                self.dismiss(connection, Close.GOODBYE)
+                self.disconnect(connection, CloseCode.GOODBYE)
             else:
-                self.send_on(connection, server_id, booking.seat)
+                self.transfer(connection, server_id, booking.seat)

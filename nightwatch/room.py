@@ -15,19 +15,23 @@ from nightwatch.options import FIRST_LEVEL, Options
 from nightwatch.protocol import Choice, Fault, Message
 from nightwatch.rules.figures import OTHER, ROLES, Role
 from nightwatch.rules.level import Level
-from rooms.runtime.closing import Close
+from rooms import models
+from rooms.exceptions import RefusalError
 from rooms.runtime.frames import Frames
-from rooms.runtime.members import Connection, Member, Parting
+from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 COMPUTER = "Computer"
 # After a match's ending, a client may still have updates and an N_Quit on their way.
 FAREWELL_SECONDS = 1
+MODERATOR = models.Role.MODERATOR
+NO_FORFEIT = (DisconnectReason.SERVER, DisconnectReason.REMOVED)
 
 
 class TableRoom(Room[Message]):
     def load(self, state: str) -> None:
-        self.options = Options.read(self.record.options)
+        self.options = Options.read(self.config.options)
         self.level_key = self.options.level
         self.rng = Random()
         self.seats: dict[Role, Member] = {}
@@ -46,7 +50,7 @@ class TableRoom(Room[Message]):
     # People
 
     def on_join(self, member: Member) -> None:
-        if member.connection and not member.connection.visitor.is_page:
+        if member.connection and not member.connection.client.is_page:
             self.clients.add(member)
         self.seat(member)
         if not self.has_started and (self.options.bookings or self.options.computer):
@@ -54,7 +58,7 @@ class TableRoom(Room[Message]):
         elif not self.match and not self.is_starting and member in self.clients:
             # Its partner came and went while it was on its way from the queue.
             self.send(member.connection, protocol.error(Fault.PARTNER_LEFT))
-            self.after(0, self.see_clients_out)
+            self.after(0, self.disconnect_clients)
         else:
             self.on_resume(member)
 
@@ -64,23 +68,16 @@ class TableRoom(Room[Message]):
             self.match.welcome(role)
 
     def on_drop(self, member: Member) -> None:
-        if member in self.clients:  # It has no token to come back with.
-            self.after(0, self.remove_member, member.id)
         self.ready.discard(member)
         if isinstance(self.match, RefereedMatch) and (role := self.role_of(member)):
             self.match.halt(role)
         self.show_table()
 
-    def on_remove(self, member: Member, code: Close, message: str) -> None:
-        """A room's creator must not win by removing their opponent."""
-        is_lost_client = member in self.clients and not member.connection
-        if self.match and not is_lost_client and (role := self.role_of(member)):
-            self.match.call_off(role)
-
     def on_leave(self, member: Member) -> None:
         self.clients.discard(member)
         if role := self.role_of(member):
-            if self.match and member.parting is Parting.SENT_AWAY:
+            # A room's creator must not win by removing their opponent.
+            if self.match and member.disconnect_reason in NO_FORFEIT:
                 self.match.call_off(role)
             elif self.match:
                 self.match.forfeit(role)
@@ -95,15 +92,21 @@ class TableRoom(Room[Message]):
 
     def on_watch(self, connection: Connection) -> None:
         # A creator who found the room full watches too, and could tell a friend what they saw.
-        if connection.visitor.watching:
+        if connection.client.role is MODERATOR:
             self.moderators.append(connection)
         self.show_table()
-        if connection.visitor.watching and isinstance(self.match, RefereedMatch):
+        if connection.client.role is MODERATOR and isinstance(self.match, RefereedMatch):
             self.send(connection, self.match.overview())
 
     def on_disconnect(self, connection: Connection) -> None:
         if connection in self.moderators:
             self.moderators.remove(connection)
+
+    def decode(self, connection: Connection, data: bytes) -> Message:
+        return protocol.read(data)
+
+    def format_error(self, connection: Connection, error: RefusalError) -> Frames:
+        return protocol.error(Fault.MALFORMED, error.message)
 
     def on_message(self, connection: Connection, message: Message) -> None:
         member = connection.member
@@ -112,7 +115,7 @@ class TableRoom(Room[Message]):
             self.send(connection, protocol.frame("N_Pong", message.body))
         elif role and self.match:
             self.match.hear(role, message)
-        elif role and message.name == "N_Table" and connection.visitor.is_page:
+        elif role and message.name == "N_Table" and connection.client.is_page:
             self.choose(role, message.body)
         elif message.name not in ("N_Update", "N_Quit"):  # Those crossed the match's ending.
             self.send(connection, protocol.out_of_phase(message))
@@ -122,8 +125,7 @@ class TableRoom(Room[Message]):
 
     def seat(self, member: Member) -> None:
         for booking in self.bookings:
-            is_their_page = booking.player_id is not None and booking.player_id == member.player_id
-            if booking.seat == member.id or (is_their_page and member not in self.clients):
+            if booking.seat == member.id:
                 self.bookings.remove(booking)
                 self.seats[booking.role] = member
                 return
@@ -174,7 +176,7 @@ class TableRoom(Room[Message]):
             "Wins": {player: self.wins[player] for player in players.values() if player},
             "Playing": bool(self.match or self.is_starting),
         }
-        pages = [connection for connection in self.connections if connection.visitor.is_page]
+        pages = [connection for connection in self.connections if connection.client.is_page]
         self.broadcast(protocol.frame("N_Table", table), pages)
 
     def player_in(self, role: Role) -> str | None:
@@ -188,7 +190,7 @@ class TableRoom(Room[Message]):
         if self.options.relayed or self.level_key in self.own_levels:
             self.start_on(self.own_levels.get(self.level_key))
         else:
-            self.query(partial(catalogue.find_level, self.level_key), self.start_on)
+            self.run_in_background(partial(catalogue.find_level, self.level_key), self.start_on)
 
     def start_on(self, level: Level | None) -> None:
         self.is_starting = False
@@ -235,20 +237,20 @@ class TableRoom(Room[Message]):
     def gives_scores(self) -> bool:
         """Not against the computer or oneself in another tab, or if the site cut somebody off."""
         seated = self.seats.values()
-        is_whole = not any(member.parting is Parting.SENT_AWAY for member in seated)
+        is_whole = not any(member.disconnect_reason is DisconnectReason.SERVER for member in seated)
         return is_whole and len({member.player_id for member in seated}) == len(ROLES)
 
     def clear_table(self, after_seconds: float) -> None:
         self.bookings.clear()
         self.seat_those_waiting()
         self.show_table()
-        self.after(after_seconds, self.see_clients_out)
+        self.after(after_seconds, self.disconnect_clients)
 
-    def see_clients_out(self) -> None:
+    def disconnect_clients(self) -> None:
         """The protocol's own clients come for one match. Pages stay for another."""
         for member in list(self.clients):
             if member.connection:
-                self.see_off(member.connection)
+                self.disconnect(member.connection, CloseCode.GOODBYE)
 
     def end_if_deserted(self) -> None:
         if not self.members:

@@ -11,15 +11,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from nightwatch import catalogue
 from nightwatch.options import Options
-from nightwatch.records import SLUG
+from nightwatch.queries import SLUG
 from nightwatch.rules.figures import ROLES
-from rooms import admissions
+from rooms import access
 from rooms.addresses import request_address
 from rooms.api import json_response
+from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Server
 from rooms.players import saved_player
-from rooms.refusals import RefusalError
 
 
 @never_cache
@@ -52,7 +52,7 @@ def open_table(request: HttpRequest) -> HttpResponse:
         visibility=Server.Visibility.UNLISTED,
         options=Options(random.choice(levels), random.choice(roles), computer).stored(),
     )
-    admissions.admit(owner, open_room(server, request_address(request)))
+    access.admit(owner, open_room(server, request_address(request)))
     return redirect(server.get_absolute_url() + ("" if computer else "#invite"))
 
 

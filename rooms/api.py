@@ -13,11 +13,11 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from rooms import players, refusals
+from rooms import players
 from rooms.addresses import request_address
+from rooms.exceptions import RefusalError
+from rooms.metrics import REFUSALS
 from rooms.moderation.policy import policy
-from rooms.refusals import RefusalError
-from rooms.runtime.metrics import REFUSALS
 
 View = Callable[..., HttpResponse]
 
@@ -65,7 +65,7 @@ def handle(
         raise RefusalError("bad_request", "bad request") from None
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database failed a request: %s", error)
-        raise refusals.unavailable() from None
+        raise RefusalError("unavailable") from None
 
 
 def check_policy(request: HttpRequest, kind: str) -> None:

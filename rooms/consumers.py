@@ -1,63 +1,57 @@
-"""The lobby's socket. It only pushes: new counts, and word that the list has changed."""
+"""The lobby's socket. It only pushes: new counts, and the fact that the list has changed."""
 
 import asyncio
 from contextvars import Context
 
-from rooms.moderation.policy import policy
-from rooms.runtime.bus import CountsChanged, RoomsChanged, bus
-from rooms.runtime.consumer import SocketConsumer
-from rooms.runtime.frames import json_frame
-from rooms.runtime.members import Parting
-from rooms.runtime.page_protocol import Notice
-from rooms.runtime.wire import Wire
-from rooms.runtime.worker import worker
+from rooms.cluster.bus import bus
+from rooms.cluster.events import CountsChanged, RoomsChanged
+from rooms.envelope import Notice
+from rooms.transport.close_codes import DisconnectReason
+from rooms.transport.consumer import SocketConsumer
+from rooms.transport.framing import json_frame
+from rooms.transport.send_buffer import SendBuffer
 
-CHANGES_FOLD_SECONDS = 0.3
+THROTTLE_SECONDS = 0.3
 
 
-class Audience:
-    """The lobbies that are open on this worker."""
+class LobbyFeed:
+    """Sends to the lobbies that are open on this worker."""
 
     def __init__(self) -> None:
-        self.wires: set[Wire] = set()
-        self._folding = False
-        self._told: set[str] = set()
-        worker.on_policy.append(self.announce)
-        bus.listen(CountsChanged, lambda news: self._tell({"counts": news.counts}))
+        self.buffers: set[SendBuffer] = set()
+        self._is_due = False
+        bus.listen(CountsChanged, lambda event: self._send({"counts": event.counts}))
         bus.listen(RoomsChanged, self._rooms_changed)
 
-    def announce(self) -> None:
-        told, self._told = self._told, {each.text for each in policy.announcements()}
-        for text in self._told - told:
-            self._tell(Notice("announcement", text))
-
-    def _rooms_changed(self, news: RoomsChanged) -> None:
-        if self.wires and not self._folding:
-            self._folding = True
+    def _rooms_changed(self, event: RoomsChanged) -> None:
+        if self.buffers and not self._is_due:
+            self._is_due = True
             loop = asyncio.get_running_loop()
-            loop.call_later(CHANGES_FOLD_SECONDS, self._tell_of_changes, context=Context())
+            loop.call_later(THROTTLE_SECONDS, self._send_changed, context=Context())
 
-    def _tell_of_changes(self) -> None:
-        self._folding = False
-        # Without ids: some of those rooms are unlisted.
-        self._tell({"changed": True})
+    def _send_changed(self) -> None:
+        self._is_due = False
+        self._send({"changed": True})  # Without ids: some of those rooms are unlisted.
 
-    def _tell(self, message: object) -> None:
+    def _send(self, message: object) -> None:
         frames = json_frame(message)
-        for wire in self.wires:
-            wire.send(frames)
+        for buffer in self.buffers:
+            buffer.send(frames)
 
 
-audience = Audience()
+feed = LobbyFeed()
 
 
 class LobbyConsumer(SocketConsumer):
-    def most_bytes(self) -> int:
+    def max_bytes(self) -> int:
         return 128
 
     async def connect(self) -> None:
-        audience.wires.add(self.wire)
+        feed.buffers.add(self.buffer)
         await self.accept()
 
-    def release(self, parting: Parting) -> None:
-        audience.wires.discard(self.wire)
+    def announce(self, notice: Notice) -> None:
+        self.buffer.send(json_frame(notice))
+
+    def release(self, reason: DisconnectReason) -> None:
+        feed.buffers.discard(self.buffer)

@@ -1,35 +1,39 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib.auth.hashers import make_password
 from django.utils.translation import gettext_lazy as _
 
-from rooms.admissions import tidy_password
+from rooms.access import tidy_password
+from rooms.exceptions import RefusalError
 from rooms.models import Game, Player, Server
 from rooms.moderation.policy import policy
-from rooms.names import clean_name, tidy
-from rooms.refusals import RefusalError
+from rooms.names import tidy
+from rooms.validators import validate_name
 
-MOST_SEATS = 1000
+MAX_SEATS = 1000
 ROOM_NAME_LENGTH = 60
 
 
-def allowed(text: str) -> str:
+@contextmanager
+def refusal_as_form_error() -> Iterator[None]:
     try:
-        policy.check_words(text)
+        yield
     except RefusalError as refusal:
         raise forms.ValidationError(refusal.message) from None
-    return text
 
 
 class NameField(forms.CharField):
-    def __init__(self, *, most: int | None = None, **kwargs: Any) -> None:
+    def __init__(self, *, max_characters: int | None = None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.most = most
+        self.max_characters = max_characters
 
+    @refusal_as_form_error()
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)
-        return text and allowed(clean_name(text, self.most))
+        return text and validate_name(text, max_length=self.max_characters)
 
 
 class PlayerNameForm(forms.Form):
@@ -39,11 +43,9 @@ class PlayerNameForm(forms.Form):
 class RoomForm(forms.Form):
     """A game's form adds fields to these. What they hold becomes the room's options."""
 
-    name = NameField(label=_("Room name"), most=ROOM_NAME_LENGTH)
+    name = NameField(label=_("Room name"), max_characters=ROOM_NAME_LENGTH)
     description = forms.CharField(label=_("Description"), max_length=200, required=False)
-    limit = forms.IntegerField(
-        label=_("Most players"), min_value=1, max_value=MOST_SEATS, initial=8
-    )
+    limit = forms.IntegerField(label=_("Most players"), min_value=1, max_value=MAX_SEATS, initial=8)
     visibility = forms.ChoiceField(
         label=_("Who can join"),
         initial=Server.Visibility.PUBLIC,
@@ -61,8 +63,10 @@ class RoomForm(forms.Form):
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
     )
 
+    @refusal_as_form_error()
     def clean_description(self) -> str:
-        return allowed(tidy(self.cleaned_data["description"]))
+        policy.check_words(description := tidy(self.cleaned_data["description"]))
+        return description
 
     def clean_password(self) -> str:
         return tidy_password(self.cleaned_data["password"])

@@ -1,17 +1,11 @@
 """The games that this site offers. Each registers itself from its AppConfig."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-    from rooms.forms import RoomForm
-    from rooms.runtime.room import Room
+from django_stubs_ext import StrOrPromise
 
 # No vowels, so a code spells no word, and nothing that looks like a digit.
 LETTERS = "BCDFGHJKMNPQRSTVWXZ"
@@ -24,8 +18,9 @@ class GameKind:
     slug: str
     title: StrOrPromise
     blurb: StrOrPromise
-    room: type[Room[Any]]
-    form: type[RoomForm]
+    # Subclasses of `Room` and `RoomForm`, whose modules import this one.
+    room: type[Any]
+    form: type[Any]
     keep_empty: timedelta
     code_alphabet: str = LETTERS
     # The name of the URL where a new room's creator goes. It takes the room's id.
@@ -33,11 +28,11 @@ class GameKind:
     # The same for a moderator who watches.
     watch_page: str = "room"
     # Whether all who have had a seat in a room find it among their own, as its creator does.
-    is_joint_work: bool = False
+    is_collaborative: bool = False
     # Whether a public room with these options counts for the leaderboard. None: it has none.
     ranks: Callable[[dict[str, Any]], bool] | None = lambda options: True
     # Rooms that serve the game but are not played in, such as a queue, by the option "service".
-    services: Mapping[str, type[Room[Any]]] = field(default_factory=dict)
+    services: Mapping[str, type[Any]] = field(default_factory=dict)
     # Whether "Play now" may send somebody to a public room with these options. The form's
     # defaults must pass, since they make a room when none is open. None: there is no such button.
     play_now: Callable[[dict[str, Any]], bool] | None = None
@@ -45,12 +40,14 @@ class GameKind:
     start_page: str = ""
     # Whoever may enter a room may watch it instead, and does so when it is full.
     open_to_watchers: bool = False
+    # False where watchers are screens, such as a projector, that a locked room still needs.
+    locks_out_watchers: bool = True
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.
     fallback_urlpatterns: Sequence[Any] = ()
 
-    def room_for(self, options: dict[str, Any]) -> type[Room[Any]]:
+    def room_for(self, options: dict[str, Any]) -> type[Any]:
         return self.services.get(options.get("service", ""), self.room)
 
     @property

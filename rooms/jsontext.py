@@ -8,7 +8,7 @@ import msgspec
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from rooms.refusals import RefusalError
+from rooms.exceptions import RefusalError
 
 T = TypeVar("T")
 

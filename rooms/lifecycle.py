@@ -9,11 +9,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from rooms.allowances import forget_whole_allowances, spend_new_room
-from rooms.models import Admission, Game, Server
+from rooms.cluster.bus import bus
+from rooms.cluster.events import RoomsChanged
+from rooms.exceptions import RefusalError
+from rooms.messages import Params
+from rooms.models import Admission, Game, Seat, Server
 from rooms.moderation.policy import policy
-from rooms.refusals import RefusalError
-from rooms.runtime.bus import RoomsChanged, bus
+from rooms.ratelimit import check_room_limit, purge_rate_limits
 
 CODE_LENGTH = 6
 CODE_TRIES = 50
@@ -30,7 +32,7 @@ def open_room(server: Server, address: str) -> Server:
     policy.check_new_room()
     policy.check_words(server.name, server.description, "" if game.built_in else str(game))
     with transaction.atomic():
-        spend_new_room(address)
+        check_room_limit(address)
         if game.pk is None:
             # The lock keeps the entry from leaving with another room meanwhile.
             server.game = Game.objects.select_for_update().get_or_create(
@@ -45,12 +47,12 @@ def store_room(server: Server) -> Server:
     server.keep_empty = server.keep_empty or server.kind.keep_empty
     server.expires_at = timezone.now() + server.keep_empty
     server.state_version = server.kind.room_for(server.options).state_version
-    save_under_a_free_code(server)
+    save_with_free_code(server)
     bus.publish(RoomsChanged([server.pk]))
     return server
 
 
-def save_under_a_free_code(server: Server) -> None:
+def save_with_free_code(server: Server) -> None:
     for _try in range(CODE_TRIES):
         alphabet = server.kind.code_alphabet
         server.code = "".join(secrets.choice(alphabet) for _place in range(CODE_LENGTH))
@@ -67,10 +69,10 @@ def save_under_a_free_code(server: Server) -> None:
 
 
 def name_is_taken(server: Server) -> bool:
-    rivals = Server.objects.filter(
+    others = Server.objects.filter(
         game=server.game, name=server.name, name_is_unique=True, ended_at=None
     )
-    return server.name_is_unique and rivals.exclude(pk=server.pk).exists()
+    return server.name_is_unique and others.exclude(pk=server.pk).exists()
 
 
 def set_locked(server: Server, locked: bool) -> None:
@@ -80,16 +82,17 @@ def set_locked(server: Server, locked: bool) -> None:
 
 
 @transaction.atomic
-def end_rooms(servers: QuerySet[Server], why: str = "") -> int:
-    """Ends rooms for good and closes their sockets. The row stays, so that its code rests."""
+def end_rooms(servers: QuerySet[Server], why: Params | None = None) -> int:
+    """Ends rooms for good and closes their sockets. The row stays, and keeps its code."""
     unended = servers.filter(ended_at=None).order_by("pk").select_for_update(of=["self"])
     ids = list(unended.values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH):
         batch = ids[start : start + BATCH]
         Server.objects.filter(pk__in=batch).update(ended_at=timezone.now(), member_count=0)
         Admission.objects.filter(server__in=batch).delete()
-        drop_deserted_games(Game.objects.filter(pk__in=game_ids(batch)))
-        bus.publish(RoomsChanged(batch, why))
+        Seat.objects.filter(server__in=batch).delete()
+        delete_unused_games(Game.objects.filter(pk__in=game_ids(batch)))
+        bus.publish(RoomsChanged(batch, why or {}))
     return len(ids)
 
 
@@ -97,7 +100,7 @@ def game_ids(server_ids: list[int]) -> set[int]:
     return set(Server.objects.filter(pk__in=server_ids).values_list("game", flat=True))
 
 
-def drop_deserted_games(games: QuerySet[Game]) -> None:
+def delete_unused_games(games: QuerySet[Game]) -> None:
     """An entry that clients brought goes with its last room, unless staff have touched it."""
     for game in games.filter(built_in=False, featured=False, enabled=True).select_for_update():
         if not game.servers.filter(ended_at=None).exists():
@@ -108,11 +111,9 @@ def drop_deserted_games(games: QuerySet[Game]) -> None:
 
 
 def sweep() -> None:
-    """Ends abandoned rooms, and forgets what has rested long enough."""
+    """Ends abandoned rooms, and deletes those that ended long enough ago."""
     now = timezone.now()
     end_rooms(Server.objects.filter(lease="", expires_at__lte=now))
-    rested = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
-    Server.objects.filter(pk__in=list(rested.values_list("pk", flat=True)[:BATCH])).only(
-        "pk"
-    ).delete()
-    forget_whole_allowances()
+    old = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
+    Server.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:BATCH])).only("pk").delete()
+    purge_rate_limits()

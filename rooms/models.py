@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from rooms.games import GameKind, all_games, get_game
+from rooms.names import generated_name
 
 
 class Game(models.Model):
@@ -62,6 +63,10 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_chosen_name(self) -> bool:
+        return self.name != generated_name(self.uid.hex)
 
 
 class ServerQuerySet(models.QuerySet["Server"]):
@@ -142,22 +147,64 @@ class Server(models.Model):
 
 
 class Admission(models.Model):
-    """A player was let into a room. Their seat tokens are good while this row exists."""
+    """A player was let into a room, so it no longer asks them for its code or password."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="admissions")
     player = models.ForeignKey(Player, models.CASCADE, related_name="admissions")
-    # Only those who have had a seat get past a lock.
-    seated = models.BooleanField(default=False)
-    # For moderators, and only for a while.
-    address = models.CharField(max_length=64, blank=True)
-    seen_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["server", "player"], name="admitted_once")]
-        indexes = [models.Index(fields=["address"], condition=~Q(address=""), name="seen_from")]
 
     def __str__(self) -> str:
         return f"{self.player} in {self.server}"
+
+
+class Role(models.TextChoices):
+    """Only a player counts toward a room's limit. Nobody in the room sees a moderator."""
+
+    PLAYER = "player"
+    WATCHER = "watcher"
+    HOST = "host"
+    MODERATOR = "moderator"
+
+
+def new_id() -> str:
+    return str(uuid4())
+
+
+class Seat(models.Model):
+    """Somebody's place in a room, and the key that resumes it. `rooms.seats` changes these rows."""
+
+    id = models.CharField(max_length=36, primary_key=True, default=new_id)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="seats", db_index=False)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
+    role = models.CharField(max_length=9, choices=Role, default=Role.PLAYER)
+    # Empty once its player has deleted their data.
+    name = models.TextField(blank=True)
+    # Typed for this seat, so it does not follow the player's name.
+    has_own_name = models.BooleanField(default=False)
+    colour = models.PositiveIntegerField(default=0)
+    key_hash = models.CharField(max_length=64, blank=True)
+    key_revoked = models.BooleanField(default=False)
+    # Its member is in the room, connected or not. Otherwise its player may take it again.
+    held = models.BooleanField(default=False)
+    # For good. The row stays, since the room's history may refer to it.
+    removed = models.BooleanField(default=False)
+    # From outside its room, which has yet to read it.
+    changed = models.BooleanField(default=False)
+    # When it was last taken, and from where. The address is for moderators, and only for a while.
+    joined_at = models.DateTimeField(null=True)
+    address = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["server", "key_hash"], name="seat_key"),
+            models.Index(fields=["server"], condition=Q(changed=True), name="changed_seats"),
+            models.Index(fields=["address"], condition=~Q(address=""), name="seat_address"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Score(models.Model):
@@ -204,9 +251,9 @@ class Score(models.Model):
 
 
 class Best(models.Model):
-    """A line of a leaderboard. rooms/scores/bests.py derives these from the scores.
+    """An entry of a leaderboard. rooms/scores/bests.py derives these from the scores.
 
-    A line from an earlier day or week stays until its player scores again; boards skip it.
+    An entry from an earlier day or week stays until its player scores again; boards skip it.
     """
 
     class Period(models.TextChoices):
@@ -240,11 +287,11 @@ class Lease(models.Model):
         return self.id
 
 
-class Allowance(models.Model):
-    """What is left of one rate limit: the moment when it will be whole again."""
+class RateLimit(models.Model):
+    """One token bucket, stored as the moment when it will be full again."""
 
     key = models.CharField(max_length=64, primary_key=True)
-    whole_at = models.FloatField(db_index=True)
+    full_at = models.FloatField(db_index=True)
 
     def __str__(self) -> str:
         return self.key

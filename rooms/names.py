@@ -1,4 +1,4 @@
-"""What makes a name acceptable, and when two names are the same."""
+"""Tidies names, compares them, and makes them up."""
 
 import unicodedata
 from collections.abc import Collection
@@ -6,11 +6,6 @@ from random import Random
 
 import regex
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
-# Room for joined emoji and accents, but not for a tower of combining marks.
-CODE_POINTS_PER_CHARACTER = 12
 
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800]")
 # Joiners stay, since emoji and Persian need them. Marks that reverse text do not.
@@ -39,23 +34,6 @@ def is_visible(text: str) -> bool:
     return VISIBLE.search(name_key(text)) is not None
 
 
-def clean_name(text: str, most: int | None = None) -> str:
-    """The name as it will be shown. Length counts characters as a reader would."""
-    most = most or settings.NAME_LENGTH
-    too_long = ValidationError(_("Use at most %(most)d characters.") % {"most": most})
-    if len(text.strip()) > most * CODE_POINTS_PER_CHARACTER:
-        raise too_long
-    name = tidy(text)
-    characters = CHARACTER.findall(name)
-    if len(characters) > most:
-        raise too_long
-    if any(len(character) > CODE_POINTS_PER_CHARACTER for character in characters):
-        raise ValidationError(_("That has too many accents on one letter."))
-    if not is_visible(name):
-        raise ValidationError(_("Use at least one visible character."))
-    return name
-
-
 def distinct_name(name: str, taken_keys: Collection[str]) -> str:
     """`name`, numbered if somebody has it already."""
     candidate, number = name, 1
@@ -66,6 +44,6 @@ def distinct_name(name: str, taken_keys: Collection[str]) -> str:
     return candidate
 
 
-def made_up_name(seed: str) -> str:
+def generated_name(seed: str) -> str:
     rng = Random(seed)
     return f"{rng.choice(MOODS.split())} {rng.choice(ANIMALS.split())}"

@@ -9,17 +9,21 @@ from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.signing import BadSignature, TimestampSigner
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.functional import SimpleLazyObject
 
+from rooms import seats
 from rooms.addresses import request_address
-from rooms.allowances import spend_new_guest
+from rooms.cluster.bus import bus
+from rooms.cluster.events import MemberChanged
+from rooms.envelope import Notice
 from rooms.models import Player
-from rooms.names import made_up_name
-from rooms.runtime.bus import PlayerRenamed, bus
+from rooms.names import generated_name
+from rooms.ratelimit import check_guest_limit
 
 # Holds a guest's uid, or an account's session, so that it dies with that session.
 COOKIE = "gamesite_player"
@@ -41,7 +45,7 @@ def read_cookie(cookie: str) -> str:
 
 def new_guest(uid: UUID | None = None) -> Player:
     uid = uid or uuid4()
-    return Player(uid=uid, name=made_up_name(uid.hex))
+    return Player(uid=uid, name=generated_name(uid.hex))
 
 
 def guest_from_cookie(cookie: str) -> Player:
@@ -86,31 +90,41 @@ def play_as(request: HttpRequest, player: Player) -> None:
 
 
 def saved_player(request: HttpRequest) -> Player:
-    player = current_player(request)
-    if player.pk is None:
-        spend_new_guest(request_address(request))
-        player, _ = Player.objects.get_or_create(uid=player.uid, defaults={"name": player.name})
-        play_as(request, player)
+    play_as(request, player := save_guest(current_player(request), request_address(request)))
     return player
 
 
-def rename_player(player: Player, name: str) -> None:
+def save_guest(player: Player, address: str) -> Player:
+    if player.pk is not None:
+        return player
+    check_guest_limit(address)
+    return Player.objects.get_or_create(uid=player.uid, defaults={"name": player.name})[0]
+
+
+@transaction.atomic
+def rename_player(player: Player, name: str, notice: Notice | None = None) -> None:
+    """With a moderator's `notice`, also the seats that have a name of their own."""
     player.name = name
     player.save(update_fields=["name"])
-    bus.publish(PlayerRenamed(player.pk, name))
+    present = player.seats.filter(removed=False)
+    seats.change(present if notice else present.filter(has_own_name=False), name=name)
+    bus.publish(MemberChanged(player_id=player.pk, name=name, notice=notice))
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    def mark() -> str:
+    def fingerprint() -> str:
         """Lets identity.js see that somebody else now uses the browser."""
         player = current_player(request)
         digest = salted_hmac("rooms.players.mark", player.uid.hex).hexdigest()[:16]
         return f"{'account' if player.user_id else 'guest'} {digest}"
 
-    return {"me": SimpleLazyObject(lambda: current_player(request)), "player_mark": mark}
+    return {
+        "me": SimpleLazyObject(lambda: current_player(request)),
+        "player_fingerprint": fingerprint,
+    }
 
 
-def set_lasting_cookie(response: HttpResponse, name: str, value: str) -> None:
+def set_persistent_cookie(response: HttpResponse, name: str, value: str) -> None:
     secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
     patch_cache_control(response, private=True)
@@ -126,5 +140,5 @@ class PlayerCookieMiddleware(MiddlewareMixin):
             player = current_player(request)
             session = f"{SESSION_PREFIX}{request.session.session_key}"
             held = session if player.user_id else player.uid.hex
-            set_lasting_cookie(response, COOKIE, signer().sign(held))
+            set_persistent_cookie(response, COOKIE, signer().sign(held))
         return response

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from rooms.accounts import views as accounts
 from rooms.consumers import LobbyConsumer
-from rooms.moderation.views import report
-from rooms.scores.views import leaderboard
-from rooms.views import lobby, owner, play_now, player, room
+from rooms.views import accounts, lobby, owner, play_now, player, room
+from rooms.views.leaderboard import leaderboard
+from rooms.views.report import report
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),

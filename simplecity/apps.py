@@ -21,7 +21,7 @@ class SimpleCityConfig(AppConfig):
                 room=room.CityRoom,
                 form=forms.CityForm,
                 keep_empty=timedelta(seconds=settings.KEEP_CITY_SECONDS),
-                is_joint_work=True,
+                is_collaborative=True,
                 open_to_watchers=True,
                 ranks=options.is_standard,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -21,8 +21,8 @@ Patch = tuple[int, str]
 CHARACTERS = bytes((ord("0") + value) % 256 for value in range(256))
 # Changes close together make one patch, since each patch costs about ten bytes of its own.
 CHANGES = re.compile(rb"[^\0]+(?:\0{1,9}[^\0]+)*")
-MOST_CROWD = 12
-CROWD = [isqrt(people) for people in range(MOST_CROWD**2)]
+MAX_CROWD = 12
+CROWD = [isqrt(people) for people in range(MAX_CROWD**2)]
 SMOKE = [bisect_right(SMOKE_STEPS, pollution) for pollution in range(SMOKE_STEPS[-1])]
 
 MAP: dict[str, Callable[[City], bytes]] = {

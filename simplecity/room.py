@@ -1,14 +1,17 @@
 import msgspec
 from django.conf import settings
 
-from rooms.runtime.buckets import Bucket
+from rooms.envelope import Notice
+from rooms.exceptions import RefusalError
 from rooms.runtime.frames import Frames, frame, json_frame
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
+from rooms.transport.close_codes import CloseCode
+from rooms.transport.token_bucket import TokenBucket
 from simplecity import protocol
-from simplecity.audience import Audience
 from simplecity.options import Options
 from simplecity.pace import Pace
+from simplecity.pages import Pages
 from simplecity.protocol import Request
 from simplecity.rules import City
 from simplecity.rules.grid import SMALLEST_SIDE, neighbours
@@ -22,15 +25,17 @@ SHOW_OVERLAY = "showOverlay"
 
 class Saved(msgspec.Struct):
     session: SavedSession
-    builders: dict[int, int]
+    builders: dict[str, int]
 
 
 class CityRoom(Room[Request]):
+    state_version = 2
+
     def load(self, state: str) -> None:
-        options = Options.read(self.record.options)
+        options = Options.read(self.config.options)
         self.session = Session(options.size, options.seed)
-        # Each player who has built here, and the peak that they must pass for a new score.
-        self.builders: dict[int, int] = {}
+        # By seat, for those who have built here: the peak that they must pass for a new score.
+        self.builders: dict[str, int] = {}
         if state:
             saved = msgspec.json.decode(state, type=Saved)
             self.session.restore(saved.session)
@@ -38,9 +43,9 @@ class CityRoom(Room[Request]):
         else:
             self.session.start_game()
         neighbours(options.size)  # Slow the first time, and here we are off the event loop.
-        self.audience = Audience(self, self.session)
+        self.pages = Pages(self, self.session)
         self.pace = Pace(self.every, self.tick)
-        self.allowances: dict[Connection, Bucket] = {}
+        self.buckets: dict[Connection, TokenBucket] = {}
         self.has_progress = False
 
     def dump(self) -> str:
@@ -59,60 +64,64 @@ class CityRoom(Room[Request]):
 
     def on_watch(self, connection: Connection) -> None:
         burst, rate = settings.MESSAGE_BURST, settings.MESSAGES_PER_SECOND
-        self.allowances[connection] = Bucket(burst, rate, self.now())
-        if connection.visitor.is_page:
-            self.audience.admit(connection)
+        self.buckets[connection] = TokenBucket(burst, rate, self.now())
+        if connection.client.is_page:
+            self.pages.add(connection)
         self.keep_pace()
 
     def on_disconnect(self, connection: Connection) -> None:
-        self.allowances.pop(connection, None)
-        self.audience.forget(connection)
+        self.buckets.pop(connection, None)
+        self.pages.discard(connection)
         self.keep_pace()
 
     def on_leave(self, member: Member) -> None:
-        self.audience.forget_builder(member)
+        self.pages.forget_builder(member)
         self.score(member, self.session.city)
-
-    def on_sign_in(self, guest_id: int, player_id: int) -> None:
-        if guest_id in self.builders:
-            self.builders.setdefault(player_id, self.builders.pop(guest_id))
-            self.save()
+        if not member.seat_id:
+            self.builders.pop(member.id, None)  # A plain client's id never comes again.
 
     def on_dispose(self) -> None:
         for member in self.members.values():
             self.score(member, self.session.city)
         self.save_progress()
 
+    def decode(self, connection: Connection, data: bytes) -> Request | None:
+        return protocol.read_request(data)
+
     def on_message(self, connection: Connection, message: Request) -> None:
-        if connection.visitor.is_page and message.method == SHOW_OVERLAY:
-            self.audience.show_overlay(connection, "".join(message.arguments))
+        if connection.client.is_page and message.method == SHOW_OVERLAY:
+            self.pages.show_overlay(connection, "".join(message.arguments))
             return
         city = self.session.city
         outcome = self.answer(connection, message)
         if outcome.changed:
             self.save()
             self.keep_pace()
-            self.audience.publish_soon()
+            self.pages.publish_soon()
         if outcome.work and connection.member:
-            self.audience.note_work(connection.member, *outcome.work)
+            self.pages.note_work(connection.member, *outcome.work)
             if connection.member.player_id is not None:
-                self.builders.setdefault(connection.member.player_id, self.session.running.peak)
+                self.builders.setdefault(connection.member.id, self.session.running.peak)
         if self.session.city is not city:
             for member in self.members.values():
                 self.score(member, city)
             self.builders.clear()
         self.reply(connection, message, outcome)
         if outcome.shuts_down:
-            self.see_off(connection)
+            self.disconnect(connection, CloseCode.GOODBYE)
 
-    def word_notice(self, code: str, message: str) -> Frames:
-        return frame(protocol.notice(message).encode())
+    def format_notice(self, connection: Connection, notice: Notice) -> Frames:
+        return frame(protocol.notice(notice.message).encode())
+
+    def format_error(self, connection: Connection, error: RefusalError) -> Frames | None:
+        line = protocol.unasked(protocol.error(protocol.NOT_TEXT.flaw))
+        return None if connection.client.is_page else frame(line.encode())
 
     def answer(self, connection: Connection, request: Request) -> Outcome:
         command = COMMANDS.get(request.method)
         # On a large map such a command counts as the many that it would take on the smallest.
         weight = (self.session.side / SMALLEST_SIDE) ** 2
-        if command and command.heavy and not self.allowances[connection].take(self.now(), weight):
+        if command and command.heavy and not self.buckets[connection].take(self.now(), weight):
             return Outcome(protocol.error("too many requests for a map this large: slow down"))
         return self.session.answer(request, self.role_of(connection))
 
@@ -122,7 +131,7 @@ class CityRoom(Room[Request]):
         return Role.OWNER if self.is_owner(connection.member.player_id) else Role.BUILDER
 
     def reply(self, connection: Connection, request: Request, outcome: Outcome) -> None:
-        if connection.visitor.is_page:
+        if connection.client.is_page:
             # A page reads only JSON, and also wants to know when a silent command is done.
             reply = {"type": "reply", "uuid": request.uuid, "text": outcome.reply or ""}
             self.send(connection, json_frame(reply))
@@ -137,16 +146,18 @@ class CityRoom(Room[Request]):
     def tick(self) -> None:
         self.session.tick()
         self.has_progress = True
-        self.audience.publish()
-        if plain := [each for each in self.connections if not each.visitor.is_page]:
+        self.pages.publish()
+        if plain := [each for each in self.connections if not each.client.is_page]:
             self.broadcast(frame(self.session.tick_line().encode()), plain)
 
     def save_progress(self) -> None:
         if self.has_progress:
-            self.save_behind()
+            self.save_in_background()
 
     def score(self, member: Member, city: City | None) -> None:
-        player_id = member.player_id
-        if city and player_id in self.builders and city.peak > self.builders[player_id]:
-            self.builders[player_id] = city.peak
+        if city and city.peak > self.builders.get(member.id, city.peak):
+            # One score for a player, however many tabs they build in.
+            for each in (member, *self.members.values()):
+                if each.player_id == member.player_id and each.id in self.builders:
+                    self.builders[each.id] = city.peak
             self.save_score(member, city.peak)

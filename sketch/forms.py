@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy as _
 from rooms.forms import RoomForm
 from rooms.relay.library.options import HOST_ONLY
 
-MOST_PLAYERS = 16
+MAX_PLAYERS = 16
 
 
 class SketchForm(RoomForm):
     limit = forms.IntegerField(
-        label=_("Most players"), min_value=2, max_value=MOST_PLAYERS, initial=8
+        label=_("Most players"), min_value=2, max_value=MAX_PLAYERS, initial=8
     )
 
     def options(self) -> dict[str, Any]:

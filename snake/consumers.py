@@ -1,6 +1,6 @@
-from rooms.runtime.closing import Close
 from rooms.runtime.frames import Frames
 from rooms.runtime.room_consumer import RoomConsumer
+from rooms.transport.close_codes import CloseCode
 from snake import protocol
 from snake.protocol import Message
 
@@ -9,13 +9,10 @@ class SnakeConsumer(RoomConsumer[Message]):
     kind = "snake"
     refuses_handshake_when_full = True
     # The bot stops for good on code 1000, and reconnects on any other.
-    normal_closes = frozenset({Close.ROOM_ENDED, Close.BANNED})
+    normal_closes = frozenset({CloseCode.ROOM_ENDED, CloseCode.BANNED})
 
-    def most_bytes(self) -> int:
-        return protocol.MOST_PAGE_BYTES if self.is_page else protocol.MOST_BYTES
+    def max_bytes(self) -> int:
+        return protocol.MAX_PAGE_BYTES if self.is_page else protocol.MAX_BYTES
 
-    def decode(self, data: bytes) -> Message | None:
-        return protocol.read_page_message(data) if self.is_page else protocol.read_command(data)
-
-    def explain(self, code: Close, message: str) -> Frames:
+    def format_close(self, code: CloseCode, message: str) -> Frames:
         return protocol.player("error", message)

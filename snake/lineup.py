@@ -61,7 +61,7 @@ class Lineup:
             return  # Dropped. Resuming starts a new countdown.
         room.send(connection, player("notice", protocol.START))
         snake_id = contestant.snake_id = room.board.spawn(
-            safely=not room.record.made_by_api, appetite=contestant.appetite
+            safely=not room.config.made_by_api, appetite=contestant.appetite
         )
         if snake_id is None:
             room.send(connection, player("error", protocol.NO_ROOM))

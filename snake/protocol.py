@@ -9,9 +9,9 @@ from msgspec import Struct
 from rooms.runtime.frames import Frames, frame, joined
 from snake.rules import Direction, Dot, Event
 
-MOST_BYTES = 128
+MAX_BYTES = 128
 # Our page's chat lines may be in a script of four bytes a character.
-MOST_PAGE_BYTES = 512
+MAX_PAGE_BYTES = 512
 
 WELCOME = "welcome to snake-server!"
 JOINED = "user joined your game group"

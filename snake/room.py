@@ -2,11 +2,10 @@
 
 from random import Random
 
-from django.utils.translation import gettext as _
-
-from rooms.refusals import RefusalError
-from rooms.runtime.buckets import Bucket
+from rooms.envelope import Notice
+from rooms.exceptions import RefusalError
 from rooms.runtime.frames import Frames, joined
+from rooms.runtime.hooks import ChatLimit
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
@@ -14,20 +13,20 @@ from snake import protocol
 from snake.computers import Computers
 from snake.lineup import Contestant, Lineup
 from snake.options import Options
-from snake.protocol import Beat, Message, Standing, Step, Turn, player
+from snake.protocol import Beat, Command, Message, Standing, Step, Turn, player
 from snake.rounds import Rounds
 from snake.rules import Board, Computer, Piece
 from snake.steering import Steering
 
-CHAT_BURST = 3
-CHAT_SECONDS = 2
 RANKING_SECONDS = 0.4
 RATE_SECONDS = 30
 
 
 class SnakeRoom(Room[Message]):
+    chat_limit = ChatLimit(burst=3, seconds=2)
+
     def load(self, state: str) -> None:
-        self.options = options = Options.read(self.record.options)
+        self.options = options = Options.read(self.config.options)
         self.step_seconds = options.step_ms / 1000
         self.rng = Random(options.seed)
         self.board = Board(options.width, options.height, options.walls, self.rng)
@@ -37,7 +36,6 @@ class SnakeRoom(Room[Message]):
         self.computers = Computers(self)
         self.rounds = Rounds(self)
         self.pages: dict[Connection, None] = {}
-        self.chat_allowances: dict[str, Bucket] = {}
         self.ticker: Timer | None = None
         self.stepped_at = 0.0
         self.ranking: list[Standing] = []
@@ -48,11 +46,10 @@ class SnakeRoom(Room[Message]):
         self.every(RATE_SECONDS, self.measure_rate)
 
     def on_join(self, member: Member) -> None:
-        self.chat_allowances[member.id] = Bucket(CHAT_BURST, 1 / CHAT_SECONDS, self.now())
         self.lineup.add(Contestant(member))
         self.steering.add(member)
         self.on_resume(member)
-        self.announce(protocol.broadcast(protocol.JOINED, joined=member.name))
+        self.announce(protocol.broadcast(protocol.JOINED))
 
     def on_resume(self, member: Member) -> None:
         assert member.connection
@@ -70,7 +67,7 @@ class SnakeRoom(Room[Message]):
             player("size", size),
             player("objects", self.board.pieces()),
         ]
-        if connection.visitor.is_page:
+        if connection.client.is_page:
             self.pages[connection] = None
             picture += [
                 player("ranking", self.lineup.standings()),
@@ -86,16 +83,23 @@ class SnakeRoom(Room[Message]):
             self.fit_to_attendance()
 
     def on_leave(self, member: Member) -> None:
-        del self.chat_allowances[member.id]
         self.steering.remove(member)
         self.lineup.remove(member.id)
-        self.announce(protocol.broadcast(protocol.LEFT, left=member.name))
+        self.announce(protocol.broadcast(protocol.LEFT))
         self.fit_to_attendance()
 
     def on_dispose(self) -> None:
         self.lineup.score_the_living()
 
+    def decode(self, connection: Connection, data: bytes) -> Message | None:
+        is_page = connection.client.is_page
+        return protocol.read_page_message(data) if is_page else protocol.read_command(data)
+
     def on_message(self, connection: Connection, message: Message) -> None:
+        sender = connection.member or connection.watcher
+        if sender and isinstance(message, Command) and message.type == "broadcast":
+            self.chat.post(sender, message.payload)
+            return
         if not (member := connection.member):
             return
         snake_id = self.lineup.contestants[member.id].snake_id
@@ -104,13 +108,21 @@ class SnakeRoom(Room[Message]):
         elif isinstance(message, Turn):
             if snake_id:
                 self.steering.turn(member, snake_id, message)
-        elif message.type == "broadcast":
-            self.chat(member, message.payload)
         elif snake_id:
             self.steering.command(connection, snake_id, message.payload)
 
-    def word_notice(self, code: str, message: str) -> Frames:
-        return protocol.broadcast(message) if code == "announcement" else player("notice", message)
+    def on_chat(self, member: Member, text: str) -> None:
+        self.announce(protocol.broadcast(text, name=member.name))
+
+    def format_notice(self, connection: Connection, notice: Notice) -> Frames:
+        is_for_all = notice.code == "announcement"
+        return (
+            protocol.broadcast(notice.message) if is_for_all else player("notice", notice.message)
+        )
+
+    def format_error(self, connection: Connection, error: RefusalError) -> Frames:
+        # The protocol ignores what it cannot read.
+        return joined([]) if error.code == "not_text" else player("error", error.message)
 
     # Play
 
@@ -128,7 +140,7 @@ class SnakeRoom(Room[Message]):
 
     def tick(self) -> None:
         self.stepped_at = self.now()
-        unattended = [] if self.record.made_by_api else self.steering.unattended()
+        unattended = [] if self.config.made_by_api else self.steering.unattended()
         if (foragers := self.computers.snake_ids) or unattended:
             computer = Computer(self.board, self.rng)
             for snake_id in foragers:
@@ -139,17 +151,6 @@ class SnakeRoom(Room[Message]):
         self.publish()
         if self.pages:
             self.broadcast(player("step", Step(self.board.steps, scores)), self.pages)
-
-    def chat(self, member: Member, text: str) -> None:
-        try:
-            if not self.chat_allowances[member.id].take(self.now()):
-                message = _("Chat takes one line every %(seconds)d seconds.")
-                raise RefusalError("too_fast", message % {"seconds": CHAT_SECONDS})
-            self.hear(member, text)
-        except RefusalError as refusal:
-            self.send(member.connection, player("error", refusal.message))
-        else:
-            self.announce(protocol.broadcast(text, name=member.name))
 
     # Output
 

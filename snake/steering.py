@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
-from rooms.runtime.buckets import Bucket
 from rooms.runtime.members import Connection, Member
+from rooms.transport.token_bucket import TokenBucket
 from snake import protocol
 from snake.protocol import Beat, Turn, player
 from snake.rules import DIRECTIONS, Direction, ReversalError
@@ -24,13 +24,13 @@ GUARD_SECONDS = 10
 GUARD_REGAINED = 0.1
 # A turn that comes this long after its step was meant for another situation. prediction.js agrees.
 STALE_SECONDS = 1
-MOST_STEPS_AHEAD = 10
+MAX_STEPS_AHEAD = 10
 
 
 @dataclass
 class Controls:
     member: Member
-    guard: Bucket
+    guard: TokenBucket
     heard_at: float = math.inf
     guarded_until: float = 0
 
@@ -41,8 +41,8 @@ class Steering:
         self._controls: dict[str, Controls] = {}
 
     def add(self, member: Member) -> None:
-        if member.connection and member.connection.visitor.is_page:
-            guard = Bucket(GUARD_SECONDS, GUARD_REGAINED, self._room.now())
+        if member.connection and member.connection.client.is_page:
+            guard = TokenBucket(GUARD_SECONDS, GUARD_REGAINED, self._room.now())
             self._controls[member.id] = Controls(member, guard)
 
     def remove(self, member: Member) -> None:
@@ -52,7 +52,7 @@ class Steering:
         room, direction = self._room, cast(Direction, word)
         if word not in DIRECTIONS:
             room.send(connection, player("error", protocol.UNKNOWN_DIRECTION))
-        elif connection.visitor.is_page:
+        elif connection.client.is_page:
             room.board.queue_turn(snake_id, direction)
         else:
             try:
@@ -63,7 +63,7 @@ class Steering:
     def turn(self, member: Member, snake_id: int, turn: Turn) -> None:
         room = self._room
         most_late = math.ceil(STALE_SECONDS / room.step_seconds)
-        if -most_late <= turn.step - room.board.steps <= MOST_STEPS_AHEAD:
+        if -most_late <= turn.step - room.board.steps <= MAX_STEPS_AHEAD:
             room.board.queue_turn(snake_id, turn.direction, turn.step)
             controls = self._controls[member.id]
             controls.heard_at, controls.guarded_until = room.now(), 0

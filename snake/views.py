@@ -10,21 +10,21 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.utils.encoding import escape_uri_path
 
 from rooms.addresses import is_own_origin, request_address
-from rooms.allowances import Rate
 from rooms.api import json_response
-from rooms.forms import MOST_SEATS
+from rooms.exceptions import RefusalError
+from rooms.forms import MAX_SEATS
 from rooms.games import LETTERS
 from rooms.lifecycle import CODE_LENGTH, built_in_game, end_rooms, open_room
 from rooms.models import Server
-from rooms.refusals import RefusalError
+from rooms.ratelimit import Rate
 from rooms.runtime.calls import ask, ask_running, share_in_use
 from snake.options import LARGEST_SIDE, SMALLEST_SIDE, Options
-from snake.protocol import MOST_BYTES, GameView
+from snake.protocol import MAX_BYTES, GameView
 from snake.room import SnakeRoom
 
 FALSE = {"0", "f", "F", "false", "False", "FALSE"}
 # Nothing but the number of room codes limits the number of games.
-MOST_GAMES = len(LETTERS) ** CODE_LENGTH
+MAX_GAMES = len(LETTERS) ** CODE_LENGTH
 OBJECTS_RATE = Rate("snake objects", burst=1, refill=10)
 
 
@@ -96,7 +96,7 @@ def create_game(request: HttpRequest) -> HttpResponse:
     server = Server(
         game=built_in_game("snake"),
         name=f"Classic {options.width} × {options.height}",
-        limit=min(limit, MOST_SEATS),
+        limit=min(limit, MAX_SEATS),
         options=options.stored(),
         made_by_api=True,
     )
@@ -123,7 +123,7 @@ def list_games(request: HttpRequest) -> HttpResponse:
         games.sort(key=smart_order)
     else:
         random.shuffle(games)
-    return json_response({"games": games[:most], "limit": MOST_GAMES, "count": len(games)})
+    return json_response({"games": games[:most], "limit": MAX_GAMES, "count": len(games)})
 
 
 def get_game(request: HttpRequest, game_id: str) -> HttpResponse:
@@ -161,7 +161,7 @@ def broadcast(request: HttpRequest, game_id: str) -> HttpResponse:
     foreign = origin and not is_own_origin(origin, request.get_host(), secure=request.is_secure())
     if foreign or not request.user.is_staff:
         raise error(403, "staff only")
-    if len(request.body) > MOST_BYTES:
+    if len(request.body) > MAX_BYTES:
         raise error(400, "bad request")
     server = find_game(game_id)
     if not describe([server])[0].count:

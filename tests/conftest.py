@@ -3,8 +3,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bench.services import Postgres, Redis
-from rooms.runtime.strain import strain
+from bench.harness.services import Postgres, Redis
+from rooms.cluster.load import load_monitor
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.nginx import Nginx
 from tests.support.people import Person
@@ -154,4 +154,4 @@ async def boss(site):
 @pytest.fixture
 def overload(monkeypatch):
     """Call it to have this process's worker count as overloaded until the test ends."""
-    return lambda: monkeypatch.setattr(type(strain), "is_high", True)
+    return lambda: monkeypatch.setattr(type(load_monitor), "is_overloaded", True)

@@ -3,10 +3,10 @@
 import math
 import re
 
-from bench.capacity import MOST
 from bench.compare.results import Measured, Results, Summary, judge, summarize
 from bench.compare.rows import ROWS, Target
-from bench.contenders import COMPARED, CONTENDERS, OURS
+from bench.harness.compared_servers import COMPARED, CONTENDERS, OURS
+from bench.loads.capacity import MOST
 
 BEGIN, END = "<!-- results: written by `bench compare --write` -->", "<!-- end of results -->"
 CHART = "performance.svg"

@@ -8,7 +8,7 @@ from statistics import median
 import msgspec
 
 from bench.compare.rows import Target
-from bench.figures import LOWER_BOUND, Figures, count_faults, held_back
+from bench.harness.figures import LOWER_BOUND, Figures, count_faults, held_back
 
 
 class Measured(msgspec.Struct):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bench.capacity import MOST
-from bench.contenders import COMPARED
+from bench.harness.compared_servers import COMPARED
+from bench.loads.capacity import MOST
 
 CPU = "server CPU a delivery, us"
 

@@ -10,12 +10,12 @@ from time import perf_counter
 
 from platformdirs import user_cache_path
 
-from bench.capacity import MOST
 from bench.compare import report
 from bench.compare.results import Measured, Results, summarize
 from bench.compare.rows import ROWS
 from bench.compare.setting import describe_setting
-from bench.figures import Figures
+from bench.harness.figures import Figures
+from bench.loads.capacity import MOST
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 

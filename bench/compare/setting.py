@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 import psutil
 
-from bench.contenders import PEERS, can_pin
+from bench.harness.compared_servers import PEERS, can_pin
 
 
 def output_of(*command: str) -> str:

@@ -13,7 +13,7 @@ import atheris
 import django
 
 from bench.fuzz.mutation import mutate
-from bench.servers import gamesite_environment
+from bench.harness.servers import gamesite_environment
 
 PRODUCT = ["rooms", "snake", "buzzar", "simplecity", "nightwatch"]
 SEEDS = 40

@@ -6,14 +6,14 @@ from random import Random
 
 import msgspec
 
-from bench import moves
 from bench.fuzz.plays import Actor, Play
-from nightwatch import catalogue, protocol
+from bench.harness import moves
+from bench.harness.stage import client
+from nightwatch import catalogue
 from nightwatch.files.levels import read_level
 from nightwatch.files.reading import FileError
 from nightwatch.files.resources import read_resources
 from nightwatch.options import Booking, Options
-from rooms.runtime.members import Visitor
 
 # The thief's cues are even, and D lets the countdown pass.
 OPENING = [
@@ -32,9 +32,14 @@ def move(rng: Random) -> bytes:
 
 def table(*, relayed: bool) -> Play:
     """Two who have come from the queue: plain clients if it is relayed, and pages if not."""
-    bookings = [Booking("Thief", "1", 1), Booking("Guard", "2", 2)]
-    visitors = [Visitor("", not relayed, each.seat, each.player_id) for each in bookings]
-    actors = [Actor(visitor, protocol.read, move) for visitor in visitors]
+    bookings = [Booking("Thief", "1"), Booking("Guard", "2")]
+    clients = [
+        client(
+            "" if relayed else each.seat, seat_id=each.seat, is_page=not relayed, player_id=number
+        )
+        for number, each in enumerate(bookings, 1)
+    ]
+    actors = [Actor(each, move) for each in clients]
     options = Options(relayed=relayed, bookings=bookings).stored()
     return Play("nightwatch", actors, options, opening=OPENING)
 

@@ -23,16 +23,16 @@ def mutate(
     example: Callable[[Random], bytes],
     mutate_bytes: Callable[[bytes, int], bytes],
     data: bytes,
-    most_bytes: int,
+    max_bytes: int,
     seed: int,
 ) -> bytes:
     rng = Random(seed)
     way = rng.random()
     if way < 0.5 and (found := VALUE.search(data, rng.randrange(len(data) + 1))):
         value = rng.choice(EDGES if rng.random() < 0.7 else VALUE.findall(data))
-        return (data[: found.start()] + value + data[found.end() :])[:most_bytes]
+        return (data[: found.start()] + value + data[found.end() :])[:max_bytes]
     if way < 0.7:
         lines, at = data.split(b"\n"), rng.randrange(data.count(b"\n") + 1)
         lines[at : at + rng.randrange(2)] = [rng.choice(example(rng).split(b"\n"))]
-        return b"\n".join(lines)[:most_bytes]
-    return mutate_bytes(data, most_bytes)
+        return b"\n".join(lines)[:max_bytes]
+    return mutate_bytes(data, max_bytes)

@@ -9,25 +9,27 @@ import json
 import logging
 import math
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from rooms.refusals import RefusalError
-from rooms.runtime.closing import Close
-from rooms.runtime.frames import Frames, payloads
-from rooms.runtime.members import Connection, Parting, Visitor
-from tests.support import stage as stages
+from msgspec.structs import replace
 
-MOST_LINES = 40
+from bench.harness.stage import Stage
+from rooms.messages import Params
+from rooms.models import Seat
+from rooms.runtime.members import Client, Connection
+from rooms.transport.close_codes import CloseCode, DisconnectReason
+from rooms.transport.framing import Frames, payloads
+
+MAX_LINES = 40
 CUES = b"0123456789:;<=>?@ABCDEFGHIJKLMNO"
 STAYING_CUES = b"0123456789:;<=>?"
-PRELUDES = (0.6, 3.1, Parting.DROPPED, Parting.LEFT, 0, 0, 0.1, 0.1)
+PRELUDES = (0.6, 3.1, DisconnectReason.DROPPED, DisconnectReason.LEFT, 0, 0, 0.1, 0.1)
 
 
 class Failures(logging.Handler):
-    """A room's keeper logs what a game raises, and carries on."""
+    """A room's runner logs what a game raises, and carries on."""
 
     def __init__(self) -> None:
         super().__init__(logging.ERROR)
@@ -40,12 +42,11 @@ class Failures(logging.Handler):
 
 @dataclass
 class Actor:
-    visitor: Visitor
-    decode: Callable[[bytes], object]
+    client: Client
     move: Callable[[Random], bytes]
     reads_json: bool = True
-    # Its consumer passes nothing longer to `decode`.
-    most_bytes: float = math.inf
+    # Its consumer passes nothing longer to its room.
+    max_bytes: float = math.inf
 
 
 def not_json(constant: str) -> None:
@@ -53,17 +54,17 @@ def not_json(constant: str) -> None:
 
 
 class Socket:
-    def __init__(self, actor: Actor, keeper: Any) -> None:
+    def __init__(self, actor: Actor, runner: Any) -> None:
         self.actor, self.is_open = actor, True
-        self.connection = Connection(actor.visitor, self.write, self.shut)
-        keeper.attach(self.connection)
+        self.connection = Connection(replace(actor.client), self.write, self.close)
+        runner.attach(self.connection)
 
     def write(self, frames: Frames) -> None:
         for text in map(bytes.decode, payloads(frames)):
             if self.actor.reads_json:
                 json.loads(text, parse_int=str, parse_constant=not_json)
 
-    def shut(self, code: Close, message: str) -> None:
+    def close(self, code: CloseCode, params: Params) -> None:
         self.is_open = False
 
 
@@ -75,8 +76,7 @@ class Play:
     state: str = ""
     # Lines that most examples start with, to get past what chance seldom would.
     opening: Sequence[bytes] = ()
-    # Reads what the room has saved. By default a new room does.
-    reload: Callable[[str], object] | None = None
+    seats: Sequence[Seat] = ()
 
     def example(self, rng: Random) -> bytes:
         cues = rng.choices(rng.choice([CUES, STAYING_CUES]), k=rng.randrange(1, 20))
@@ -95,37 +95,35 @@ class Play:
         if failures.errors:
             raise failures.errors[0]
 
-    def open_stage(self, state: str) -> Any:
-        stage = stages.Stage(self.kind, state, options=self.options, owner_id=1)  # type: ignore[no-untyped-call]
+    def open_stage(self, state: str, seats: Sequence[Seat]) -> Stage:
+        stage = Stage(self.kind, state, seats, options=self.options, owner_id=1)
         getattr(stage.room, "rng", Random()).seed(1)
         return stage
 
     async def perform(self, script: bytes) -> None:
-        stage = self.open_stage(self.state)
-        sockets = [Socket(actor, stage.keeper) for actor in self.actors]
+        stage = self.open_stage(self.state, self.seats)
+        sockets = [Socket(actor, stage.runner) for actor in self.actors]
         # The socket layer lets only UTF-8 through.
         lines = script.decode(errors="ignore").encode().split(b"\n")
-        for line in [line for line in lines if line and line[0] < 128][:MOST_LINES]:
+        for line in [line for line in lines if line and line[0] < 128][:MAX_LINES]:
             who, prelude = line[0] % 4 % len(sockets), PRELUDES[line[0] // 4 % len(PRELUDES)]
-            if not isinstance(prelude, Parting):
+            if not isinstance(prelude, DisconnectReason):
                 stage.clock.advance(prelude)
-            if isinstance(prelude, Parting) or not sockets[who].is_open:
-                parting = prelude if isinstance(prelude, Parting) else Parting.SENT_AWAY
-                stage.keeper.detach(sockets[who].connection, parting)
-                if stage.keeper.leaving:
+            if isinstance(prelude, DisconnectReason) or not sockets[who].is_open:
+                reason = (
+                    prelude if isinstance(prelude, DisconnectReason) else DisconnectReason.SERVER
+                )
+                stage.runner.detach(sockets[who].connection, reason)
+                if stage.runner.stopping:
                     break
-                sockets[who] = Socket(self.actors[who], stage.keeper)
-            actor, text = self.actors[who], line[1:]
-            with suppress(RefusalError):
-                if len(text) <= actor.most_bytes and (message := actor.decode(text)) is not None:
-                    stage.keeper.deliver(sockets[who].connection, message)
+                sockets[who] = Socket(self.actors[who], stage.runner)
+            if len(line[1:]) <= self.actors[who].max_bytes:
+                stage.runner.deliver(sockets[who].connection, line[1:])
             await commit_all(stage)
-        saved = stage.room.dump()
-        await strike(stage)
-        if self.reload:
-            self.reload(saved)
-        elif saved:
-            await strike(self.open_stage(saved))
+        state, seats = stage.saved()
+        await stop(stage)
+        if state:
+            await stop(self.open_stage(state, seats))
 
 
 async def commit_all(stage: Any) -> None:
@@ -136,9 +134,9 @@ async def commit_all(stage: Any) -> None:
         await asyncio.sleep(0)
 
 
-async def strike(stage: Any) -> None:
-    stage.keeper.stop(Close.COME_BACK)
-    while not stage.keeper.leaving.done():
+async def stop(stage: Any) -> None:
+    stage.runner.stop(CloseCode.COME_BACK, {})
+    while not stage.runner.stopping.done():
         await commit_all(stage)
     if stage.clock.alarms:
         raise AssertionError("A timer outlived its room.")

@@ -9,11 +9,11 @@ from websockets.frames import Frame, Opcode
 from websockets.streams import StreamReader
 
 from rooms import jsontext
-from rooms.refusals import RefusalError
+from rooms.exceptions import RefusalError
 from rooms.relay import protocol, rules
-from rooms.runtime.frames import split_texts
+from rooms.transport.framing import split_texts
 
-MOST_FRAME_BYTES = 300
+MAX_FRAME_BYTES = 300
 
 
 def expect(found: object, wanted: object) -> None:
@@ -65,13 +65,13 @@ class Frames:
         return b"".join(frame.serialize(mask=True) for frame in frames)
 
     def check(self, data: bytes) -> None:
-        texts, rest = split_texts(data, MOST_FRAME_BYTES)
+        texts, rest = split_texts(data, MAX_FRAME_BYTES)
         stream = StreamReader()
         stream.feed_data(data)
         stream.feed_eof()
         for text in texts:
             try:
-                next(Frame.parse(stream.read_exact, mask=True, max_size=MOST_FRAME_BYTES))
+                next(Frame.parse(stream.read_exact, mask=True, max_size=MAX_FRAME_BYTES))
             except StopIteration as done:
                 expect(done.value, Frame(Opcode.TEXT, text))
         expect(rest, stream.buffer)

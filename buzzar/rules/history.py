@@ -1,4 +1,4 @@
-"""What a quiz leaves behind. Each record holds the names as they were."""
+"""What a quiz leaves behind. It refers to participants by their seats' ids."""
 
 from typing import Literal
 
@@ -11,7 +11,6 @@ Reason = Literal["points", "right", "wrong", "undo"]
 
 class Change(Struct):
     user_id: str
-    alias: str
     amount: int
     # The mark that this change replaced, for an undo to put back.
     former_mark: Mark | None = None
@@ -44,17 +43,11 @@ class Entry(Struct):
         )
 
 
-class PlayedRound(Struct):
-    round: Round
-    aliases: dict[str, str]
-
-
 class Standing(Struct):
-    """A participant's or a team's. Equal points share a rank."""
+    """A participant's, or a team's, whose id is its name. Equal points share a rank."""
 
     rank: int
     id: str
-    name: str
     points: int
     team: str = ""
 
@@ -65,7 +58,7 @@ class Result(Struct):
     teams: list[Standing]
 
 
-Past = Entry | PlayedRound | Result
+Past = Entry | Round | Result
 
 
 def in_force(entries: list[Entry]) -> list[Entry]:

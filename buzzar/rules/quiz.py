@@ -1,6 +1,6 @@
 """A quiz as it stands, and all that a host can do to it."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from math import inf
 from random import Random
 from typing import Literal
@@ -12,7 +12,6 @@ from buzzar.rules.history import (
     Change,
     Entry,
     Past,
-    PlayedRound,
     Reason,
     Result,
     Standing,
@@ -28,7 +27,6 @@ UNDO_DEPTH = 100
 
 class Participant(Struct):
     id: str
-    alias: str
     points: int = 0
     tags: list[str] = []
     team: str = ""
@@ -40,6 +38,8 @@ class Participant(Struct):
 
 class Quiz(Struct):
     participants: dict[str, Participant] = {}
+    # Those who are banned. They keep their points, in case the ban ends.
+    suspended: dict[str, Participant] = {}
     round: Round = field(default_factory=Round)
     teams: list[str] = []
     finished: bool = False
@@ -47,35 +47,42 @@ class Quiz(Struct):
     slide: Slide = "join"
     last_entry: int = 0
 
+    @property
+    def everybody(self) -> ChainMap[str, Participant]:
+        return ChainMap(self.suspended, self.participants)
+
     def participant(self, user_id: str) -> Participant:
         if user_id not in self.participants:
             raise RuleError("unknown_user")
         return self.participants[user_id]
 
-    def add(self, user_id: str, alias: str) -> None:
-        self.participants[user_id] = Participant(user_id, alias, came_late=self.finished)
+    def add(self, user_id: str) -> None:
+        self.participants[user_id] = Participant(user_id, came_late=self.finished)
 
     def check_running(self) -> None:
         if self.finished:
             raise RuleError("finished")
 
     def remove(self, user_id: str) -> None:
-        del self.participants[user_id]
-        self.round.forget(user_id)
+        self.set_suspended(user_id, True)
+        del self.suspended[user_id]
 
-    def played_round(self) -> PlayedRound:
-        took_part = [*(buzz.user_id for buzz in self.round.buzzes), *self.round.answers]
-        return PlayedRound(self.round, {each: self.participants[each].alias for each in took_part})
+    def set_suspended(self, user_id: str, suspended: bool) -> None:
+        if suspended and user_id in self.participants:
+            self.suspended[user_id] = self.participants.pop(user_id)
+            self.round.forget(user_id)
+        elif not suspended and user_id in self.suspended:
+            self.participants[user_id] = self.suspended.pop(user_id)
 
     def result(self) -> Result:
-        everybody = [each for each in self.participants.values() if not each.came_late]
+        ranked_players = [each for each in self.participants.values() if not each.came_late]
         totals: Counter[str] = Counter()
-        for participant in everybody:
+        for participant in ranked_players:
             totals[participant.team] += participant.points
         return Result(
             self.round.match,
-            ranked([Standing(0, p.id, p.alias, p.points, p.team) for p in everybody]),
-            ranked([Standing(0, team, team, totals[team]) for team in self.teams]),
+            ranked([Standing(0, p.id, p.points, p.team) for p in ranked_players]),
+            ranked([Standing(0, team, totals[team]) for team in self.teams]),
         )
 
     def set_teams(self, names: list[str]) -> None:
@@ -87,7 +94,7 @@ class Quiz(Struct):
         if has_players and new and len(new) != len(gone):
             raise RuleError("unclear_teams")
         renamed = dict(zip(gone, new, strict=False))
-        for participant in self.participants.values():
+        for participant in self.everybody.values():
             if participant.team in gone:
                 participant.team = renamed.get(participant.team, "")
         self.teams = names
@@ -171,7 +178,7 @@ class Quizmaster:
         if not self.quiz.finished:
             raise RuleError("not_finished")
         self.quiz.finished = False
-        for participant in self.quiz.participants.values():
+        for participant in self.quiz.everybody.values():
             participant.came_late = False
 
     def rematch(self) -> None:
@@ -179,21 +186,20 @@ class Quizmaster:
         old = self.quiz.round
         self._replace_round(Round(old.serial + 1, old.match + 1, type=old.type))
         self.quiz.slide, self.ledger = "join", []
-        for participant in self.quiz.participants.values():
+        for participant in self.quiz.everybody.values():
             participant.points = 0
 
     def _replace_round(self, new: Round) -> None:
         if self.quiz.round.was_played:
             self.quiz.round.settle(inf)
-            self._past.append(self.quiz.played_round())
+            self._past.append(self.quiz.round)
         self.quiz.round = new
 
     # Points
 
     def award(self, user_id: str, amount: int, now: float) -> None:
         self.quiz.check_running()
-        alias = self.quiz.participant(user_id).alias
-        self._enter("points", [Change(user_id, alias, amount)], now)
+        self._enter("points", [Change(self.quiz.participant(user_id).id, amount)], now)
 
     def mark(self, user_id: str, mark: Mark, now: float) -> None:
         """A new mark replaces an earlier one, and its points. A right buzz closes the round."""
@@ -204,7 +210,7 @@ class Quizmaster:
             if former != mark:
                 current.marks[each] = mark
                 amount = mark.points - (former.points if former else 0)
-                changes.append(Change(each, self.quiz.participants[each].alias, amount, former))
+                changes.append(Change(each, amount, former))
         if changes:
             self._enter("right" if mark.right else "wrong", changes, now)
         if mark.right:
@@ -219,13 +225,13 @@ class Quizmaster:
             raise RuleError("nothing_to_undo")
         if any(later.number > entry.number and later.overrides(entry) for later in standing):
             raise RuleError("marked_again")
-        present = [change for change in entry.changes if change.user_id in self.quiz.participants]
+        present = [change for change in entry.changes if change.user_id in self.quiz.everybody]
         if entry.is_mark and entry.round_serial == self.quiz.round.serial:
             for change in present:
-                del self.quiz.round.marks[change.user_id]
-                if change.former_mark:
+                self.quiz.round.marks.pop(change.user_id, None)
+                if change.former_mark and change.user_id in self.quiz.round.took_part:
                     self.quiz.round.marks[change.user_id] = change.former_mark
-        reverse = [Change(change.user_id, change.alias, -change.amount) for change in present]
+        reverse = [Change(change.user_id, -change.amount) for change in present]
         self._enter("undo", reverse, now, entry.number)
 
     def _enter(
@@ -233,7 +239,7 @@ class Quizmaster:
     ) -> None:
         quiz, current = self.quiz, self.quiz.round
         for change in changes:
-            quiz.participants[change.user_id].points += change.amount
+            quiz.everybody[change.user_id].points += change.amount
         quiz.last_entry += 1
         where = (current.match, current.serial, current.number)
         entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)

@@ -12,7 +12,7 @@ from buzzar.rules.errors import RuleError
 
 QuestionType = Literal["Buzz", "Question"]
 
-MOST_CREDIT = 0.150
+MAX_CREDIT = 0.150
 # Two buzzes are too close to call within this, plus a share of the larger credit.
 CLOSE_CALL = 0.020
 CREDIT_DOUBT = 0.25
@@ -22,7 +22,7 @@ WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
 
 def credit_for(round_trip: float) -> float:
     """How long a buzz is taken to have travelled."""
-    return min(round_trip / 2, MOST_CREDIT)
+    return min(round_trip / 2, MAX_CREDIT)
 
 
 @lru_cache(4096)
@@ -80,6 +80,10 @@ class Round(Struct):
     @property
     def places(self) -> list[Buzz]:
         return self.buzzes[: self.placed]
+
+    @property
+    def took_part(self) -> list[str]:
+        return [*(buzz.user_id for buzz in self.buzzes), *self.answers]
 
     @property
     def first_waiting(self) -> Buzz | None:

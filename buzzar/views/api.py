@@ -3,22 +3,23 @@
 from typing import Literal
 
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 
-from buzzar import door, finding, texts
+from buzzar import queries, storage, validators
 from buzzar.export import Export, Table, as_csv
-from buzzar.keys import Keyring, digest, new_key
 from buzzar.room import BuzzarRoom
-from buzzar.storage import State
 from rooms import jsontext
 from rooms.addresses import request_address
 from rooms.api import json_response
+from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Server
-from rooms.refusals import RefusalError
 from rooms.runtime.calls import ask
-from rooms.runtime.members import Visitor
+from rooms.runtime.claims import claim_seat
+from rooms.runtime.members import Client
+from rooms.seats import hash_key, new_key
 
 BAD_REQUEST = "bad_request"
 
@@ -43,45 +44,47 @@ class Exporting(Struct, rename="camel"):
 
 
 def refuse(refusal: RefusalError) -> HttpResponse:
-    return json_response({"code": refusal.code, "message": refusal.message}, refusal.status)
+    # In this protocol 409 means that an alias is taken.
+    status = 403 if refusal.code == "room_full" else refusal.status
+    return json_response({"code": refusal.code, "message": refusal.message}, status)
 
 
 def create_game(request: HttpRequest) -> HttpResponse:
-    wish = jsontext.decode(request.body or b"{}", NewGame, BAD_REQUEST)
+    body = jsontext.decode(request.body or b"{}", NewGame, BAD_REQUEST)
     key = new_key()
     server = Server(
         game=built_in_game("buzzar"),
-        name=texts.accept_title(wish.title or ""),
-        description=texts.accept_description(wish.description or ""),
+        name=validators.validate_title(body.title or ""),
+        description=validators.validate_description(body.description or ""),
         limit=settings.QUIZ_PARTICIPANTS,
-        visibility=Server.Visibility.PUBLIC if wish.listed else Server.Visibility.UNLISTED,
+        visibility=Server.Visibility.PUBLIC if body.listed else Server.Visibility.UNLISTED,
         made_by_api=True,
-        options={"target_words": texts.accept_target_words(wish.target_words or [])},
-        state=State(keyring=Keyring([digest(key)])).text(),
+        options={"target_words": validators.validate_target_words(body.target_words or [])},
     )
-    open_room(server, request_address(request))
+    with transaction.atomic():
+        open_room(server, request_address(request))
+        storage.write_host_key(server.pk, hash_key(key))
     return json_response({"gameCode": server.code, "adminKey": key})
 
 
 def join_game(request: HttpRequest) -> HttpResponse:
-    wish = jsontext.decode(request.body, Joining, BAD_REQUEST)
+    body = jsontext.decode(request.body, Joining, BAD_REQUEST)
     address = request_address(request)
-    server = finding.open_quiz(wish.game_code, address, Player())
-    return take_seat(server, Visitor(address, name=wish.alias))
+    server = queries.open_quiz(body.game_code, address, Player())
+    return take_seat(server, None, Client(address, name=validators.validate_alias(body.alias)))
 
 
-def take_seat(server: Server, visitor: Visitor) -> HttpResponse:
+def take_seat(server: Server, player: Player | None, client: Client) -> HttpResponse:
     """Every participant comes this way, from our page or from a plain client."""
-    key = new_key()
-    user_id = ask(server, door.join, visitor, digest(key), locked=server.locked)
+    user_id, key = claim_seat(server, player, client, BuzzarRoom.join)
     return json_response({"userId": user_id, "userKey": key})
 
 
 def export(request: HttpRequest) -> HttpResponse:
-    wish = jsontext.decode(request.body, Exporting, BAD_REQUEST)
-    server = finding.hosted_quiz(wish.game_code, wish.admin_key, request_address(request))
-    rows = getattr(Export(server.pk, ask(server, BuzzarRoom.dump)), wish.table)()
-    disposition = {"Content-Disposition": f'attachment; filename="quiz-{wish.table}.csv"'}
+    body = jsontext.decode(request.body, Exporting, BAD_REQUEST)
+    server = queries.hosted_quiz(body.game_code, body.admin_key, request_address(request))
+    rows = getattr(Export(server.pk, ask(server, BuzzarRoom.dump)), body.table)()
+    disposition = {"Content-Disposition": f'attachment; filename="quiz-{body.table}.csv"'}
     return HttpResponse(
-        as_csv(rows, wish.delimiter), "text/csv; charset=utf-8", headers=disposition
+        as_csv(rows, body.delimiter), "text/csv; charset=utf-8", headers=disposition
     )

@@ -11,21 +11,22 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from buzzar import door, finding
-from buzzar.keys import digest, new_key
-from buzzar.refusals import refusal
+from buzzar import queries
+from buzzar.room import BuzzarRoom
+from buzzar.validators import validate_alias
 from buzzar.views.api import take_seat
-from rooms import refusals
+from rooms.access import is_owner, needs_password
 from rooms.addresses import request_address
-from rooms.admissions import is_owner
 from rooms.api import json_response
+from rooms.exceptions import RefusalError
 from rooms.games import LETTERS
 from rooms.links import site_url
 from rooms.models import Server
 from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
-from rooms.runtime.members import Visitor
-from rooms.views.room import ask_for_password, needs_password, qr_code, room_context, visible_room
+from rooms.runtime.members import Client
+from rooms.seats import hash_key, new_key
+from rooms.views.room import ask_for_password, qr_code, room_context, visible_room
 
 MOVE_CODE_LENGTH = 6
 
@@ -33,19 +34,19 @@ MOVE_CODE_LENGTH = 6
 def visible_quiz(request: HttpRequest, server_id: int) -> Server:
     server = visible_room(server_id, current_player(request))
     if server.game.kind != "buzzar":
-        raise refusals.not_found()
+        raise RefusalError("not_found")
     return server
 
 
 def hosted_quiz(request: HttpRequest, server_id: int) -> Server:
     code, key = visible_quiz(request, server_id).code, request.POST.get("adminKey", "")
-    return finding.hosted_quiz(code, key, request_address(request))
+    return queries.hosted_quiz(code, key, request_address(request))
 
 
 @never_cache
 def page(request: HttpRequest, server_id: int, template: str) -> HttpResponse:
     server = visible_quiz(request, server_id)
-    if needs_password(server, current_player(request)):
+    if needs_password(current_player(request), server):
         response = ask_for_password(request, server)
         return redirect(request.path) if response.status_code == 302 else response
     return render(request, template, room_context(request, server))
@@ -55,14 +56,13 @@ def page(request: HttpRequest, server_id: int, template: str) -> HttpResponse:
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     """Without an alias, only a new key to the seat that the player has, if they have one."""
     server, player = visible_quiz(request, server_id), current_player(request)
-    if needs_password(server, player):
-        raise refusals.not_found()
+    if needs_password(player, server):
+        raise RefusalError("not_found")
     alias = request.POST.get("alias")
-    if alias is None and not (player.pk and ask(server, door.is_seated, player.pk)):
+    if alias is None and not server.seats.filter(player=player.pk or 0, held=True, removed=False):
         return HttpResponse(status=204)
-    player_id = saved_player(request).pk
-    visitor = Visitor(request_address(request), True, player_id=player_id, name=alias or "")
-    return take_seat(server, visitor)
+    client = Client(request_address(request), name="" if alias is None else validate_alias(alias))
+    return take_seat(server, saved_player(request), client)
 
 
 @require_POST
@@ -70,9 +70,9 @@ def host_key(request: HttpRequest, server_id: int) -> HttpResponse:
     """The room's creator can always have a new key, and can end all the others."""
     server = visible_quiz(request, server_id)
     if not is_owner(current_player(request), server):
-        raise refusal("wrong_key")
+        raise RefusalError("wrong_key")
     key = new_key()
-    ask(server, door.add_host_key, digest(key), alone=request.POST.get("alone") == "true")
+    ask(server, BuzzarRoom.add_host_key, hash_key(key), request.POST.get("alone") == "true")
     return json_response({"adminKey": key})
 
 
@@ -91,11 +91,11 @@ def projector_link(request: HttpRequest, server_id: int) -> HttpResponse:
 def move_code(request: HttpRequest, server_id: int) -> HttpResponse:
     server = hosted_quiz(request, server_id)
     code = "".join(secrets.choice(LETTERS) for _place in range(MOVE_CODE_LENGTH))
-    ask(server, door.offer_move, request.POST.get("userId", ""), digest(code))
+    ask(server, BuzzarRoom.offer_move, request.POST.get("userId", ""), hash_key(code))
     whole = f"{server.code}-{code}"
     return json_response({"code": whole, **link_to(request, "move", whole)})
 
 
-def link_to(request: HttpRequest, entrance: str, secret: str) -> dict[str, str]:
-    link = f"{site_url(request)}{reverse(f'buzzar_enter_{entrance}')}#{secret}"
+def link_to(request: HttpRequest, purpose: str, secret: str) -> dict[str, str]:
+    link = f"{site_url(request)}{reverse(f'buzzar_enter_{purpose}')}#{secret}"
     return {"link": link, "qr": qr_code(link)}

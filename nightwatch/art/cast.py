@@ -193,7 +193,7 @@ def key(pen: Pen) -> None:
     pen.disc(19, 19, 5.5, "#5a3d05")
 
 
-def dossier(pen: Pen) -> None:
+def evidence(pen: Pen) -> None:
     pen.box(6, 11, 24, 12, "#b98633", 3)
     pen.box(6, 16, 52, 38, "#b98633", 3)
     pen.box(11, 18, 42, 10, "#ffffff")
@@ -210,4 +210,4 @@ def money(pen: Pen) -> None:
     pen.box(28, 13, 8, 42, "#fff6dc")
 
 
-TREASURES: list[Drawing] = [diamond, crown, vase, orchid, duck, trophy, key, dossier, money]
+TREASURES: list[Drawing] = [diamond, crown, vase, orchid, duck, trophy, key, evidence, money]

@@ -177,7 +177,7 @@ PRISON = Plan(
         "K": Thing("crate", WALL, on="y"),
         ",": Thing("laundry", COVER, on="."),
     },
-    items=["dossier", "key", "diamond", "money"],
+    items=["evidence", "key", "diamond", "money"],
     guards=[(20, 5, "E"), (8, 10, "W"), (21, 11, "E"), (18, 16, "W")],
     cameras=[(16, 6, "S")],
 )

@@ -26,14 +26,14 @@ from nightwatch.rules.ground import (
 )
 from nightwatch.rules.level import Level, Picture, Post
 
-MOST_SIDE = 64
-MOST_TILES = 20_000
+MAX_SIDE = 64
+MAX_TILES = 20_000
 LONGEST_NAME, LONGEST_DESCRIPTION = 40, 200
 # The fewest and the most of each kind of dynamic object. Whatever has no other part is an item.
 CAST = {"Thief": (1, 1), "Guard": (0, 6), "Camera": (0, 8), "Exit": (1, 8), "Item": (1, 8)}
 USUAL_GUARDS = 3
 
-Repeats = Annotated[int, Meta(ge=1, le=MOST_SIDE)]
+Repeats = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 Layer = Annotated[int, Meta(ge=0, le=99)]
 
 
@@ -140,13 +140,13 @@ def lay(value: Any, place: str, parent: Picture, names: dict[int, str], laid: li
     thing = convert(value, StaticObject, place)
     check_texture(thing.id, place, names)
     x, y = parent.tile[0] + thing.x, parent.tile[1] + thing.y
-    check_inside((x, y), place, MOST_SIDE)
-    check_inside((x + thing.columns - 1, y + thing.rows - 1), place, MOST_SIDE)
+    check_inside((x, y), place, MAX_SIDE)
+    check_inside((x + thing.columns - 1, y + thing.rows - 1), place, MAX_SIDE)
     layer, flags = parent.layer if thing.layer is None else thing.layer, thing.flags
     for tile in product(range(x, x + thing.columns), range(y, y + thing.rows)):
         laid.append(Laid(Picture(thing.id, (tile[0], tile[1]), layer), flags))
-    if len(laid) > MOST_TILES:
-        raise FileError(place, f"a level may draw at most {MOST_TILES:,} tiles.")
+    if len(laid) > MAX_TILES:
+        raise FileError(place, f"a level may draw at most {MAX_TILES:,} tiles.")
     for suffix, child in children_of(thing):
         lay(child, f"{place}.Children{suffix}", Picture(thing.id, (x, y), layer), names, laid)
 
@@ -171,7 +171,7 @@ def sort_cast(things: list[DynamicObject], names: dict[int, str]) -> dict[str, l
     for number, thing in enumerate(things):
         place = f"N_Level.Data.Dynamic[{number}]"
         check_texture(thing.id, place, names)
-        check_inside((thing.x, thing.y), place, MOST_SIDE)
+        check_inside((thing.x, thing.y), place, MAX_SIDE)
         direction = next((way for way in STEPS if way == thing.direction.strip().upper()), None)
         if direction is None:
             raise FileError(f"{place}.Direction", 'it must be "N", "E", "S" or "W".')

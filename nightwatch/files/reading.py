@@ -9,8 +9,8 @@ import pyjson5
 T = TypeVar("T")
 
 VERSION = 1.0
-MOST_BYTES = 512 * 1024
-MOST_DEPTH = 32
+MAX_BYTES = 512 * 1024
+MAX_DEPTH = 32
 
 OPENS_WITH_A_BRACE = re.compile(r"(?:\s++|//[^\r\n]*+|/\*.*?\*/)*+\{", re.DOTALL)
 
@@ -37,8 +37,8 @@ def read_document(data: bytes, root: str, shape: type[T]) -> T:
 
 
 def as_text(data: bytes) -> str:
-    if len(data) > MOST_BYTES:
-        raise FileError("The file", f"it may be at most {MOST_BYTES // 1024} KiB.")
+    if len(data) > MAX_BYTES:
+        raise FileError("The file", f"it may be at most {MAX_BYTES // 1024} KiB.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -53,7 +53,7 @@ def as_text(data: bytes) -> str:
 def parse(text: str) -> dict[str, Any]:
     opening, closing = ("", "") if OPENS_WITH_A_BRACE.match(text) else ("{", "\n}")
     try:
-        document: dict[str, Any] = pyjson5.decode(opening + text + closing, MOST_DEPTH)
+        document: dict[str, Any] = pyjson5.decode(opening + text + closing, MAX_DEPTH)
     except pyjson5.Json5DecoderException as error:
         near = re.search(r"near (\d+)", error.message or "")
         at = min(len(text), max(0, int(near[1]) - len(opening) - 1)) if near else len(text)
@@ -67,7 +67,7 @@ def parse(text: str) -> dict[str, Any]:
 
 def syntax_fault(error: Exception, character: str) -> str:
     if isinstance(error, pyjson5.Json5NestingTooDeep):
-        return f"a file may be nested at most {MOST_DEPTH} deep."
+        return f"a file may be nested at most {MAX_DEPTH} deep."
     if isinstance(error, pyjson5.Json5EOF) or not character:
         return "a bracket, a string or a number here is not finished."
     return f"{character!r} cannot stand here. Look for a missing comma, quote or bracket."

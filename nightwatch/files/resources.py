@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from nightwatch.files.reading import FileError, Part, convert, read_document
 
 PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
-MOST_CELLS = 4096
+MAX_CELLS = 4096
 
 Size = Annotated[int, Meta(ge=1)]
 
@@ -77,7 +77,7 @@ def describe(name: str, entry: Entry, open_source: Callable[[str], bytes], place
             place, f"{across} by {down} pixels do not make cells of {width} by {height}."
         )
     cells = (across // width) * (down // height)
-    if cells > MOST_CELLS:
-        raise FileError(place, f"a picture may have at most {MOST_CELLS} cells.")
+    if cells > MAX_CELLS:
+        raise FileError(place, f"a picture may have at most {MAX_CELLS} cells.")
     milliseconds = entry.milliseconds if kind == ".anm" else None
     return Resource(name, entry.id, str(path), width, height, cells, milliseconds)

@@ -19,7 +19,7 @@ from nightwatch.rules.level import TICKS_A_SECOND, Level, Post
 from nightwatch.rules.orders import Order, obey
 from rooms.runtime.frames import Frames, joined
 
-MOST_TICKS_AHEAD = TICKS_A_SECOND
+MAX_TICKS_AHEAD = TICKS_A_SECOND
 # Long enough for the thief to read what the job is.
 COMPUTER_PREPARES_SECONDS = 3
 
@@ -106,7 +106,7 @@ class RefereedMatch(Match):
     def update(self, role: Role, order: Order) -> None:
         assert self.heist
         if self.phase is Phase.PLAY:
-            due = min(order.tick or 0, self.heist.tick + MOST_TICKS_AHEAD)
+            due = min(order.tick or 0, self.heist.tick + MAX_TICKS_AHEAD)
             self.waiting[role].append((due, order))
         else:  # Before the start, only where to face and whether to move off at once.
             moves = Order(order.direction, order.speed, guard=order.guard)

@@ -16,8 +16,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
 from rooms.addresses import address_group, is_unlimited, request_address
-from rooms.allowances import Guesses, Rate, stored_key, too_many
-from rooms.players import set_lasting_cookie
+from rooms.players import set_persistent_cookie
+from rooms.ratelimit import GuessLimit, Rate, rate_limited, stored_key
 
 COOKIE = "gamesite_browser"
 REQUEST_KEY = "gamesite.browser"
@@ -27,25 +27,25 @@ ADDRESSES = 10
 Limit = tuple[Rate, str]
 
 
-def browser_mark(username: str) -> str:
+def browser_fingerprint(username: str) -> str:
     return stored_key("browser", username.lower())
 
 
 def remember_browser(request: HttpRequest, user: User) -> None:
-    request.META[REQUEST_KEY] = browser_mark(user.username)
+    request.META[REQUEST_KEY] = browser_fingerprint(user.username)
 
 
 def limits_for(request: HttpRequest, username: str) -> list[Limit]:
     burst, refill = settings.WRONG_SIGN_INS, settings.SIGN_IN_REFILL_SECONDS
     account, address = username.lower(), request_address(request)
-    if constant_time_compare(request.COOKIES.get(COOKIE, ""), browser_mark(username)):
+    if constant_time_compare(request.COOKIES.get(COOKIE, ""), browser_fingerprint(username)):
         return [(Rate("sign-ins by known browsers", burst, refill), account)]
     limits = [
         (Rate("sign-ins by address", burst, refill), f"{address_group(address)} {account}"),
         (Rate("sign-ins", burst * ADDRESSES, refill / ADDRESSES), account),
     ]
     if not is_unlimited(address):
-        guesses = Guesses(address)
+        guesses = GuessLimit(address)
         limits.append((guesses.rate, guesses.who))
     return limits
 
@@ -53,13 +53,13 @@ def limits_for(request: HttpRequest, username: str) -> list[Limit]:
 def spend_all(limits: list[Limit]) -> None:
     for spent, (rate, who) in enumerate(limits):
         if wait := rate.spend(who):
-            give_back(limits[:spent])
-            raise too_many(_("Too many wrong passwords were tried."), wait)
+            refund(limits[:spent])
+            raise rate_limited(_("Too many wrong passwords were tried."), wait)
 
 
-def give_back(limits: list[Limit]) -> None:
+def refund(limits: list[Limit]) -> None:
     for rate, who in limits:
-        rate.give_back(who)
+        rate.refund(who)
 
 
 def stored_username(typed: str) -> str:
@@ -87,12 +87,12 @@ class ThrottledBackend(ModelBackend):
         spend_all(limits)
         user = super().authenticate(request, username, password)
         if user:
-            give_back(limits)
+            refund(limits)
         return user
 
 
 class KnownBrowserMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if mark := request.META.get(REQUEST_KEY):
-            set_lasting_cookie(response, COOKIE, mark)
+            set_persistent_cookie(response, COOKIE, mark)
         return response

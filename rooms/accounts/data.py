@@ -6,19 +6,22 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
-from django.db.models.signals import post_delete
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from rooms import seats
+from rooms.cluster.bus import bus
+from rooms.cluster.events import MemberChanged, RoomsChanged
 from rooms.lifecycle import end_rooms
-from rooms.models import Admission, Player, Score, Server
+from rooms.models import Admission, Player, Score, Seat, Server
 from rooms.moderation.models import Sanction
 from rooms.moderation.policy import policy, policy_changed
-from rooms.players import new_guest
-from rooms.runtime.bus import PlayerGone, PlayerRenamed, RoomsChanged, bus
+from rooms.moderation.sanctions import pass_on
+from rooms.players import new_guest, rename_player
 from rooms.scores.bests import lock_player, refresh_bests
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2
 
 
 @transaction.atomic
@@ -37,33 +40,31 @@ def adopt_guest(user: User, guest: Player) -> Player:
     return player
 
 
-def merge(guest: Player, heir: Player) -> None:
-    lock_player(heir.pk)
+def merge(guest: Player, account: Player) -> None:
+    lock_player(account.pk)
     games = set(guest.bests.values_list("game", flat=True))
     owned = list(guest.rooms.filter(ended_at=None).values_list("pk", flat=True))
-    seated_in = guest.admissions.filter(seated=True).values("server")
-    heir.admissions.filter(server__in=seated_in).update(seated=True)
-    if guest.sanctions.exists():
+    if guest.sanctions.exists() or guest.inherited_sanctions.exists():
         policy_changed()
-    if name := policy.imposed_name(guest.pk):
-        heir.name = name
-        heir.save(update_fields=["name"])
+    rename = policy.rename(guest.pk)
+    seats.change(guest.seats.all())
     # Every table that names a player, so that one added later is not forgotten.
     for relation in Player._meta.get_fields(include_hidden=True):
-        if relation.auto_created and relation.related_model:
+        if relation.auto_created and relation.related_model and not relation.many_to_many:
             column = relation.remote_field.name  # type: ignore[union-attr]
             rows = relation.related_model._base_manager.filter(**{column: guest})  # type: ignore[union-attr]
-            hand_over(rows, {column: heir})
+            reassign(rows, {column: account})
     for game_id in games:
-        refresh_bests(heir.pk, game_id)
-    bus.publish(PlayerGone(guest.pk, heir.pk))
+        refresh_bests(account.pk, game_id)
+    bus.publish(MemberChanged(player_id=guest.pk, new_player_id=account.pk))
     bus.publish(RoomsChanged(owned))
-    bus.publish(PlayerRenamed(heir.pk, heir.name))
+    rename_player(account, rename.new_name if rename else account.name)
+    guest.is_merged = True  # type: ignore[attr-defined]
     guest.delete()
 
 
-def hand_over(rows: QuerySet[Any], to: dict[str, Player]) -> None:
-    """A row that the heir has too, such as an admission to the same room, stays behind."""
+def reassign(rows: QuerySet[Any], to: dict[str, Player]) -> None:
+    """A row that the account has too, such as an admission to the same room, stays behind."""
     try:
         with transaction.atomic():
             rows.update(**to)
@@ -75,10 +76,11 @@ def hand_over(rows: QuerySet[Any], to: dict[str, Player]) -> None:
 
 def export(player: Player) -> dict[str, Any]:
     """Holds no cookie, code or password, so that the file opens nothing."""
-    user, game = player.user, F("game__name")
+    user, game, room_game = player.user, F("game__name"), F("server__game__name")
     scores = Score.objects.filter(player__uid=player.uid).order_by("id")
     owned = Server.objects.filter(owner__uid=player.uid).order_by("id")
     admitted = Admission.objects.filter(player__uid=player.uid).order_by("server")
+    own_seats = Seat.objects.filter(player__uid=player.uid).order_by("server")
     sanctions = Sanction.objects.filter(player__uid=player.uid).order_by("id")
     details = ("name", "description", "visibility", "limit", "created_at", "ended_at")
     return {
@@ -95,9 +97,8 @@ def export(player: Player) -> dict[str, Any]:
             scores.values("points", "ranked", "voided", "void_reason", "created_at", game_name=game)
         ),
         "rooms_made": list(owned.values(*details, game_name=game)),
-        "rooms_joined": list(
-            admitted.values("address", name=F("server__name"), game_name=F("server__game__name"))
-        ),
+        "rooms_joined": list(admitted.values(name=F("server__name"), game_name=room_game)),
+        "seats": list(own_seats.values("name", "address", "joined_at", room=F("server__name"))),
         "sanctions": list(
             sanctions.values("kind", "reason", "address", "created_at", "expires_at", "undone")
         ),
@@ -114,23 +115,24 @@ def erase(player: Player) -> Player:
     if not lock_player(player.pk):
         return successor
     end_rooms(player.rooms.all())
-    # An ended room's row rests for a while, and its title is often its creator's name.
+    # An ended room's row stays for a while, and its title is often its creator's name.
     player.rooms.update(name=_("Deleted room"), description="", password="")
     player.sanctions.update(name=successor.name, old_name="")
-    binding = [sanction.pk for sanction in player.sanctions.all() if sanction.in_force]
-    user = player.user
+    user, uid = player.user, player.uid
+    pass_on(player, successor)
+    if successor.pk:
+        player.sanctions.filter(pk__in=successor.inherited_sanctions.all()).update(player=successor)
     player.delete()
     if user and not (user.is_staff or user.is_superuser):
         user.delete()
-    if binding:
-        # The same uid, so that a copy of the guest's cookie stays bound too.
-        successor.uid = player.uid
-        successor.save()
-        Sanction.objects.filter(pk__in=binding).update(player=successor)
-        policy_changed()
+    if successor.pk:
+        successor.uid = uid  # So that a copy of the guest's cookie stays bound too.
+        successor.save(update_fields=["uid"])
     return successor
 
 
-@receiver(post_delete, sender=Player)
-def close_seats(instance: Player, **kwargs: Any) -> None:
-    bus.publish(PlayerGone(instance.pk))
+@receiver(pre_delete, sender=Player)
+def erase_seats(instance: Player, **kwargs: Any) -> None:
+    if not hasattr(instance, "is_merged"):
+        seats.remove(instance.seats.all(), name="", address="")
+        bus.publish(MemberChanged(player_id=instance.pk, erased=True))

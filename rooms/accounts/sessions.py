@@ -10,9 +10,10 @@ from django.http import HttpRequest
 
 from rooms.accounts.backend import remember_browser
 from rooms.accounts.data import adopt_guest
-from rooms.admissions import end_seat_tokens
 from rooms.models import Player
+from rooms.moderation.sanctions import pass_on
 from rooms.players import COOKIE, COOKIE_AGE, guest_from_cookie, new_guest, play_as
+from rooms.seats import revoke_keys
 
 
 @receiver(user_logged_in)
@@ -30,17 +31,15 @@ def signed_in(request: HttpRequest, user: User, **kwargs: Any) -> None:
 def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     # A guest who is sent here by a stale page must not lose their cookie.
     if user:
-        play_as(request, new_guest())
-        end_tokens_of(user)
+        play_as(request, guest := new_guest())
+        for player in Player.objects.filter(user=user.pk or 0):
+            pass_on(player, guest)
+            revoke_keys(player)
 
 
 @receiver(post_save, sender=User)
 def saved(instance: User, **kwargs: Any) -> None:
     # Django keeps a newly chosen password here until the save is done, but not a rehashed one.
     if getattr(instance, "_password", None) is not None:
-        end_tokens_of(instance)
-
-
-def end_tokens_of(user: User) -> None:
-    for player in Player.objects.filter(user=user.pk or 0):
-        end_seat_tokens(player)
+        for player in Player.objects.filter(user=instance):
+            revoke_keys(player)

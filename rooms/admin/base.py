@@ -29,11 +29,12 @@ def given_reason(request: HttpRequest) -> str:
     return tidy(request.POST.get("reason", ""))[:REASON_LENGTH]
 
 
-def with_reason(notice: object, reason: str) -> str:
-    return f"{notice} {_('Reason: %(reason)s') % {'reason': reason}}" if reason else str(notice)
+def with_reason(note: str, reason: str) -> str:
+    """For the log."""
+    return f"{note} Reason: {reason}" if reason else note
 
 
-class MadeByPlaying(admin.ModelAdmin[Any]):
+class NoAddAdmin(admin.ModelAdmin[Any]):
     """Rows that come from play. Staff edit and delete them, but do not add any."""
 
     # Drawing a row costs more than finding it, and a second count is a second scan.

@@ -3,14 +3,15 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from rooms.admin.base import MadeByPlaying
+from rooms.admin.base import NoAddAdmin
+from rooms.cluster.bus import bus
+from rooms.cluster.events import RoomsChanged
 from rooms.models import Game
 from rooms.moderation.policy import policy_changed
-from rooms.runtime.bus import RoomsChanged, bus
 
 
 @admin.register(Game)
-class GameAdmin(MadeByPlaying):
+class GameAdmin(NoAddAdmin):
     list_display = ["name", "version", "kind", "built_in", "featured", "enabled"]
     list_editable = ["featured", "enabled"]
     list_filter = ["kind", "built_in", "featured", "enabled"]

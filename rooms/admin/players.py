@@ -3,13 +3,13 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from rooms.admin.base import MadeByPlaying
+from rooms.admin.base import NoAddAdmin
+from rooms.envelope import Notice
 from rooms.forms import NameField
 from rooms.models import Player
-from rooms.runtime.bus import PlayerRenamed, bus
+from rooms.players import rename_player
 
 
 class PlayerForm(forms.ModelForm[Player]):
@@ -17,7 +17,7 @@ class PlayerForm(forms.ModelForm[Player]):
 
 
 @admin.register(Player)
-class PlayerAdmin(MadeByPlaying):
+class PlayerAdmin(NoAddAdmin):
     form = PlayerForm
     change_form_template = "moderation/player_form.html"
     list_display = ["name", "id", "user", "created_at"]
@@ -27,8 +27,5 @@ class PlayerAdmin(MadeByPlaying):
     readonly_fields = ["user", "created_at"]
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
         if "name" in form.changed_data:
-            bus.publish(
-                PlayerRenamed(obj.pk, obj.name, gettext("A moderator has changed your name."))
-            )
+            rename_player(obj, obj.name, Notice("renamed"))

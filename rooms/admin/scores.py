@@ -7,13 +7,16 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from rooms.admin.base import MadeByPlaying, ReasonActionForm, given_reason, with_reason
+from rooms.admin.base import NoAddAdmin, ReasonActionForm, given_reason, with_reason
+from rooms.cluster.bus import bus
+from rooms.cluster.events import MemberChanged
+from rooms.envelope import Notice
+from rooms.messages import Params
 from rooms.models import Game, Player, Score
 from rooms.names import tidy
-from rooms.runtime.bus import PlayerTold, bus
 from rooms.scores.bests import set_voided
 
-MOST_AT_ONCE = 1000
+MAX_AT_ONCE = 1000
 
 
 class GameFilter(admin.SimpleListFilter):
@@ -44,7 +47,7 @@ class VoidedFilter(admin.SimpleListFilter):
 
 
 @admin.register(Score)
-class ScoreAdmin(MadeByPlaying):
+class ScoreAdmin(NoAddAdmin):
     action_form = ReasonActionForm
     actions = ["void_scores", "restore_scores"]
     list_display = ["player", "points", "game", "status", "created_at"]
@@ -89,7 +92,7 @@ class ScoreAdmin(MadeByPlaying):
     def save_model(self, request: HttpRequest, obj: Score, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if "voided" in form.changed_data:
-            tell_player(obj, obj.voided, obj.void_reason if obj.voided else "")
+            notify_player(obj, obj.voided, obj.void_reason if obj.voided else "")
 
     @transaction.atomic
     def change_voided(
@@ -97,24 +100,26 @@ class ScoreAdmin(MadeByPlaying):
     ) -> int:
         # Rooms wait for the database meanwhile, so "select all" must not take minutes.
         wanted = queryset.exclude(voided=voided)
-        scores = list(wanted[:MOST_AT_ONCE])
+        scores = list(wanted[:MAX_AT_ONCE])
         chosen = Score.objects.filter(pk__in=[score.pk for score in scores])
         reason = given_reason(request)
         set_voided(chosen, voided)
         chosen.update(void_reason=reason if voided else "")
         self.log_all(request, scores, with_reason(note, reason))
         for score in {score.player_id: score for score in scores}.values():
-            tell_player(score, voided, reason)
+            notify_player(score, voided, reason)
         if wanted.exists():
             message = _("At most %(most)d scores change at a time. Repeat this for the rest.")
-            self.message_user(request, message % {"most": MOST_AT_ONCE}, "warning")
+            self.message_user(request, message % {"most": MAX_AT_ONCE}, "warning")
         return len(scores)
 
 
-def tell_player(score: Score, voided: bool, reason: str) -> None:
-    if voided:
-        message = _("A moderator has voided your score of %(points)d in %(game)s.")
-    else:
-        message = _("A moderator has restored your score of %(points)d in %(game)s.")
-    details = {"points": score.points, "game": score.game}
-    bus.publish(PlayerTold(score.player_id, "score", with_reason(message % details, reason)))
+def notify_player(score: Score, voided: bool, reason: str) -> None:
+    cause = "voided" if voided else "restored"
+    params: Params = {
+        "cause": cause,
+        "points": score.points,
+        "game": str(score.game),
+        "reason": reason,
+    }
+    bus.publish(MemberChanged(player_id=score.player_id, notice=Notice("score", params)))

@@ -13,22 +13,23 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from rooms.admin.base import MadeByPlaying, ReasonActionForm, given_reason, with_reason
-from rooms.admissions import admit_past_lock, may_watch
+from rooms.access import admit, is_moderator
+from rooms.admin.base import NoAddAdmin, ReasonActionForm, given_reason, with_reason
 from rooms.api import json_response
+from rooms.cluster.bus import bus
+from rooms.cluster.events import RoomsChanged
 from rooms.lifecycle import end_rooms, name_is_taken
+from rooms.messages import Params, format_message
 from rooms.models import Server
 from rooms.players import current_player
-from rooms.runtime.bus import RoomsChanged, bus
 from rooms.runtime.calls import ask_running
-from rooms.runtime.room import Room
+from rooms.runtime.moderator import RoomModerator
 
-CLOSED = _("A moderator has closed this room.")
-LOCKED_INSTEAD = _("An unlisted room asks for no password, so a room that had one is now locked.")
-NOTICES = {
-    ("locked", True): _("A moderator has locked this room."),
-    ("locked", False): _("A moderator has unlocked this room."),
-    ("visibility", Server.Visibility.UNLISTED): _("A moderator has taken this room off the lobby."),
+# The text in `rooms.messages` for each change that members are told of.
+CAUSES = {
+    ("locked", True): "locked",
+    ("locked", False): "unlocked",
+    ("visibility", Server.Visibility.UNLISTED): "unlisted",
 }
 
 
@@ -66,7 +67,7 @@ class ServerForm(forms.ModelForm[Server]):
 
 
 @admin.register(Server)
-class ServerAdmin(MadeByPlaying):
+class ServerAdmin(NoAddAdmin):
     form = ServerForm
     view_on_site = False  # That would take a seat. The page has "Watch".
     change_form_template = "moderation/room_form.html"
@@ -97,15 +98,15 @@ class ServerAdmin(MadeByPlaying):
     ) -> HttpResponse:
         # Here, since the view itself is a transaction.
         server = self.get_object(request, object_id) if self.has_view_permission(request) else None
-        dossier = ask_running([server], Room.dossier).get(server.pk) if server else None
-        return super().change_view(request, object_id, form_url, {"dossier": dossier})
+        evidence = ask_running([server], RoomModerator.evidence).get(server.pk) if server else None
+        return super().change_view(request, object_id, form_url, {"evidence": evidence})
 
     def watch(self, request: HttpRequest, server_id: int) -> HttpResponse:
         moderator = current_player(request)
-        if request.method != "POST" or not may_watch(moderator):
+        if request.method != "POST" or not is_moderator(moderator):
             raise PermissionDenied
         server = get_object_or_404(Server.objects.live(), pk=server_id)
-        admit_past_lock(moderator, server)
+        admit(moderator, server)
         self.log_change(request, server, "Watched.")
         return redirect(f"{reverse(server.kind.watch_page, args=[server.pk])}?watch")
 
@@ -136,8 +137,8 @@ class ServerAdmin(MadeByPlaying):
     def close_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
         servers = list(queryset.filter(ended_at=None))
         reason = given_reason(request)
-        doomed = Server.objects.filter(pk__in=[server.pk for server in servers])
-        end_rooms(doomed, with_reason(CLOSED, reason))
+        chosen = Server.objects.filter(pk__in=[server.pk for server in servers])
+        end_rooms(chosen, {"cause": "closed", "reason": reason})
         self.log_all(request, servers, with_reason("Closed.", reason))
         message = ngettext("Closed %(count)d room.", "Closed %(count)d rooms.", len(servers))
         self.message_user(request, message % {"count": len(servers)})
@@ -159,17 +160,17 @@ class ServerAdmin(MadeByPlaying):
     def lock_in_place_of_password(self, request: HttpRequest, rooms: QuerySet[Server]) -> None:
         """Before unlisting, after which a room's code alone would let anybody in."""
         private = rooms.filter(ended_at=None, visibility=Server.Visibility.PASSWORD)
-        why = str(LOCKED_INSTEAD)
+        why = format_message("locked_instead", {})
         if ids := self.change_all(request, private, why, locked=True):
-            bus.publish(RoomsChanged(ids, why))
+            bus.publish(RoomsChanged(ids, {"cause": "locked_instead"}))
             self.message_user(request, why, "warning")
 
     def set_field(
         self, request: HttpRequest, rooms: QuerySet[Server], field: str, value: Any
     ) -> None:
-        why = with_reason(NOTICES[field, value], given_reason(request))
+        why: Params = {"cause": CAUSES[field, value], "reason": given_reason(request)}
         rooms = rooms.filter(ended_at=None).exclude(**{field: value})
-        ids = self.change_all(request, rooms, why, **{field: value})
+        ids = self.change_all(request, rooms, format_message("", why), **{field: value})
         bus.publish(RoomsChanged(ids, why))
         message = ngettext("Changed %(count)d room.", "Changed %(count)d rooms.", len(ids))
         self.message_user(request, message % {"count": len(ids)})
@@ -179,13 +180,14 @@ class ServerAdmin(MadeByPlaying):
             self.lock_in_place_of_password(request, Server.objects.filter(pk=obj.pk))
             obj.locked |= form.initial["visibility"] == Server.Visibility.PASSWORD
         super().save_model(request, obj, form, change)
-        notices = (NOTICES.get((field, getattr(obj, field))) for field in form.changed_data)
-        bus.publish(RoomsChanged([obj.pk], " ".join(str(each) for each in notices if each)))
+        causes = [CAUSES.get((field, getattr(obj, field))) for field in form.changed_data]
+        for cause in causes or [None]:
+            bus.publish(RoomsChanged([obj.pk], {"cause": cause} if cause else {}))
 
     def delete_model(self, request: HttpRequest, obj: Server) -> None:
         self.delete_queryset(request, Server.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
-        doomed = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
-        end_rooms(doomed, str(CLOSED))
-        doomed.delete()
+        chosen = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
+        end_rooms(chosen, {"cause": "closed"})
+        chosen.delete()

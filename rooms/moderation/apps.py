@@ -13,7 +13,7 @@ RIGHTS = {
         "blockedword": "view add change delete",
         "report": "view change",
         "sanction": "view add change",
-        "switchboard": "view change",
+        "sitesettings": "view change",
     },
 }
 
@@ -33,9 +33,9 @@ def set_up(**kwargs: Any) -> None:
     from django.contrib.auth.management import create_permissions
     from django.contrib.auth.models import Group, Permission
 
-    from rooms.moderation.models import Switchboard
+    from rooms.moderation.models import SiteSettings
 
-    Switchboard.objects.get_or_create(pk=Switchboard.ONLY_ROW)
+    SiteSettings.objects.get_or_create(pk=SiteSettings.ONLY_ROW)
     group, is_new = Group.objects.get_or_create(name=MODERATORS)
     if not is_new:
         return

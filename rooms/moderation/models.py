@@ -6,14 +6,23 @@ import msgspec
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from rooms.messages import Params
 from rooms.models import Player, Server
-from rooms.runtime.dossier import Line
+from rooms.moderation.evidence import ChatLine
 
 KEEP_OUT = timedelta(hours=1)
+# The text in `rooms.messages` for each kind of sanction.
+CAUSES = {
+    "mute": "muted",
+    "rename": "renamed",
+    "kick": "kicked",
+    "ban": "banned",
+    "address": "address_banned",
+}
 
 
 class Sanction(models.Model):
@@ -29,6 +38,8 @@ class Sanction(models.Model):
     kind = models.CharField(_("action"), max_length=7, choices=Kind)
     name = models.TextField(_("name at the time"))
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="sanctions")
+    # Those who took over the player's browser by signing out or deleting their data.
+    guests = models.ManyToManyField(Player, related_name="inherited_sanctions", editable=False)
     server = models.ForeignKey(Server, models.SET_NULL, null=True, verbose_name=_("room"))
     seat = models.CharField(max_length=36, blank=True)
     address = models.CharField(_("address"), max_length=64, blank=True)
@@ -53,20 +64,12 @@ class Sanction(models.Model):
         return not self.undone and (self.expires_at is None or self.expires_at > timezone.now())
 
     @property
-    def explanation(self) -> str:
-        """For the player."""
-        what = {
-            self.Kind.MUTE: gettext("A moderator has muted you."),
-            self.Kind.RENAME: gettext("A moderator has changed your name."),
-            self.Kind.KICK: gettext("A moderator has removed you from this room."),
-            self.Kind.BAN: gettext("A moderator has banned you from this site."),
-            self.Kind.ADDRESS_BAN: gettext("A moderator has banned your network from this site."),
-        }[self.Kind(self.kind)]
-        parts = [what]
+    def params(self) -> Params:
+        """What the player is told."""
+        params: Params = {"cause": CAUSES[self.kind], "reason": self.reason}
         if self.expires_at and self.kind != self.Kind.KICK:
-            end = formats.date_format(timezone.localtime(self.expires_at), "j M Y, H:i e")
-            parts.append(gettext("It lasts until %(end)s.") % {"end": end})
-        return " ".join([*parts, gettext("Reason: %(reason)s") % {"reason": self.reason}])
+            params["until"] = self.expires_at.isoformat(timespec="seconds")
+        return params
 
 
 def not_expired() -> Q:
@@ -106,8 +109,8 @@ class Report(models.Model):
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.name[:60]}"
 
-    def chat(self) -> list[Line]:
-        return msgspec.convert(self.evidence["chat"], list[Line])
+    def chat(self) -> list[ChatLine]:
+        return msgspec.convert(self.evidence["chat"], list[ChatLine])
 
 
 class BlockedWord(models.Model):
@@ -141,8 +144,8 @@ class Announcement(models.Model):
         return self.text
 
 
-class Switchboard(models.Model):
-    """The site's switches. There is one row."""
+class SiteSettings(models.Model):
+    """The site's settings. There is one row."""
 
     ONLY_ROW = 1
 
@@ -155,7 +158,7 @@ class Switchboard(models.Model):
     revision = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
-        verbose_name = verbose_name_plural = _("site switches")
+        verbose_name = verbose_name_plural = _("site settings")
 
     def __str__(self) -> str:
-        return gettext("Site switches")
+        return gettext("Site settings")

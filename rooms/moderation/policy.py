@@ -10,19 +10,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from rooms.addresses import address_group
+from rooms.cluster.bus import bus
+from rooms.cluster.events import PolicyChanged
+from rooms.cluster.load import load_monitor
+from rooms.exceptions import RefusalError
 from rooms.models import Game
 from rooms.moderation.models import (
     KEEP_OUT,
     Announcement,
     BlockedWord,
     Sanction,
-    Switchboard,
+    SiteSettings,
     not_expired,
 )
 from rooms.moderation.words import WordList
-from rooms.refusals import RefusalError
-from rooms.runtime.bus import PolicyChanged, bus
-from rooms.runtime.strain import strain
 
 Kind = Sanction.Kind
 
@@ -41,71 +42,72 @@ class Policy:
     def reload(self) -> None:
         """Costs one query if nothing has changed."""
         with self._reloading:
-            switches = Switchboard.objects.first() or Switchboard()
-            if switches.revision == self.revision:
+            site = SiteSettings.objects.first() or SiteSettings()
+            if site.revision == self.revision:
                 return
             off = list(Game.objects.filter(enabled=False))
             in_force = Sanction.objects.filter(not_expired(), undone=False)
-            self._sanctions = index(in_force.order_by("-pk"))
+            self._sanctions = index(in_force.prefetch_related("guests").order_by("-pk"))
             self._words = WordList(BlockedWord.objects.values_list("word", flat=True))
             self._announcements = list(Announcement.objects.filter(not_expired()).order_by("pk"))
             self.kinds_off = {game.kind for game in off if game.built_in}
             self.games_off = {game.pk for game in off}
-            self.allow_new_rooms = switches.allow_new_rooms
-            self.revision = switches.revision
+            self.allow_new_rooms = site.allow_new_rooms
+            self.revision = site.revision
 
     @property
     def has_sanctions(self) -> bool:
         return bool(self._sanctions)
 
-    def sanction(self, kind: Kind, player_id: int | None, seat: str = "") -> Sanction | None:
-        return self._find(kind, "player", player_id) or self._find(kind, "seat", seat)
+    def mute(self, player_id: int | None, seat: str = "") -> Sanction | None:
+        return self._on_member(Kind.MUTE, player_id, seat)
 
-    def imposed_name(self, player_id: int | None) -> str:
-        """Empty for a player who may choose their own."""
-        rename = self.sanction(Kind.RENAME, player_id)
-        return rename.new_name if rename else ""
-
-    def address_ban(self, address: str) -> Sanction | None:
-        return self._find(Kind.ADDRESS_BAN, address_group(address)) if self._sanctions else None
+    def rename(self, player_id: int | None, seat: str = "") -> Sanction | None:
+        return self._on_member(Kind.RENAME, player_id, seat)
 
     def ban(self, player_id: int | None, address: str, seat: str = "") -> Sanction | None:
-        return self.sanction(Kind.BAN, player_id, seat) or self.address_ban(address)
+        if not self._sanctions:
+            return None
+        ban = self._on_member(Kind.BAN, player_id, seat)
+        return ban or self._find(Kind.ADDRESS_BAN, address_group(address))
 
-    def check_ban(self, player_id: int | None, address: str) -> None:
-        if ban := self.ban(player_id, address):
-            raise RefusalError("banned", ban.explanation, 403)
+    def check_mute(self, player_id: int | None, seat: str) -> None:
+        if self._sanctions and (mute := self.mute(player_id, seat)):
+            raise RefusalError("muted", **mute.params)
+
+    def check_rename(self, player_id: int | None, seat: str = "") -> None:
+        if rename := self.rename(player_id, seat):
+            raise RefusalError("renamed", **rename.params)
+
+    def check_ban(self, player_id: int | None, address: str, seat: str = "") -> None:
+        if ban := self.ban(player_id, address, seat):
+            raise RefusalError("banned", **ban.params)
 
     def check_newcomer(self, server_id: int, player_id: int | None, address: str) -> None:
         """For somebody who wants a new seat."""
-        self.check_ban(player_id, address)
         if not self._sanctions:
             return
         for ban in self._sanctions.get((Kind.BAN, "room", server_id, address_group(address)), ()):
             is_unknown = player_id is None or player_id > ban.newest_player_id
             if is_unknown and ban.in_force and timezone.now() < ban.created_at + KEEP_OUT:
-                message = _(
-                    "Somebody on your network was banned from this room, so for up to an hour it "
-                    "takes no new visitors from there. Other rooms are open."
-                )
-                raise RefusalError("banned", message, 403)
+                raise RefusalError("banned", cause="neighbour_banned")
 
     def is_off(self, kind: str, game_id: int | None = None) -> bool:
         return kind in self.kinds_off or game_id in self.games_off
 
     def check_game(self, kind: str, game_id: int | None = None) -> None:
         if self.is_off(kind, game_id):
-            raise RefusalError("game_off", _("This game is switched off for now."), 403)
+            raise RefusalError("game_off")
 
     def check_new_room(self) -> None:
         if not self.allow_new_rooms:
             message = _("The site takes no new rooms for now, because of maintenance.")
             raise RefusalError("no_new_rooms", message, 503)
-        strain.check_newcomer()
+        load_monitor.check_newcomer()
 
     def check_words(self, *texts: str) -> None:
         if any(map(self._words.occurs_in, texts)):
-            raise RefusalError("blocked_word", _("That has a word that this site does not allow."))
+            raise RefusalError("blocked_word")
 
     def announcements(self, server_id: int | None = None) -> list[Announcement]:
         """The whole site's, and those of one room."""
@@ -115,6 +117,9 @@ class Policy:
             if each.server_id in (None, server_id) and each.expires_at > timezone.now()
         ]
 
+    def _on_member(self, kind: Kind, player_id: int | None, seat: str) -> Sanction | None:
+        return self._find(kind, "player", player_id) or self._find(kind, "seat", seat)
+
     def _find(self, *key: object) -> Sanction | None:
         return next((each for each in self._sanctions.get(key, ()) if each.in_force), None)
 
@@ -122,7 +127,7 @@ class Policy:
 def index(sanctions: Iterable[Sanction]) -> dict[tuple[object, ...], list[Sanction]]:
     found = defaultdict(list)
     for sanction in sanctions:
-        keys: list[tuple[object, ...]] = []
+        keys: list[tuple[object, ...]] = [("player", each.pk) for each in sanction.guests.all()]
         if sanction.kind == Kind.ADDRESS_BAN:
             keys += [(sanction.address,)] if sanction.address else []
         elif sanction.player_id:
@@ -141,6 +146,6 @@ policy = Policy()
 
 def policy_changed() -> None:
     """Call with any write that `Policy.reload` would read."""
-    Switchboard.objects.update(revision=F("revision") + 1)
+    SiteSettings.objects.update(revision=F("revision") + 1)
     transaction.on_commit(policy.reload)
     bus.publish(PolicyChanged())

@@ -1,106 +1,131 @@
 """Imposing a sanction and undoing it. Mutes and bans need only their row."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from rooms.models import Admission, Player, Server
-from rooms.moderation.models import Report, Sanction
-from rooms.moderation.suspects import Suspect, last_admission
-from rooms.refusals import RefusalError
-from rooms.runtime.bus import PlayerGone, PlayerRenamed, bus
-from rooms.runtime.calls import ask
-from rooms.runtime.room import Room
+from rooms import seats
+from rooms.cluster.bus import bus
+from rooms.cluster.events import MemberChanged
+from rooms.envelope import Notice
+from rooms.models import Player, Seat, Server
+from rooms.moderation.models import Report, Sanction, not_expired
+from rooms.moderation.policy import policy_changed
 
 Kind = Sanction.Kind
 
 
+@dataclass(frozen=True)
+class Subject:
+    """Whom a moderator acts on."""
+
+    name: str
+    player: Player | None
+    address: str
+    server: Server | None = None
+    seat: str = ""
+    report: Report | None = None
+
+
+def last_seat(player: Player) -> Seat | None:
+    return player.seats.exclude(address="").order_by("-joined_at").first()
+
+
 @transaction.atomic
 def impose(
-    kind: Kind, suspect: Suspect, moderator: User, reason: str, lasts: timedelta | None, name: str
+    kind: Kind, subject: Subject, moderator: User, reason: str, lasts: timedelta | None, name: str
 ) -> Sanction:
     if kind == Kind.KICK:
         lasts = timedelta()
-    server = suspect.server
-    if kind == Kind.BAN and server is None and suspect.player:
-        # The room that newcomers from their address are kept out of.
-        latest = last_admission(suspect.player)
-        server = latest.server if latest else None
+    server = subject.server
+    if kind == Kind.BAN and not server and subject.player and (seat := last_seat(subject.player)):
+        server = seat.server  # The room that newcomers from their address are kept out of.
     sanction = Sanction.objects.create(
         kind=kind,
-        name=suspect.name,
-        player=suspect.player,
+        name=subject.name,
+        player=subject.player,
         server=server,
-        seat=suspect.seat,
-        address=suspect.address,
+        seat=subject.seat,
+        address=subject.address,
         new_name=name if kind == Kind.RENAME else "",
-        old_name=suspect.player.name if kind == Kind.RENAME and suspect.player else "",
         newest_player_id=Player.objects.aggregate(newest=Max("pk"))["newest"] or 0,
         reason=reason,
         moderator=moderator,
         expires_at=None if lasts is None else timezone.now() + lasts,
     )
-    if kind == Kind.RENAME:
-        rename(sanction, name, sanction.explanation)
-    elif kind == Kind.KICK:
+    if kind == Kind.KICK:
         kick(sanction)
+    redo(sanction)
     waiting = Report.objects.filter(status=Report.Status.OPEN).exclude(seat="")
-    if suspect.seat:
-        waiting.filter(server=suspect.server, seat=suspect.seat).update(status=Report.Status.ACTED)
-    if kind == Kind.BAN and suspect.player:
-        waiting.filter(player=suspect.player).update(status=Report.Status.ACTED)
+    if subject.seat:
+        waiting.filter(server=subject.server, seat=subject.seat).update(status=Report.Status.ACTED)
+    if kind == Kind.BAN and subject.player:
+        waiting.filter(player=subject.player).update(status=Report.Status.ACTED)
     return sanction
+
+
+def redo(sanction: Sanction) -> None:
+    """What saving the row does not do by itself, when a sanction comes into force."""
+    if sanction.kind != Kind.RENAME:
+        return
+    player = sanction.player
+    if player and (player.name != sanction.new_name or not sanction.old_name):
+        sanction.old_name, sanction.created_at = player.name, timezone.now()
+        sanction.save(update_fields=["old_name", "created_at"])
+    rename(sanction, sanction.new_name, sanction.new_name, Notice("renamed", sanction.params))
 
 
 def undo(sanction: Sanction) -> None:
     """What saving or deleting the row does not do by itself."""
     if sanction.kind != Kind.RENAME:
         return
+    sanction.refresh_from_db(fields=["name", "old_name", "player"])
+    same = Q(player=sanction.player) if sanction.player else Q(seat=sanction.seat, player=None)
+    renames = Sanction.objects.filter(same, kind=Kind.RENAME, undone=False).order_by("created_at")
+    if later := renames.filter(created_at__gt=sanction.created_at).first():
+        # If it replaced this one's name, it will now give back the name from before both.
+        if (later.old_name or later.name) == sanction.new_name:
+            renames.filter(pk=later.pk).update(name=sanction.name, old_name=sanction.old_name)
     # Unless they have chosen another name since.
-    if not sanction.player or sanction.player.name == sanction.new_name:
-        why = _("A moderator has given you your name back.")
-        rename(sanction, sanction.name, why, own_name=sanction.old_name)
+    elif not sanction.player or sanction.player.name == sanction.new_name:
+        notice = Notice("renamed", {"cause": "name_restored"})
+        rename(sanction, sanction.name, sanction.old_name or sanction.name, notice)
 
 
-def redo(sanction: Sanction) -> None:
-    """For a sanction that an edit has put in force again."""
-    if sanction.kind == Kind.RENAME:
-        rename(sanction, sanction.new_name, sanction.explanation)
-
-
-def rename(sanction: Sanction, name: str, why: str, own_name: str = "") -> None:
-    """`name` is for the sanction's seat, and for its player too unless they have `own_name`."""
-    if sanction.player_id:
-        own_name = own_name or name
-        Player.objects.filter(pk=sanction.player_id).update(name=own_name)
-        bus.publish(PlayerRenamed(sanction.player_id, own_name, why, {sanction.seat: name}))
-    elif server := sanction.server:
-        transaction.on_commit(lambda: tell(server, Room.rename_member, sanction.seat, name, why))
+def rename(sanction: Sanction, seat_name: str, player_name: str, notice: Notice) -> None:
+    """The sanction's own seat may have had another name than its player."""
+    player_id, present = sanction.player_id, Seat.objects.filter(removed=False)
+    if player_id:
+        Player.objects.filter(pk=player_id).update(name=player_name)
+        seats.change(present.filter(player=player_id), name=player_name)
+    seats.change(present.filter(pk=sanction.seat), name=seat_name)
+    bus.publish(
+        MemberChanged(player_id=player_id, member_id=sanction.seat, name=player_name, notice=notice)
+    )
 
 
 def kick(sanction: Sanction) -> None:
-    server, why = sanction.server, sanction.explanation
-    if server is None:
-        bus.publish(PlayerGone(sanction.player_id or 0, why=why))
-        return
-    tokens = Admission.objects.filter(server=server, player=sanction.player_id or 0)
-    tokens.exclude(player=server.owner_id or 0).delete()
-    if sanction.player_id:
-        # A report names the seat of the time, and they may have taken another since.
-        transaction.on_commit(lambda: tell(server, Room.remove_player, sanction.player_id, why))
-    else:
-        transaction.on_commit(lambda: tell(server, Room.remove_member, sanction.seat, why))
+    """From its room, or from all. A report names the seat of the time: they may have another."""
+    player_id, server_id = sanction.player_id, sanction.server_id
+    theirs = Seat.objects.filter(Q(player=player_id) if player_id else Q(pk=sanction.seat))
+    # Without a room it is from those that are running, and not from a quiz of last month.
+    seats.remove(theirs.filter(server=server_id) if server_id else theirs.exclude(server__lease=""))
+    change = MemberChanged(player_id=player_id, member_id=sanction.seat, server_id=server_id)
+    change.removed, change.notice = True, Notice("removed", sanction.params)
+    bus.publish(change)
 
 
-def tell(server: Server, method: Callable[..., None], *args: object) -> None:
-    """The room may have ended since, which leaves nothing to do."""
-    try:
-        ask(server, method, *args)
-    except RefusalError as refusal:
-        if refusal.status != 404:
-            raise
+def pass_on(player: Player, successor: Player) -> None:
+    """Has what binds a player also bind the new guest who takes over their browser."""
+    theirs = Q(player=player) | Q(guests=player)
+    binding = list(Sanction.objects.filter(theirs, not_expired(), undone=False).order_by("pk"))
+    if binding:
+        names = [successor.name, *(each.new_name for each in binding if each.new_name)]
+        successor.name = names[-1]
+        successor.save()
+        successor.inherited_sanctions.add(*binding)
+        policy_changed()

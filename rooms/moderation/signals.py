@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 
-from rooms.moderation.models import Announcement, BlockedWord, Sanction, Switchboard
+from rooms.moderation.models import Announcement, BlockedWord, Sanction, SiteSettings
 from rooms.moderation.policy import policy_changed
 
 
@@ -13,6 +13,6 @@ def changed(*, raw: bool = False, **kwargs: Any) -> None:
         policy_changed()
 
 
-for model in (Announcement, BlockedWord, Sanction, Switchboard):
+for model in (Announcement, BlockedWord, Sanction, SiteSettings):
     post_save.connect(changed, sender=model)
     post_delete.connect(changed, sender=model)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rooms.forms import MOST_SEATS, RoomForm
+from rooms.forms import MAX_SEATS, RoomForm
 from rooms.models import Game, Player, Server
 from rooms.names import tidy
 
@@ -12,7 +12,7 @@ class RelayForm(RoomForm):
     limit = forms.IntegerField(
         label=_("Most players"),
         min_value=0,
-        max_value=MOST_SEATS,
+        max_value=MAX_SEATS,
         initial=8,
         required=False,
         help_text=_("Leave empty for no limit."),

@@ -8,21 +8,21 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Raw, Struct
 
 from rooms import jsontext
+from rooms.exceptions import RefusalError
 from rooms.names import is_visible
-from rooms.refusals import RefusalError
 from rooms.relay import rules
+from rooms.runtime.config import RoomConfig
 from rooms.runtime.frames import Frames, frame
-from rooms.runtime.records import Record
 
 SERVER = "server"
-MOST_LIMIT = 1_000_000
+MAX_LIMIT = 1_000_000
 
 
 class NewRoom(Struct):
     game: Annotated[str, Meta(max_length=100)]
     version: Annotated[str, Meta(max_length=50)]
     name: Annotated[str, Meta(max_length=500)]
-    limit: Annotated[int, Meta(ge=0, le=MOST_LIMIT)] | str | None = None
+    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT)] | str | None = None
     data: Raw = Raw(b"null")
     description: Annotated[str, Meta(max_length=500)] | None = None
 
@@ -44,7 +44,7 @@ class CloseChange(Struct):
     close: bool
 
 
-class Client(Struct):
+class ClientView(Struct):
     uid: str
 
 
@@ -55,21 +55,19 @@ class RoomView(Struct):
     name: str
     open: bool
     limit: int
-    clients: list[Client]
+    clients: list[ClientView]
     data: Raw
 
     @classmethod
-    def of(
-        cls, record: Record, uids: list[str], data: bytes, *, locked: bool = False
-    ) -> "RoomView":
+    def of(cls, config: RoomConfig, uids: list[str], data: bytes) -> "RoomView":
         return cls(
-            uid=record.uid,
-            game=record.game_name,
-            version=record.game_version,
-            name=record.name,
-            open=not (locked or record.locked) and not 0 < record.limit <= len(uids),
-            limit=record.limit,
-            clients=[Client(uid) for uid in uids],
+            uid=config.uid,
+            game=config.game_name,
+            version=config.game_version,
+            name=config.name,
+            open=not config.locked and not 0 < config.limit <= len(uids),
+            limit=config.limit,
+            clients=[ClientView(uid) for uid in uids],
             data=Raw(data),
         )
 
@@ -87,13 +85,13 @@ class ServerView(Struct):
     players: list[str]
 
     @classmethod
-    def of(cls, record: Record, room: RoomView) -> "ServerView":
+    def of(cls, config: RoomConfig, room: RoomView) -> "ServerView":
         return cls(
-            id=record.id,
+            id=config.id,
             game=room.game,
             version=room.version,
             name=room.name,
-            description=record.description,
+            description=config.description,
             open=room.open,
             limit=room.limit,
             players=[client.uid for client in room.clients],

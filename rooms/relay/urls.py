@@ -5,7 +5,7 @@ from django.urls import path, re_path
 from rooms import api
 from rooms.relay import views
 from rooms.relay.consumers import RelayConsumer
-from rooms.relay.library import urls as library
+from rooms.relay.library_api import urls as library
 
 endpoint = partial(api.endpoint, "relay", views.refuse)
 

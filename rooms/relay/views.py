@@ -9,21 +9,21 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from msgspec import Raw
 
-from rooms import jsontext, refusals
+from rooms import jsontext
 from rooms.addresses import request_address
 from rooms.api import json_response
+from rooms.exceptions import RefusalError
 from rooms.lifecycle import open_room, set_locked
 from rooms.models import Game, Server
 from rooms.names import tidy
-from rooms.refusals import RefusalError
 from rooms.relay import protocol, rules
-from rooms.relay.finding import by_uid, public_rooms, stored_data
+from rooms.relay.queries import by_uid, public_rooms, stored_data
 from rooms.relay.room import RelayRoom
 from rooms.runtime.calls import ask, refresh
-from rooms.runtime.records import Record
+from rooms.runtime.config import RoomConfig
 
-MOST_LISTED = 200
-MOST_LISTED_BYTES = 1024 * 1024
+MAX_LISTED = 200
+MAX_LISTED_BYTES = 1024 * 1024
 
 
 def refuse(refusal: RefusalError) -> HttpResponse:
@@ -51,13 +51,13 @@ def create_room(request: HttpRequest) -> HttpResponse:
         name=new.name,
         name_is_unique=True,
         description=tidy(new.description or ""),
-        limit=whole_number(new.limit, "limit", protocol.MOST_LIMIT),
+        limit=whole_number(new.limit, "limit", protocol.MAX_LIMIT),
         made_by_api=True,
         keep_empty=timedelta(seconds=settings.KEEP_UNOWNED_RELAY_SECONDS),
         state=data.decode(),
     )
     open_room(server, request_address(request))
-    return success(protocol.RoomView.of(Record.of(server), [], data))
+    return success(protocol.RoomView.of(RoomConfig.of(server), [], data))
 
 
 def whole_number(value: int | str | None, name: str, most: int) -> int:
@@ -76,7 +76,7 @@ def list_rooms(request: HttpRequest) -> HttpResponse:
     for server_id, view in public_rooms(request.GET, after):
         room = msgspec.json.encode(view)
         size += len(room) + 1
-        if len(rooms) == MOST_LISTED or (rooms and size > MOST_LISTED_BYTES):
+        if len(rooms) == MAX_LISTED or (rooms and size > MAX_LISTED_BYTES):
             query = request.GET.copy()
             query["after"] = str(after)
             reply["next"] = f"{request.path}?{query.urlencode()}"
@@ -89,7 +89,7 @@ def list_rooms(request: HttpRequest) -> HttpResponse:
 def reachable_room(uid: str) -> Server:
     server = by_uid(Server.objects.live().exclude(visibility=Server.Visibility.PASSWORD), uid)
     if server is None:
-        raise refusals.not_found()
+        raise RefusalError("not_found")
     return server
 
 
@@ -108,7 +108,7 @@ def change_data(request: HttpRequest, uid: str) -> HttpResponse:
     server = changeable_room(uid)
     change = jsontext.decode(request.body, protocol.DataChange, "invalid_data", envelope=1)
     patch = protocol.read_data(change.data)
-    return success(ask(server, RelayRoom.change_data, patch, merge=bool(change.merge)))
+    return success(ask(server, RelayRoom.change_data, patch, bool(change.merge)))
 
 
 def close_room(request: HttpRequest, uid: str) -> HttpResponse:

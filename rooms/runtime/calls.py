@@ -1,75 +1,73 @@
-"""How views reach a running room. Arguments and answers are plain values, never the Room."""
+"""How views reach a running room. The method's annotations must be types that msgspec decodes."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
+import msgspec
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import connection
 
+from rooms.cluster.leases import worker_of
 from rooms.models import Server
-from rooms.runtime.bus import Report
-from rooms.runtime.lease import worker_of
-from rooms.runtime.room import Room
+from rooms.runtime.joining import Joining
+from rooms.runtime.moderator import RoomModerator
+from rooms.runtime.room_call import RoomCall, signature
+from rooms.runtime.seating import Seating
 from rooms.runtime.worker import worker
 
-R = TypeVar("R", bound=Room[Any])
-P = ParamSpec("P")
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+# Any other method is the game's own.
+TARGETS = {"joining": Joining, "seating": Seating, "moderator": RoomModerator}
 
 
-@dataclass(frozen=True)
-class Question:
-    """A call that can travel to another worker, as a lambda could not."""
-
-    method: Callable[..., Any]
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
-
-    def __call__(self, room: Room[Any]) -> Any:
-        return self.method(room, *self.args, **self.kwargs)
-
-
-def ask(
-    server: Server, method: Callable[Concatenate[R, P], T], *args: P.args, **kwargs: P.kwargs
-) -> T:
-    """Calls a method of the room, in turn with its other input. Raises RefusalError."""
-    answer: T = _wait_for(worker.ask, server.pk, Question(method, args, kwargs))
+def ask(server: Server, method: Callable[[Any, *Args], T], *args: *Args) -> T:
+    """Calls a method in turn with the room's other input, and wakes it. Raises RefusalError."""
+    answer: T = _wait_for(ask_async, server, method, *args)
     return answer
 
 
+async def ask_async(server: Server, method: Callable[[Any, *Args], T], *args: *Args) -> T:
+    return _result(method, await worker.call(server.pk, _call(method, args)))
+
+
 def ask_running(
-    servers: Iterable[Server],
-    method: Callable[Concatenate[R, P], T],
-    *args: P.args,
-    **kwargs: P.kwargs,
+    servers: Iterable[Server], method: Callable[[Any, *Args], T], *args: *Args
 ) -> dict[int, T]:
     """Answers by room id. Sleeping rooms are not woken, and give none."""
     ids_by_worker = defaultdict(list)
     for server in servers:
         if server.lease:
             ids_by_worker[worker_of(server.lease)].append(server.pk)
-    question = Question(method, args, kwargs)
-    return _wait_for(worker.ask_running, ids_by_worker, question) if ids_by_worker else {}
+    if not ids_by_worker:
+        return {}
+    answers = _wait_for(worker.call_running, ids_by_worker, _call(method, args))
+    return {server_id: _result(method, answer) for server_id, answer in answers.items()}
 
 
 def refresh(server: Server) -> None:
     """Returns once the room has read its row again."""
-    _wait_for(worker.refresh, server.pk)
-
-
-def worker_reports() -> list[Report]:
-    """The latest word from every worker, at most a second old."""
-    return worker.presence.reports()
+    _wait_for(worker.call, server.pk, None)
 
 
 def share_in_use() -> float:
     """How much of their limit on sockets the workers use, from 0 to 1. Overloaded is all of it."""
-    most = int(settings.SOCKETS_PER_WORKER)
-    return fmean(1 if each.is_overloaded else each.sockets / most for each in worker_reports())
+    limit, workers = int(settings.SOCKETS_PER_WORKER), worker.presence.statuses()
+    return fmean(1 if each.is_overloaded else each.sockets / limit for each in workers)
+
+
+def _call(method: Callable[..., Any], args: tuple[Any, ...]) -> RoomCall:
+    owners = (name for name, part in TARGETS.items() if method in vars(part).values())
+    return RoomCall(next(owners, "room"), method.__name__, msgspec.json.encode(args))
+
+
+def _result(method: Callable[..., T], answer: bytes) -> T:
+    result: T = msgspec.json.decode(answer, type=signature(method)[1])
+    return result
 
 
 def _wait_for(call: Callable[..., Any], *args: Any) -> Any:

@@ -21,18 +21,18 @@ class Heap:
 
     def __init__(self, blocks: int, sockets: int) -> None:
         self._lowest = blocks, sockets
-        self._most_sockets = sockets
+        self._max_sockets = sockets
 
     def needs_collecting(self, blocks: int, sockets: int) -> bool:
         """Once it has grown by more than newcomers explain, or few people are left to notice."""
         self._lowest = low_blocks, low_sockets = min(self._lowest, (blocks, sockets))
-        self._most_sockets = max(self._most_sockets, sockets)
+        self._max_sockets = max(self._max_sockets, sockets)
         newcomers = max(0, sockets - low_sockets)
         allowed = low_blocks * GROWTH + SPARE_BLOCKS + newcomers * BLOCKS_A_SOCKET
-        return blocks > allowed or sockets < self._most_sockets / 4
+        return blocks > allowed or sockets < self._max_sockets / 4
 
 
-async def keep_collecting(sockets: Sized) -> None:
+async def run_collector(sockets: Sized) -> None:
     # What is loaded by now lives forever, so no collection need look at it.
     gc.freeze()
     if not (frozen := sys.getallocatedblocks()):

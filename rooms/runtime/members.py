@@ -1,65 +1,77 @@
-"""The people in a room, as the room sees them."""
+"""The people and the sockets in a room."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 
-from rooms.runtime.closing import Close
-from rooms.runtime.frames import Frames
+from msgspec import Struct
 
-
-class Parting(Enum):
-    """How a socket ended."""
-
-    LEFT = auto()  # It said goodbye.
-    DROPPED = auto()
-    SENT_AWAY = auto()  # Through no wish of its own: a worker stopped, or was cut off.
+from rooms.messages import Params
+from rooms.models import Role
+from rooms.transport.close_codes import CloseCode, DisconnectReason
+from rooms.transport.framing import Frames
+from rooms.transport.token_bucket import TokenBucket
 
 
-@dataclass(frozen=True, slots=True)
-class Visitor:
-    """Who is behind a socket, as far as its token or cookie tells."""
+class Client(Struct):
+    """Who is behind a socket or a request for a seat, as far as their key or cookie tells."""
 
     address: str
-    # One of our own pages, which also gets `page_protocol`.
+    # None for a socket that is no member, such as one that waits in a queue.
+    role: Role | None = Role.PLAYER
+    # One of our own pages, which also speaks `rooms.envelope`.
     is_page: bool = False
-    # From a seat token. Whoever has one is past the lock, and can resume.
-    seat: str | None = None
     player_id: int | None = None
     name: str = ""
-    # Joins without taking a seat.
-    watching: bool = False
-    # What a game's own client said as it connected. A plain value.
-    greeting: object = None
-    # No newcomer to this room, so an overloaded worker still lets them in.
+    has_own_name: bool = False
+    seat_id: str = ""
+    # Empty for a plain client, whose seat has no row and ends with its socket.
+    key_hash: str = ""
+    # No newcomer to this room, so neither a lock nor an overload keeps them out.
     belongs: bool = False
+    # The socket's query string, for protocols that use one.
+    query: dict[str, str] | None = None
+    max_bytes: int = 0
+    # The lowest recent one, in seconds, if the consumer measures it.
+    round_trip: float = 0.0
 
 
 @dataclass(eq=False, slots=True)
 class Connection:
     """One socket in a room. Games send through the room, which holds output when it must."""
 
-    visitor: Visitor
+    client: Client
     write: Callable[[Frames], None]
-    shut: Callable[[Close, str], None]
-    # To another room, by its id and a seat's.
-    move: Callable[[int, str], None] = lambda server_id, seat: None
+    close: Callable[[CloseCode, Params], None]
+    # To another room, by its id and the member's id there.
+    transfer: Callable[[int, str], None] = lambda server_id, member_id: None
+    # At most one of these is set: `member` if it has a seat, and `watcher` if it only watches.
     member: Member | None = None
-    # Seconds since the message in hand reached the socket's worker.
+    watcher: Member | None = None
+    # Of the message being handled: the seconds since it arrived, and its id in a page's outbox.
     message_age: float = 0.0
+    message_id: str | None = None
 
 
 @dataclass(eq=False, slots=True)
 class Member:
-    """One seat. It has no connection while its holder has dropped."""
+    """Somebody in a room. One who has a seat has no connection while they are dropped."""
 
+    # For a member whose seat has a row, that row's id. Saved state should hold nothing else.
     id: str
     name: str
     player_id: int | None = None
     connection: Connection | None = None
-    parting: Parting | None = None
+    disconnect_reason: DisconnectReason | None = None
     # The lowest number that was free. Pages turn it into a hue.
     colour: int = 0
     address: str = ""
+    role: Role = Role.PLAYER
+    # Both are empty for a plain client.
+    seat_id: str = ""
+    key_hash: str = ""
+    joined_at: float = 0.0
+    muted: bool = False
+    banned: bool = False
+    chat_limit: TokenBucket | None = None

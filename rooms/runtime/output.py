@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Callable, Collection
 from functools import partial
 
-from rooms.runtime.closing import Close
+from rooms.messages import Params
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection
+from rooms.transport.close_codes import CloseCode
 
-BYTES_A_UNIT = 200
+BYTES_PER_UNIT = 200
 
 
 class Output:
@@ -28,7 +29,7 @@ class Output:
 
     def send(self, connections: Collection[Connection], frames: Frames, *, at_once: bool) -> None:
         """`at_once` skips the commit, but never overtakes what a connection already waits for."""
-        self.work += len(connections) * (1 + len(frames) // BYTES_A_UNIT)
+        self.work += len(connections) * (1 + len(frames) // BYTES_PER_UNIT)
         if not self.unsaved:
             for connection in connections:
                 connection.write(frames)
@@ -39,11 +40,11 @@ class Output:
             else:
                 self._hold_for(connection, partial(connection.write, frames))
 
-    def close(self, connection: Connection, code: Close, message: str) -> None:
+    def close(self, connection: Connection, code: CloseCode, params: Params) -> None:
         if connection in self._behind:
-            self._hold_for(connection, partial(connection.shut, code, message))
+            self._hold_for(connection, partial(connection.close, code, params))
         else:
-            connection.shut(code, message)
+            connection.close(code, params)
 
     def when_saved(self, action: Callable[[], None]) -> None:
         if self.unsaved:

@@ -12,7 +12,7 @@ T = TypeVar("T")
 _thread = ThreadPoolExecutor(1, "reader")
 
 
-async def look_up(job: Callable[[], T]) -> T:
+async def run_query(job: Callable[[], T]) -> T:
     """`database_sync_to_async` would open SQLite anew for each socket of a crowd."""
     return await asyncio.get_running_loop().run_in_executor(_thread, _run, job)
 

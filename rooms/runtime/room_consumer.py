@@ -2,75 +2,86 @@
 
 import asyncio
 from collections.abc import Awaitable
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any, ClassVar, Generic
 
 from django.db.models.functions import Now
 from django.http.cookie import parse_cookie
+from msgspec.structs import replace
 
-from rooms import jsontext, players
+from rooms import players
 from rooms.addresses import header, is_own_origin
-from rooms.admissions import WATCHING, read_seat_token
-from rooms.models import Server, ServerQuerySet
-from rooms.refusals import RefusalError
-from rooms.runtime.closing import Close
-from rooms.runtime.consumer import SocketConsumer
-from rooms.runtime.frames import json_frame
-from rooms.runtime.members import Connection, Parting, Visitor
-from rooms.runtime.own_rooms import Link
-from rooms.runtime.page_protocol import TOKEN_PREFIX, Notice
-from rooms.runtime.reader import look_up
-from rooms.runtime.room import Message
-from rooms.runtime.tasks import spawn
+from rooms.envelope import KEY_PREFIX
+from rooms.exceptions import RefusalError
+from rooms.messages import Params
+from rooms.models import Player, Role, Server, ServerQuerySet
+from rooms.runtime.claims import client_with_key
+from rooms.runtime.dispatch import BINARY
+from rooms.runtime.hooks import Message
+from rooms.runtime.members import Client, Connection
+from rooms.runtime.reader import run_query
+from rooms.runtime.registry import Link
+from rooms.runtime.room import message_types
 from rooms.runtime.worker import worker
-
-NO_SEAT = (Close.ROOM_FULL, Close.ROOM_LOCKED)
+from rooms.tasks import spawn
+from rooms.transport.close_codes import NO_SEAT, CloseCode, DisconnectReason
+from rooms.transport.consumer import SocketConsumer
 
 
 @cache  # Building it costs as much as running it, and a crowd connects at once.
 def live_rooms() -> ServerQuerySet:
-    return Server.objects.live(Now()).only("visibility", "locked", "owner")
+    return Server.objects.live(Now()).only("visibility", "owner")
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):
-    """By default its route has a `server_id`, and each frame is JSON of `message_type`."""
+    """By default its route has a `server_id`, and each frame is JSON of `message_type`.
+
+    For any other form, override the room's `decode`.
+    """
 
     message_type: ClassVar[Any]
     # Whether the protocol's own clients learn of a full room from a refused handshake.
     refuses_handshake_when_full = False
-    # False where pages hold no seat, and are known by their cookie as plain clients are.
-    pages_need_token = True
 
     link: Link | None = None
-    _moving: asyncio.Task[None] | None = None
+    _transferring: asyncio.Task[None] | None = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if hasattr(cls, "message_type"):
+            message_types[cls.kind] = cls.message_type
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
         """Runs in a database thread."""
         return rooms.filter(game__kind=self.kind, pk=route["server_id"]).first()
 
-    def opens_without_token(self, server: Server) -> bool:
+    def opens_without_key(self, server: Server) -> bool:
         return server.visibility == Server.Visibility.PUBLIC
 
-    def decode(self, data: bytes) -> Message | None:
-        """None drops the frame; answer it through `self.wire` if the protocol does."""
-        try:
-            message: Message = jsontext.decode(data, self.message_type, "bad_message")
-        except RefusalError as refusal:
-            self.wire.send(json_frame(Notice(refusal.code, refusal.message)))
-            return None
-        return message
+    def identify(self, server: Server) -> Client | None:
+        """Runs in a database thread."""
+        if self.is_page:
+            return self.identify_by_key(server)
+        return self.identify_by_cookie() if self.opens_without_key(server) else None
+
+    def identify_by_cookie(self) -> Client:
+        player = cookie_player(self.scope) or Player()
+        return Client(self.address, player_id=player.pk, name=player.name)
+
+    def identify_by_key(self, server: Server) -> Client | None:
+        offers = (offer for offer in self.scope["subprotocols"] if offer.startswith(KEY_PREFIX))
+        client = client_with_key(server, next(offers, "").removeprefix(KEY_PREFIX), self.address)
+        # A host's key is passed around, so only the cookie can tell who is using it.
+        if client and client.role is Role.HOST and (player := cookie_player(self.scope)):
+            client.player_id, client.name = player.pk, player.name
+        return client
 
     async def connect(self) -> None:
-        found = await look_up(self._identify)
-        if found is None:
-            await self.refuse_unknown()
-            return
         try:
-            refusal = await self.enter(*found)
+            refusal = await self.enter(*await run_query(self._look_up))
         except RefusalError as error:
             await (
-                self.refuse_unknown() if error.status == 404 else self.turn_away(Close.COME_BACK)
+                self.refuse_unknown() if error.status == 404 else self.refuse(CloseCode.COME_BACK)
             )
             return
         if refusal in NO_SEAT and self.refuses_handshake_when_full and not self.is_page:
@@ -78,90 +89,70 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         else:
             await self.accept()
 
-    async def enter(self, server_id: int, visitor: Visitor) -> Close | None:
-        move = partial(self.move, visitor)
-        connection = Connection(visitor, self.wire.send, self.closed_by_room, move)
-        link = self.link = await worker.attach(server_id, connection)
-        if self.closing:
-            self.release(Parting.SENT_AWAY)
-        return link.refusal
-
-    def closed_by_room(self, code: Close, message: str) -> None:
-        self.shut(code, message)
-
-    def move(self, visitor: Visitor, server_id: int, seat: str) -> None:
-        """The room has sent this socket on to another."""
-        visitor = replace(visitor, seat=seat, watching=False, belongs=True)
-        self._moving = spawn(self._move(server_id, visitor))
-
-    async def _move(self, server_id: int, visitor: Visitor) -> None:
-        self.release(Parting.LEFT)
-        try:
-            await self.enter(server_id, visitor)
-        except RefusalError as error:
-            self.shut(Close.ROOM_ENDED if error.status == 404 else Close.COME_BACK)
-        self._moving = None
-
-    def receive_text(self, data: bytes) -> Awaitable[None] | None:
-        if self._moving:
-            return self._pass_on_after(self._moving, data)
-        self._pass_on(data)
-        return None
-
-    async def _pass_on_after(self, moving: asyncio.Task[None], data: bytes) -> None:
-        await asyncio.shield(moving)
-        self._pass_on(data)
-
-    def _pass_on(self, data: bytes) -> None:
-        message = self.decode(data)
-        if message is not None and self.link:
-            self.link.deliver(message)
-
-    def release(self, parting: Parting) -> None:
-        link, self.link = self.link, None
-        if link:
-            link.detach(parting)
+    def _look_up(self) -> tuple[int, Client]:
+        server = self.find_room(live_rooms().all(), **self.scope["url_route"]["kwargs"])
+        if not server or not (client := self.identify(server)):
+            raise RefusalError("not_found")
+        client.is_page, client.max_bytes = self.is_page, self.max_bytes()
+        return server.pk, client
 
     async def refuse_unknown(self) -> None:
-        await (self.turn_away(Close.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
+        await (self.refuse(CloseCode.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
 
-    def _identify(self) -> tuple[int, Visitor] | None:
-        rooms = live_rooms().all()
-        server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
-        if server is None:
-            return None
-        by_token = self.is_page and self.pages_need_token
-        visitor = self._token_holder(server) if by_token else self.identify_client(server)
-        return (server.pk, visitor) if visitor else None
+    async def enter(self, server_id: int, client: Client) -> CloseCode | None:
+        transfer = partial(self.transfer, client)
+        connection = Connection(client, self.buffer.send, self.closed_by_room, transfer)
+        link = self.link = await worker.attach(server_id, connection)
+        if self.closing:
+            self.release(DisconnectReason.SERVER)
+        return link.refusal
 
-    def _token_holder(self, server: Server) -> Visitor | None:
-        held = read_seat_token(offered_token(self.scope), server)
-        if held is None:
-            return None
-        seat, player, belongs = held
-        visitor = Visitor(self.address, is_page=True, player_id=player.pk, belongs=belongs)
-        if seat == WATCHING:
-            return replace(visitor, watching=True)
-        return replace(visitor, seat=seat, name=player.name)
+    def closed_by_room(self, code: CloseCode, params: Params) -> None:
+        self.close_with(code, params)
 
-    def identify_client(self, server: Server) -> Visitor | None:
-        """Anybody but our pages. Runs in a database thread."""
-        if not self.opens_without_token(server):
-            return None
-        if cookie := own_cookies(self.scope).get(players.COOKIE):
-            player = players.player_from_cookie(cookie)
-            return Visitor(self.address, player_id=player.pk, name=player.name)
-        return Visitor(self.address)
+    def transfer(self, client: Client, server_id: int, member_id: str) -> None:
+        """The room has sent this socket on to another."""
+        client = replace(client, role=Role.PLAYER, seat_id=member_id, belongs=True)
+        self._transferring = spawn(self._transfer(server_id, client))
+
+    async def _transfer(self, server_id: int, client: Client) -> None:
+        self.release(DisconnectReason.LEFT)
+        try:
+            await self.enter(server_id, client)
+        except RefusalError as error:
+            self.close_with(CloseCode.ROOM_ENDED if error.status == 404 else CloseCode.COME_BACK)
+        self._transferring = None
+
+    def receive_text(self, data: bytes) -> Awaitable[None] | None:
+        if self._transferring:
+            return self._deliver_after(self._transferring, data)
+        if self.link:
+            self.link.deliver(data)
+        return None
+
+    async def _deliver_after(self, transferring: asyncio.Task[None], data: bytes) -> None:
+        await asyncio.shield(transferring)
+        if self.link:
+            self.link.deliver(data)
+
+    def receive_binary(self) -> None:
+        if self.link:
+            self.link.deliver(BINARY)
+
+    async def websocket_measured(self, message: Any) -> None:
+        if self.link:
+            self.link.set_round_trip(self.buffer.transport.round_trip())
+
+    def release(self, reason: DisconnectReason) -> None:
+        link, self.link = self.link, None
+        if link:
+            link.detach(reason)
 
 
-def offered_token(scope: Any) -> str:
-    offers = (offer for offer in scope["subprotocols"] if offer.startswith(TOKEN_PREFIX))
-    return next(offers, "").removeprefix(TOKEN_PREFIX)
-
-
-def own_cookies(scope: Any) -> dict[str, str]:
+def cookie_player(scope: Any) -> Player | None:
     """Any page can open a socket here, and the browser may attach cookies. Only ours count."""
     secure = scope.get("scheme") == "wss"
-    if is_own_origin(header(scope, "origin"), header(scope, "host"), secure=secure):
-        return parse_cookie(header(scope, "cookie"))
-    return {}
+    if not is_own_origin(header(scope, "origin"), header(scope, "host"), secure=secure):
+        return None
+    cookie = parse_cookie(header(scope, "cookie")).get(players.COOKIE)
+    return players.player_from_cookie(cookie) if cookie else None

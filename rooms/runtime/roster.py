@@ -1,47 +1,59 @@
 """Tells our own pages about the room and who is in it."""
 
-from typing import Any
-
-from rooms.runtime import page_protocol
-from rooms.runtime.frames import json_frame
+from rooms import envelope
+from rooms.models import Role
+from rooms.runtime.context import RoomContext
 from rooms.runtime.members import Connection, Member
-from rooms.runtime.room import Room
+from rooms.transport.framing import json_frame
+
+LISTED = (Role.PLAYER, Role.WATCHER)
 
 
 class Roster:
-    def __init__(self, room: Room[Any]) -> None:
-        self._room = room
-        self._pages: dict[Connection, None] = {}
+    def __init__(self, context: RoomContext) -> None:
+        self._context = context
+        self.pages: dict[Connection, None] = {}
+        self._subscribers: dict[Connection, None] = {}
 
-    def welcome(self, page: Connection) -> None:
-        self._pages[page] = None
-        shown = () if self._room.has_lasting_seats else self._room.members.values()
-        you = page.member.id if page.member else None
-        for message in (self._details(), page_protocol.Welcome(you, list(map(self._seat, shown)))):
-            self._room.send(page, json_frame(message), at_once=True)
+    def welcome(self, page: Connection, chat: list[envelope.Chat]) -> None:
+        context, listed = self._context, []
+        self.pages[page] = None
+        if context.hooks.wants_roster(page):
+            self._subscribers[page], listed = None, context.everybody()
+        welcome = envelope.Welcome(
+            you=page.member.id if page.member else None,
+            members=[self._view(each) for each in listed if each.role is Role.PLAYER],
+            watchers=[self._view(each) for each in listed if each.role is Role.WATCHER],
+            chat=chat,
+            limits=envelope.limits() | {"message_bytes": page.client.max_bytes},
+        )
+        for message in (self._details(), welcome):
+            self.send(message, {page: None})
 
-    def forget(self, connection: Connection) -> None:
-        self._pages.pop(connection, None)
+    def discard(self, connection: Connection) -> None:
+        self.pages.pop(connection, None)
+        self._subscribers.pop(connection, None)
 
     def show(self, member: Member) -> None:
-        if not self._room.has_lasting_seats:
-            self._tell(page_protocol.Seated(self._seat(member)))
+        if self._subscribers and member.role in LISTED:
+            kind = envelope.Seated if member.role is Role.PLAYER else envelope.Watching
+            self.send(kind(self._view(member)), self._subscribers)
 
-    def strike(self, member: Member) -> None:
-        if not self._room.has_lasting_seats:
-            self._tell(page_protocol.Left(member.id))
+    def hide(self, member: Member) -> None:
+        if member.role in LISTED:
+            self.send(envelope.Left(member.id), self._subscribers)
 
     def show_details(self) -> None:
-        self._tell(self._details())
+        self.send(self._details(), self.pages)
 
-    def _seat(self, member: Member) -> page_protocol.Seat:
-        connected, owner = member.connection is not None, self._room.is_owner(member.player_id)
-        return page_protocol.Seat(member.id, member.name, member.colour, connected, owner)
+    def send(self, message: envelope.PageMessage, to: dict[Connection, None]) -> None:
+        if to:
+            self._context.output.send(to, json_frame(message), at_once=True)
 
-    def _details(self) -> page_protocol.Details:
-        record = self._room.record
-        return page_protocol.Details(record.name, record.limit, record.locked)
+    def _view(self, member: Member) -> envelope.MemberView:
+        connected, owner = member.connection is not None, self._context.is_owner(member.player_id)
+        return envelope.MemberView(member.id, member.name, member.colour, connected, owner)
 
-    def _tell(self, message: page_protocol.PageMessage) -> None:
-        if self._pages:
-            self._room.broadcast(json_frame(message), self._pages, at_once=True)
+    def _details(self) -> envelope.Details:
+        config = self._context.config
+        return envelope.Details(config.name, config.limit, config.locked)

@@ -1,268 +1,290 @@
-"""Who has a seat in a room. A seat belongs to its token, not to a socket."""
+"""Who is in a room, and on which socket. A seat that can be resumed is also a `Seat` row."""
 
-from __future__ import annotations
-
-from dataclasses import replace
+import math
+import time
+from collections import deque
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from typing import Any
 
 from django.conf import settings
 
-from rooms.addresses import address_group
-from rooms.games import get_game
-from rooms.names import distinct_name, made_up_name, name_key
-from rooms.refusals import RefusalError
-from rooms.runtime import records
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Connection, Member, Parting, Visitor
-from rooms.runtime.room import Room
-from rooms.runtime.roster import Roster
-from rooms.runtime.strain import strain
+from rooms.exceptions import RefusalError
+from rooms.messages import Params
+from rooms.models import Role, Seat, new_id
+from rooms.moderation.policy import policy
+from rooms.names import distinct_name, generated_name, name_key
+from rooms.runtime import queries
+from rooms.runtime.chat import Chat
+from rooms.runtime.context import RoomContext
+from rooms.runtime.joining import Joining
+from rooms.runtime.members import Client, Connection, Member
+from rooms.runtime.roster import LISTED, Roster
 from rooms.runtime.timers import Timer
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
-if TYPE_CHECKING:
-    from rooms.runtime.keeper import Keeper
-
-RESERVE_SECONDS = 15
+MAX_DEPARTED = 20
 
 
 class Seating:
-    def __init__(self, keeper: Keeper, room: Room[Any]) -> None:
-        self._keeper = keeper
-        self._room = room
-        self._waits: dict[Member, Timer] = {}
-        # By seat: the name that its holder chose, and the end of the wait.
-        self.reserved: dict[str | None, tuple[str, Timer]] = {}
-        self._name_keys: set[str] = set()
-        self._roster = Roster(room)
+    def __init__(self, context: RoomContext, roster: Roster, chat: Chat) -> None:
+        self.joining = Joining(context)
+        self.name_keys: set[str] = set()
+        # The latest to leave, who can still be reported.
+        self.departed: deque[Member] = deque(maxlen=MAX_DEPARTED)
+        self._context = context
+        self._roster = roster
+        self._chat = chat
+        self._timeouts: dict[Member, Timer] = {}
 
     @property
     def is_empty(self) -> bool:
-        return not self._room.connections and not self._waits and not self.reserved
+        return not (self._context.connections or self._timeouts or self.joining.reserved)
 
-    def attach(self, connection: Connection) -> Close | None:
+    # Getting a seat
+
+    def restore(self, seat: Seat) -> None:
+        """Puts back a seat that was held when the room stopped."""
+        member = Member(seat.pk, self._take_name(seat.name), seat.player_id, colour=seat.colour)
+        member.seat_id, member.key_hash, member.address = seat.pk, seat.key_hash, seat.address
+        member.disconnect_reason = DisconnectReason.SERVER
+        self._context.members[member.id] = member
+        self._start_timeout(member)
+
+    def claim(self, client: Client, own_ids: list[str]) -> str:
+        """Reserves a seat for the client's new key, and returns its id. Raises RefusalError.
+
+        `own_ids` are the player's rows in this role. Taking one over ends its former key.
+        """
+        client.seat_id = self._choose(client, own_ids)
+        self.joining.check(client)
+        self.joining.reserve(client)
+        if member := self._context.members.get(client.seat_id):
+            member.key_hash = client.key_hash
+            self.close(member, CloseCode.REPLACED)
+            self._start_timeout(member)
+            if client.has_own_name:
+                self.set_name(member, client.name, has_own_name=True)
+        write = partial(queries.claim_seat, self._context.config.id, client, is_held=bool(member))
+        self._context.store.write(write)
+        return client.seat_id
+
+    def _choose(self, client: Client, own_ids: list[str]) -> str:
+        context, reserved = self._context, self.joining.reserved
+        present = context.members if client.role is Role.PLAYER else context.watchers
+        unconnected = [key for key in own_ids if key not in present or not present[key].connection]
+        unconnected.sort(key=lambda key: (key in reserved, key not in present))
+        if unconnected and unconnected[0] not in reserved:
+            return unconnected[0]
+        # A page that finds its own reservation in the way has lost the reply with the key.
+        if unconnected and client.is_page and self.joining.is_full():
+            return unconnected[0]
+        has_enough = client.role is Role.PLAYER and len(own_ids) >= context.hooks.seats_per_player
+        return (unconnected or own_ids)[0] if has_enough else new_id()
+
+    def attach(self, connection: Connection) -> CloseCode | None:
         """Lets a socket in, or closes it and returns why."""
-        room, visitor = self._room, connection.visitor
-        member = room.members.get(visitor.seat or "")
-        # The creator's controls are on the room's page, so a full room must not keep them out.
-        may_stay = room.is_owner(visitor.player_id) or get_game(room.record.kind).open_to_watchers
-        crowded_out = room.is_full and visitor.is_page and may_stay
-        watching = visitor.watching or (crowded_out and not member)
+        context, client = self._context, connection.client
+        member = context.members.get(client.seat_id)
         try:
-            self._keeper.warden.check_visitor(visitor, wants_new_seat=not (member or watching))
-            is_expected = member or visitor.belongs or visitor.seat in self.reserved
-            if not (is_expected or room.has_lasting_seats):
-                strain.check_newcomer()
-        except RefusalError as error:
-            self._keeper.output.close(connection, code := Close[error.code.upper()], error.message)
+            if member and member.key_hash != client.key_hash:
+                raise RefusalError("unknown_seat")  # Taken over since its key was looked up.
+            self.joining.check(client)
+        except RefusalError as refusal:
+            context.hooks.on_refuse(connection, code := CloseCode[refusal.code.upper()])
+            context.output.close(connection, code, refusal.params)
             return code
-        if watching:
-            self._connect(connection, None)
-            room.on_watch(connection)
-        elif member:
-            self._vacate(member, Close.REPLACED)
+        if member:
+            if member.connection:
+                self._close(member.connection, CloseCode.REPLACED, {})
+            self._stop_timeout(member)
             self._connect(connection, member)
-            room.on_resume(member)
-        elif refusal := self._refusal(connection):
-            room.on_refuse(connection, refusal)
-            self._keeper.output.close(connection, refusal, "")
-            return refusal
+            context.hooks.on_resume(member)
+        elif client.role is Role.PLAYER:
+            self.join(client, connection)
         else:
-            member_id = visitor.seat or str(uuid4())
-            name = self._take_name(
-                self._unreserve(member_id) or visitor.name or made_up_name(member_id)
-            )
-            member = Member(member_id, name, visitor.player_id, address=visitor.address)
-            member.colour = self._free_colour()
-            room.members[member_id] = member
-            self._note_first_seat(member)
-            self._connect(connection, member)
-            room.on_join(member)
-        self._keeper.warden.greet(connection)
+            watcher = self._add_watcher(client, client.role) if client.role else None
+            self._connect(connection, watcher)
+            context.hooks.on_watch(connection)
         return None
 
-    def detach(self, connection: Connection, parting: Parting) -> None:
-        if connection not in self._room.connections:
-            return  # Replaced or removed: its late close must not touch the seat.
-        member = self._disconnect(connection)
-        if member is None:
-            return
-        member.parting = parting
-        if self._room.has_lasting_seats:
-            self._room.on_drop(member)
-        elif parting is Parting.LEFT or connection.visitor.seat is None:
-            self._free(member)
-        else:
-            self._wait_for(member)
-            self._roster.show(member)
-            self._room.on_drop(member)
-
-    def reserve(self, visitor: Visitor) -> None:
-        self._keeper.warden.check_visitor(visitor, wants_new_seat=True)
-        strain.check_newcomer()
-        if self._room.is_full:
-            raise RefusalError(Close.ROOM_FULL.slug, Close.ROOM_FULL.message, 409)
-        wait = self._keeper.timers.after(RESERVE_SECONDS, partial(self._unreserve, visitor.seat))
-        self.reserved[visitor.seat] = visitor.name, wait
-
-    def expect(self, member: Member) -> None:
-        member.parting = Parting.SENT_AWAY
-        self.restore(member)
-        self._wait_for(member)
-
-    def remove(self, member_id: str, message: str, code: Close = Close.REMOVED) -> None:
-        target = self._room.members.get(member_id)
-        if target is None:
-            return
-        for member in list(self._room.members.values()):
-            if member is target or (member.player_id and member.player_id == target.player_id):
-                self._room.on_remove(member, code, message)
-                self._vacate(member, code, message)
-                self._free(member)
-
-    def seats_of(self, player_id: int) -> list[Member]:
-        return [member for member in self._room.members.values() if member.player_id == player_id]
-
-    def rename_player(
-        self, player_id: int, name: str, why: str, seat_names: dict[str, str]
-    ) -> None:
-        """A lasting seat has a name of its own, which only a moderator's word overrides."""
-        if why or not self._room.has_lasting_seats:
-            for member in self.seats_of(player_id):
-                self.rename(member, seat_names.get(member.id, name), why)
-
-    def drop_player(self, player_id: int, heir_id: int | None, why: str) -> None:
-        if heir_id:
-            self._room.on_sign_in(player_id, heir_id)
-        for member in self.seats_of(player_id):
-            if heir_id:
-                member.player_id = heir_id
-            else:
-                self.remove(member.id, why)
-        # Watchers have no seat.
-        for connection in self._connections_of(player_id):
-            if heir_id:
-                connection.visitor = replace(connection.visitor, player_id=heir_id)
-            else:
-                self.dismiss(connection, Close.REMOVED, why)
-
-    def send_back(self, player_id: int) -> None:
-        """Makes a player's sockets connect again. A lasting seat waits for them."""
-        if not self._room.has_lasting_seats:
-            for member in self.seats_of(player_id):
-                self.remove(member.id, "", Close.COME_BACK)
-        for connection in self._connections_of(player_id):
-            self.dismiss(connection, Close.COME_BACK, "")
-
-    def rename(self, member: Member, name: str, why: str = "") -> None:
-        self._name_keys.discard(name_key(member.name))
-        member.name = self._take_name(name)
-        self._roster.show(member)
-        self._room.on_rename(member)
-        if why:
-            self._keeper.warden.tell([member.connection], "renamed", why)
-
-    def is_name_taken(self, name: str) -> bool:
-        return name_key(name) in self._name_keys
-
-    def announce_details(self) -> None:
-        self._roster.show_details()
-        self._room.on_reconfigure()
-
-    def restore(self, member: Member) -> None:
+    def join(self, client: Client, connection: Connection | None = None) -> None:
+        """Seats a client that has passed the check, with or without waiting for its socket."""
+        context = self._context
+        member = new_member(client, client.seat_id or new_id(), Role.PLAYER)
         member.name = self._take_name(member.name)
-        self._room.members[member.id] = member
+        taken = {each.colour for each in context.members.values()}
+        member.colour = next(colour for colour in count(1) if colour not in taken)
+        context.members[member.id] = member
+        if member.seat_id:
+            take = partial(queries.take_seat, member.id, member.name, member.colour, member.address)
+            context.store.write(take)
+        if connection:
+            self._connect(connection, member)
+        else:
+            self.joining.cancel(member.id)
+            self._start_timeout(member)
+        context.hooks.on_join(member)
 
-    def add(self, member: Member) -> None:
-        self.restore(member)
-        self._note_first_seat(member)
-        self._keeper.attendance_changed()
-        self._room.on_join(member)
-
-    def bind(self, connection: Connection, member: Member) -> None:
-        if member.connection:
-            member.connection.member = None
-        if connection.member:
-            connection.member.connection = None
-        member.connection, connection.member = connection, member
-        member.parting, member.address = None, connection.visitor.address
-
-    def dismiss(self, connection: Connection, code: Close, message: str) -> None:
-        if connection in self._room.connections:
-            self._disconnect(connection)
-            self._keeper.output.close(connection, code, message)
-
-    def _connections_of(self, player_id: int) -> list[Connection]:
-        return [each for each in self._room.connections if each.visitor.player_id == player_id]
-
-    def _wait_for(self, member: Member) -> None:
-        wait = self._keeper.timers.after(settings.SEAT_WAIT_SECONDS, partial(self._free, member))
-        self._waits[member] = wait
-
-    def _unreserve(self, seat: str | None) -> str:
-        if seat not in self.reserved:
-            return ""
-        name, wait = self.reserved.pop(seat)
-        wait.cancel()
-        self._keeper.attendance_changed()
-        return name
-
-    def _refusal(self, connection: Connection) -> Close | None:
-        if connection.visitor.seat in self.reserved:
-            return None
-        if self._room.record.locked and connection.visitor.seat is None:
-            return Close.ROOM_LOCKED
-        return Close.ROOM_FULL if self._room.is_full else None
-
-    def _note_first_seat(self, member: Member) -> None:
-        if member.player_id is not None:
-            address = address_group(member.address)
-            note = partial(records.mark_seated, self._room.record.id, member.player_id, address)
-            self._keeper.writer.run_behind(note)
-
-    def _free_colour(self) -> int:
-        taken = {member.colour for member in self._room.members.values()}
-        return next(colour for colour in count(1) if colour not in taken)
-
-    def _take_name(self, wanted: str) -> str:
-        name = distinct_name(wanted, self._name_keys)
-        self._name_keys.add(name_key(name))
-        return name
-
-    def _connect(self, connection: Connection, member: Member | None) -> None:
-        if member:
-            member.connection, connection.member = connection, member
-            member.parting, member.address = None, connection.visitor.address
-            self._roster.show(member)
-        self._room.connections[connection] = None
-        if connection.visitor.is_page:
-            self._roster.welcome(connection)
-        self._keeper.attendance_changed()
-
-    def _disconnect(self, connection: Connection) -> Member | None:
-        del self._room.connections[connection]
-        self._roster.forget(connection)
-        member, connection.member = connection.member, None
-        if member:
-            member.connection = None
-        self._room.on_disconnect(connection)
-        self._keeper.attendance_changed()
+    def _add_watcher(self, client: Client, role: Role) -> Member:
+        watchers = self._context.watchers
+        # A host's key is shared between devices.
+        is_free = client.seat_id and client.seat_id not in watchers
+        member = new_member(client, client.seat_id if is_free else new_id(), role)
+        member.name = distinct_name(member.name, self.name_keys)
+        watchers[member.id] = member
         return member
 
-    def _vacate(self, member: Member, code: Close, message: str = "") -> None:
-        """Leaves the seat with neither a socket nor a wait."""
-        if wait := self._waits.pop(member, None):
-            wait.cancel()
-        if connection := member.connection:
-            self.dismiss(connection, code, message)
+    def _connect(self, connection: Connection, member: Member | None) -> None:
+        self.joining.cancel(connection.client.seat_id)
+        if member:
+            if member.role is Role.PLAYER:
+                connection.member = member
+            else:
+                connection.watcher = member
+            member.connection, member.address = connection, connection.client.address
+            member.disconnect_reason = None
+            self._roster.show(member)
+        self._context.connections[connection] = None
+        if member and connection.client.is_page:
+            self._roster.welcome(connection, self._chat.since(member.joined_at))
+        self._context.occupancy_changed()
+
+    # Losing a socket
+
+    def detach(self, connection: Connection, reason: DisconnectReason) -> None:
+        if connection not in self._context.connections:
+            return  # Replaced or removed: its late close must not touch the seat.
+        if not (member := self._forget(connection)):
+            return
+        member.disconnect_reason = reason
+        # A seat that never times out holds results, so a goodbye does not end it either.
+        if not member.seat_id or (reason is DisconnectReason.LEFT and self.seats_time_out):
+            self._free(member)
+        else:
+            self._start_timeout(member)
+            self._roster.show(member)
+            self._context.hooks.on_drop(member)
+
+    def disconnect(self, connection: Connection, code: CloseCode, params: Params) -> None:
+        """Closes a socket after all that it is owed. GOODBYE gives up its seat too."""
+        is_goodbye = code is CloseCode.GOODBYE
+        self.detach(connection, DisconnectReason.LEFT if is_goodbye else DisconnectReason.DROPPED)
+        self._context.output.close(connection, code, params)
+
+    def close(self, member: Member, code: CloseCode, params: Params | None = None) -> None:
+        """Disconnects each of a member's sockets."""
+        for connection in self._context.hooks.connections_of(member):
+            self.disconnect(connection, code, params or {})
+
+    def _close(self, connection: Connection, code: CloseCode, params: Params) -> None:
+        self._forget(connection)
+        self._context.output.close(connection, code, params)
+
+    def _forget(self, connection: Connection) -> Member | None:
+        """Returns the seated member that it had."""
+        del self._context.connections[connection]
+        self._roster.discard(connection)
+        member, watcher = connection.member, connection.watcher
+        connection.member = connection.watcher = None
+        if member:
+            member.connection = None
+        if watcher:
+            watcher.connection = None
+            self._roster.hide(self._context.watchers.pop(watcher.id))
+        self._context.hooks.on_disconnect(connection)
+        self._context.occupancy_changed()
+        return member
+
+    # Losing a seat
+
+    @property
+    def seats_time_out(self) -> bool:
+        return self._context.hooks.seat_seconds != math.inf
+
+    def _start_timeout(self, member: Member) -> None:
+        self._stop_timeout(member)
+        if self.seats_time_out:
+            seconds = self._context.hooks.seat_seconds
+            seconds = settings.SEAT_WAIT_SECONDS if seconds is None else seconds
+            self._timeouts[member] = self._context.timers.after(seconds, lambda: self._free(member))
+
+    def _stop_timeout(self, member: Member) -> None:
+        if timer := self._timeouts.pop(member, None):
+            timer.cancel()
+
+    def remove(self, member_id: str, params: Params) -> None:
+        """Removes a member, wherever else in the room their player is, and ends their keys."""
+        context = self._context
+        target = context.members.get(member_id) or context.watchers.get(member_id)
+        if not target or target.role not in LISTED:
+            return
+        # The creator must not lose their other pages with one seat.
+        player_id = None if context.is_owner(target.player_id) else target.player_id
+        remove_rows = partial(queries.remove_seats, context.config.id, target.seat_id, player_id)
+        context.store.write(remove_rows)
+        for member in context.everybody():
+            is_theirs = player_id and member.player_id == player_id and member.role in LISTED
+            if member is target or is_theirs:
+                self.expel(member, CloseCode.REMOVED, params)
+
+    def expel(self, member: Member, code: CloseCode, params: Params) -> None:
+        """Closes a member's sockets, and frees their seat if they still have it."""
+        for connection in self._context.hooks.connections_of(member):
+            self._close(connection, code, params)
+        if self._context.members.get(member.id) is member:
+            member.disconnect_reason = DisconnectReason.REMOVED
+            self._free(member)
 
     def _free(self, member: Member) -> None:
-        self._waits.pop(member, None)
-        del self._room.members[member.id]
-        self._name_keys.discard(name_key(member.name))
-        self._roster.strike(member)
-        self._keeper.warden.note_leaver(member)
-        self._keeper.attendance_changed()
-        self._room.on_leave(member)
+        self._stop_timeout(member)
+        del self._context.members[member.id]
+        self.name_keys.discard(name_key(member.name))
+        self._write(member, held=False)
+        self._roster.hide(member)
+        self.departed.appendleft(member)
+        self._context.occupancy_changed()
+        self._context.hooks.on_leave(member)
+
+    # Changing a seat
+
+    def rename(self, member: Member, name: str) -> None:
+        """For this seat only. Raises RefusalError while a moderator's choice of name lasts."""
+        policy.check_rename(member.player_id, member.id)
+        self.set_name(member, name, has_own_name=True)
+
+    def set_name(self, member: Member, name: str, **columns: Any) -> None:
+        """The name gets a number if somebody else has it."""
+        context = self._context
+        if context.members.get(member.id) is member:
+            self.name_keys.discard(name_key(member.name))
+            member.name = self._take_name(name)
+            self._write(member, name=member.name, **columns)
+            self._roster.show(member)
+            context.hooks.on_rename(member)
+        else:
+            member.name = distinct_name(name, self.name_keys)
+            if member.connection:
+                self._roster.show(member)
+
+    def reassign(self, member: Member, player_id: int | None) -> None:
+        """Gives a seat to another player, who can then claim it. Its key ends."""
+        member.player_id, member.key_hash = player_id, ""
+        self._write(member, player_id=player_id, key_hash="")
+        self.close(member, CloseCode.REPLACED)
+
+    def _write(self, member: Member, **columns: Any) -> None:
+        if member.seat_id:
+            self._context.store.write(partial(queries.update_seat, member.seat_id, columns))
+
+    def _take_name(self, wanted: str) -> str:
+        name = distinct_name(wanted, self.name_keys)
+        self.name_keys.add(name_key(name))
+        return name
+
+
+def new_member(client: Client, member_id: str, role: Role) -> Member:
+    member = Member(member_id, client.name or generated_name(member_id), client.player_id)
+    member.role, member.address, member.joined_at = role, client.address, time.time()
+    member.seat_id, member.key_hash = client.key_hash and client.seat_id, client.key_hash
+    return member

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import Any, Protocol
 
-from rooms.runtime.metrics import TICK_LATENESS, TIMERS
+from rooms.metrics import TICK_LATENESS, TIMERS
 
 
 class Cancellable(Protocol):
@@ -49,7 +49,7 @@ class Timer:
     def _fire(self) -> None:
         action = self._action
         if self._repeats:
-            # Keep the beat, but after a stall do not fire in a burst to catch up.
+            # Keep the rate, but after a stall do not fire in a burst to catch up.
             now = self._timers.clock.time()
             TICK_LATENESS.observe(max(0, now - self._due))
             self._due = max(self._due + self._seconds, now + self._seconds / 2)
@@ -64,6 +64,7 @@ class Timers:
         self.clock = clock
         self.guard = guard
         self.running: set[Timer] = set()
+        self.stopped = False
 
     def after(self, seconds: float, action: Callable[[], object]) -> Timer:
         return Timer(self, seconds, action, repeats=False)
@@ -71,6 +72,7 @@ class Timers:
     def every(self, seconds: float, action: Callable[[], None]) -> Timer:
         return Timer(self, seconds, action, repeats=True)
 
-    def cancel_all(self) -> None:
+    def stop(self) -> None:
+        self.stopped = True
         for timer in list(self.running):
             timer.cancel()

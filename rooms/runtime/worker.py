@@ -5,39 +5,46 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.db import Error
 
-from rooms import lifecycle, refusals
+from rooms import lifecycle, metrics
+from rooms.cluster.bus import bus
+from rooms.cluster.events import PolicyChanged
+from rooms.cluster.leases import LeaseManager, NotOwnerError
+from rooms.cluster.load import load_monitor
+from rooms.cluster.pool import PeerPool
+from rooms.cluster.presence import Presence
+from rooms.exceptions import RefusalError
+from rooms.moderation.announcer import Announcer
 from rooms.moderation.policy import policy
 from rooms.moderation.purging import purge
-from rooms.runtime import garbage, metrics
-from rooms.runtime.bus import PolicyChanged, bus
-from rooms.runtime.cluster.exchange import Exchange
-from rooms.runtime.cluster.uplink import Uplink
-from rooms.runtime.lease import Tenure
+from rooms.runtime import garbage
 from rooms.runtime.members import Connection
-from rooms.runtime.own_rooms import ElsewhereError, Link, OwnRooms
-from rooms.runtime.presence import Presence
-from rooms.runtime.sockets import OpenSockets
-from rooms.runtime.strain import strain
-from rooms.runtime.tasks import spawn
-from rooms.runtime.wire import flusher
+from rooms.runtime.registry import Link, RoomRegistry
+from rooms.runtime.remote_rooms import RemoteRooms
+from rooms.runtime.remote_sockets import RemoteSockets
+from rooms.runtime.room_call import RoomCall
 from rooms.runtime.writer import Writer
+from rooms.tasks import spawn
+from rooms.transport.close_codes import CloseCode
+from rooms.transport.send_buffer import flusher
+from rooms.transport.sockets import Socket, open_sockets
 
 T = TypeVar("T")
-Owner = OwnRooms | Uplink
+Owner = RoomRegistry | RemoteRooms
 
 logger = logging.getLogger(__name__)
 
 RECONCILE_SECONDS = 5
 RETRY_SECONDS = 0.1
 # A request that waits holds a thread, so it gives up long before a dead owner's lease ends.
-ASK_SECONDS = 2
+CALL_SECONDS = 2
 LISTING_SECONDS = 1
 STOP_SECONDS = 10
 
@@ -46,21 +53,24 @@ class Worker:
     def __init__(self) -> None:
         self.id = secrets.token_hex(6)
         self.stopping = False
-        self.sockets = OpenSockets()
         self.writer = Writer()
-        self.tenure = Tenure(self.id, self._give_up)
-        self.rooms = OwnRooms(self.id, self.tenure, self.writer)
-        self.presence = Presence(self.id, self.sockets)
-        # Called when the policy may have changed.
-        self.on_policy = [self.rooms.enforce_policy, self.sockets.enforce_policy]
-        self._exchange = Exchange(self.id, self.rooms, self.tenure)
+        self.leases = LeaseManager(self.id, self._lease_expired)
+        self.rooms = RoomRegistry(self.id, self.leases, self.writer)
+        self.presence = Presence(self.id)
+        self.announcer = Announcer()
+        self._peers = PeerPool(
+            self.leases,
+            partial(RemoteRooms, self.id, self.leases),
+            partial(RemoteSockets, self.rooms, self.id, self.leases),
+        )
+        open_sockets.check = self._check_socket
         self._starting: asyncio.Task[None] | None = None
-        self._chores: list[asyncio.Task[None]] = []
-        bus.listen(PolicyChanged, lambda news: spawn(attempt(self._enforce_policy)))
-        flusher.before_flush = self.tenure.current
+        self._tasks: list[asyncio.Task[None]] = []
+        bus.listen(PolicyChanged, lambda event: spawn(attempt(self._enforce_policy)))
+        flusher.before_flush = self.leases.current
         metrics.ROOMS.set_function(self.rooms.__len__)
-        metrics.OVERLOADED.set_function(lambda: strain.is_high)
-        metrics.SOCKETS.set_function(self.sockets.__len__)
+        metrics.OVERLOADED.set_function(lambda: load_monitor.is_overloaded)
+        metrics.SOCKETS.set_function(open_sockets.__len__)
 
     async def start(self) -> None:
         """Daphne has no lifespan events, so every request calls this and the first one counts."""
@@ -69,15 +79,15 @@ class Worker:
             await asyncio.shield(self._starting)
 
     async def _start(self) -> None:
-        """Also with the database or Redis away: the chores keep trying."""
-        self._chores = [spawn(metrics.usage.keep_counting()), spawn(strain.keep_probing())]
-        self._chores += [spawn(garbage.keep_collecting(self.sockets))]
-        self._chores += [await bus.start(self.id), spawn(self.presence.keep_reporting())]
+        """Also with the database or Redis away: the tasks keep trying."""
+        self._tasks = [spawn(metrics.usage.run()), spawn(load_monitor.run())]
+        self._tasks += [spawn(garbage.run_collector(open_sockets))]
+        self._tasks += [await bus.start(self.id), spawn(self.presence.run())]
         if settings.REDIS_URL:
-            await self.tenure.renew()
-            self._chores += [spawn(self.tenure.keep()), spawn(self._exchange.keep_watch())]
+            await self.leases.renew()
+            self._tasks += [spawn(self.leases.run_renewals()), spawn(self._peers.run_heartbeats())]
         await attempt(self._reconcile)
-        self._chores += [
+        self._tasks += [
             spawn(repeat(RECONCILE_SECONDS, self._reconcile)),
             spawn(repeat(settings.SWEEP_SECONDS, database_sync_to_async(lifecycle.sweep))),
             spawn(repeat(settings.SWEEP_SECONDS, database_sync_to_async(purge))),
@@ -89,83 +99,97 @@ class Worker:
 
     async def _enforce_policy(self) -> None:
         await self.writer.run(policy.reload)
-        for enforce in self.on_policy:
-            enforce()
+        self.rooms.enforce_policy()
+        for notice in self.announcer.new():
+            for socket in open_sockets:
+                socket.announce(notice)
+        # Rooms see to their own sockets. Some are in none.
+        for socket in open_sockets if policy.has_sanctions or policy.kinds_off else ():
+            try:
+                self._check_socket(socket)
+            except RefusalError as refusal:
+                socket.close_with(CloseCode[refusal.code.upper()], refusal.params)
+
+    def _check_socket(self, socket: Socket) -> None:
+        if self.stopping and socket not in open_sockets:
+            raise RefusalError("come_back")
+        policy.check_ban(None, socket.address)
+        policy.check_game(socket.kind)
 
     async def stop(self) -> None:
-        """Saves and releases every room, and tells every socket to come back."""
+        """Saves and releases every room, and tells every socket to reconnect."""
         if self.stopping:
             return
         self.stopping = True
         with suppress(TimeoutError):
             async with asyncio.timeout(STOP_SECONDS):
                 await self.rooms.stop()
-                await self.sockets.send_all_away()
-                await self._exchange.hang_up()
+                await open_sockets.close_all()
+                await asyncio.gather(*(channel.finish() for channel in self._peers.channels()))
                 await self.writer.finish()
         bus.stop()
-        for chore in self._chores:
-            chore.cancel()
+        for task in self._tasks:
+            task.cancel()
 
-    def _give_up(self) -> None:
+    def _lease_expired(self) -> None:
         """The rooms may have new owners by now, so nothing of theirs may leave any more."""
-        self.sockets.silence_all()
+        open_sockets.abort_all()
         self.rooms.abandon_all()
-        self._exchange.break_all()
+        for channel in self._peers.channels():
+            channel.close()
 
     async def attach(self, server_id: int, connection: Connection) -> Link:
         # Outlasts a dead owner's lease, so that the socket need not try again.
-        patience = settings.LEASE_SECONDS + 2
-        return await self._at_owner(lambda owner: owner.attach(server_id, connection), patience)
+        timeout_seconds = settings.LEASE_SECONDS + 2
+        return await self._at_owner(
+            lambda owner: owner.attach(server_id, connection), timeout_seconds
+        )
 
-    async def ask(self, server_id: int, question: Callable[[Any], T]) -> T:
-        return await self._at_owner(lambda owner: owner.ask(server_id, question), ASK_SECONDS)
+    async def call(self, server_id: int, call: RoomCall | None) -> bytes:
+        return await self._at_owner(lambda owner: owner.call(server_id, call), CALL_SECONDS)
 
-    async def refresh(self, server_id: int) -> None:
-        await self._at_owner(lambda owner: owner.refresh(server_id), ASK_SECONDS)
+    async def call_running(
+        self, ids_by_worker: dict[str, list[int]], call: RoomCall
+    ) -> dict[int, bytes]:
+        answers: dict[int, bytes] = {}
 
-    async def ask_running(
-        self, ids_by_worker: dict[str, list[int]], question: Callable[[Any], T]
-    ) -> dict[int, T]:
-        answers: dict[int, T] = {}
-
-        async def ask_one(worker_id: str, server_ids: list[int]) -> None:
+        async def call_one(worker_id: str, server_ids: list[int]) -> None:
             if worker_id == self.id:
-                answers.update(await self.rooms.ask_running(server_ids, question))
+                answers.update(await self.rooms.call_running(server_ids, call))
             elif settings.REDIS_URL:
-                with suppress(ElsewhereError, refusals.RefusalError):
-                    uplink = await self._exchange.uplink(worker_id, LISTING_SECONDS)
-                    answers.update(await uplink.ask_running(server_ids, question))
+                with suppress(NotOwnerError, RefusalError):
+                    owner = await self._peers.connect(worker_id, LISTING_SECONDS)
+                    answers.update(await owner.call_running(server_ids, call))
 
-        await asyncio.gather(*(ask_one(*each) for each in ids_by_worker.items()))
+        await asyncio.gather(*(call_one(*each) for each in ids_by_worker.items()))
         return answers
 
-    async def _at_owner(self, act: Callable[[Owner], Awaitable[T]], patience: float) -> T:
-        deadline = monotonic() + patience
+    async def _at_owner(self, act: Callable[[Owner], Awaitable[T]], timeout_seconds: float) -> T:
+        deadline = monotonic() + timeout_seconds
         while not self.stopping and monotonic() < deadline:
             try:
                 return await act(self.rooms)
-            except ElsewhereError as elsewhere:
-                if elsewhere.worker:
-                    with suppress(ElsewhereError):
-                        return await act(await self._exchange.uplink(elsewhere.worker))
+            except NotOwnerError as error:
+                if error.worker:
+                    with suppress(NotOwnerError):
+                        return await act(await self._peers.connect(error.worker))
             await asyncio.sleep(RETRY_SECONDS)
-        raise refusals.unavailable()
+        raise RefusalError("unavailable")
 
 
-async def attempt(chore: Callable[[], Awaitable[None]]) -> None:
+async def attempt(task: Callable[[], Awaitable[None]]) -> None:
     try:
-        await chore()
+        await task()
     except Error as error:
-        logger.warning("The database failed a chore: %s", error)
+        logger.warning("The database failed a periodic task: %s", error)
     except Exception:
-        logger.exception("A chore failed")
+        logger.exception("A periodic task failed")
 
 
-async def repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def repeat(seconds: float, task: Callable[[], Awaitable[None]]) -> None:
     while True:
         await asyncio.sleep(seconds)
-        await attempt(chore)
+        await attempt(task)
 
 
 worker = Worker()

@@ -18,7 +18,7 @@ DEADLOCK_TRIES = 3
 Job = Callable[[], Any]
 Outcome = tuple[Any, Exception | None]
 # Takes an outcome, on the event loop.
-Then = Callable[[Any, Exception | None], None]
+Callback = Callable[[Any, Exception | None], None]
 
 
 class Writer:
@@ -26,16 +26,19 @@ class Writer:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "writer")
-        self._waiting: list[tuple[Job, Then]] = []
+        self._waiting: list[tuple[Job, Callback]] = []
         self._batch: asyncio.Future[None] | None = None
 
-    def submit(self, job: Job, then: Then) -> None:
+    def submit(self, job: Job, then: Callback) -> None:
         """Calls `then` once the job is committed. A job may be rolled back and run again."""
         self._waiting.append((job, then))
         if not self._batch:
             self._start_batch()
 
-    def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
+    def run(
+        self, job: Callable[[], T], then: Callable[[T], None] | None = None
+    ) -> asyncio.Future[T]:
+        """`then` gets the result in turn with later commits, which an `await` would not."""
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
 
         def resolve(result: T, error: Exception | None) -> None:
@@ -45,11 +48,13 @@ class Writer:
                 future.set_exception(error)
             else:
                 future.set_result(result)
+                if then:
+                    then(result)
 
         self.submit(job, resolve)
         return future
 
-    def run_behind(self, job: Job) -> None:
+    def run_in_background(self, job: Job) -> None:
         """For writes that nobody waits on. A failure is logged."""
         self.submit(job, log_failure)
 

@@ -1,7 +1,7 @@
-"""Keeps each player's lines on the leaderboards true to their scores.
+"""Keeps each player's entries on the leaderboards true to their scores.
 
-Ranking a player among a million scores would mean reading them all; among one line a player, it
-is a count in an index. Saving or deleting a Score renews the lines. After `update()` or
+Ranking a player among a million scores would mean reading them all; among one entry a player, it
+is a count in an index. Saving or deleting a Score renews the entries. After `update()` or
 `bulk_create()`, which send no signal, call `refresh_bests`.
 """
 
@@ -44,13 +44,13 @@ def refresh_bests(player_id: int, game_id: int) -> None:
     lock_player(player_id)
     whose = {"player_id": player_id, "game_id": game_id}
     scores = Score.objects.filter(**whose, ranked=True, voided=False)
-    lines = [
+    entries = [
         Best(**whose, period=period, points=score.points, scored_at=score.created_at)
         for period, start in period_starts().items()
         if (score := scores.filter(created_at__gte=start).order_by("-points", "created_at").first())
     ]
     Best.objects.filter(**whose).delete()
-    Best.objects.bulk_create(lines)
+    Best.objects.bulk_create(entries)
 
 
 @transaction.atomic
@@ -80,6 +80,6 @@ def score_saved(instance: Score, created: bool, **kwargs: Any) -> None:
 
 @receiver(post_delete, sender=Score)
 def score_deleted(instance: Score, origin: Any, **kwargs: Any) -> None:
-    # When the player is what is being deleted, their lines go with them.
+    # When the player is what is being deleted, their entries go with them.
     if instance.ranked and getattr(origin, "model", type(origin)) is Score:
         refresh_bests(instance.player_id, instance.game_id)

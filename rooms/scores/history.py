@@ -6,7 +6,7 @@ from django.db.models import Count, Max, QuerySet
 
 from rooms.games import GameKind, find_game
 from rooms.models import Best, Player, Score
-from rooms.scores.boards import Board, Line
+from rooms.scores.boards import Entry, Leaderboard
 from rooms.scores.chart import BARS, Chart
 
 
@@ -15,7 +15,7 @@ class PersonalBest:
     game: GameKind
     points: int
     played: int
-    line: Line | None
+    entry: Entry | None
     chart: Chart
 
 
@@ -33,6 +33,6 @@ def personal_bests(player: Player) -> list[PersonalBest]:
             scores = counted.filter(game=game_id).values_list("points", flat=True)
             earlier_best = scores[BARS:].aggregate(best=Max("points"))["best"]
             chart = Chart(list(scores[:BARS])[::-1], earlier_best)
-            line = Board(game_id, Best.Period.ALL).line_of(player)
-            bests.append(PersonalBest(game, points, played, line, chart))
+            entry = Leaderboard(game_id, Best.Period.ALL).entry_of(player)
+            bests.append(PersonalBest(game, points, played, entry, chart))
     return bests

@@ -9,10 +9,9 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from rooms import refusals
 from rooms.api import json_response
-from rooms.refusals import RefusalError
-from rooms.runtime.metrics import REFUSALS
+from rooms.exceptions import RefusalError
+from rooms.metrics import REFUSALS
 
 logger = logging.getLogger(__name__)
 
@@ -70,5 +69,5 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
             logger.warning("The database failed a request: %s", error)
-            error = refusals.unavailable()
+            error = RefusalError("unavailable")
         return refusal_response(request, error) if isinstance(error, RefusalError) else None

@@ -14,7 +14,7 @@ from rooms.moderation.policy import policy
 from rooms.names import tidy
 from rooms.players import current_player
 
-ROOMS_A_PAGE = 12
+ROOMS_PER_PAGE = 12
 OWN_ROOMS_SHOWN = 6
 
 
@@ -55,7 +55,7 @@ def listing(request: HttpRequest) -> dict[str, Any]:
         "filters": filters,
         "chosen": chosen,
         "search": search,
-        "page": Paginator(rooms, ROOMS_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(rooms, ROOMS_PER_PAGE).get_page(request.GET.get("page")),
         "own_rooms": Paginator(own_rooms(current_player(request)), OWN_ROOMS_SHOWN).page(1),
     }
 
@@ -76,8 +76,8 @@ def own_rooms(player: Player) -> ServerQuerySet:
     """Rooms that the player made or worked on, and unlisted ones that they could not find again."""
     if player.pk is None:
         return Server.objects.none()
-    joint_work = Q(game__kind__in=[game.slug for game in all_games() if game.is_joint_work])
-    theirs = Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED) | joint_work
+    collaborative = Q(game__kind__in=[game.slug for game in all_games() if game.is_collaborative])
+    theirs = Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED) | collaborative
     rooms = for_cards(Server.objects.live()).filter(theirs, admissions__player=player)
     return rooms.order_by("-id")
 

@@ -2,16 +2,16 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from rooms.admissions import is_owner
+from rooms.access import is_owner
+from rooms.exceptions import RefusalError
 from rooms.lifecycle import end_rooms, set_locked
+from rooms.messages import Params
 from rooms.models import Server
 from rooms.players import current_player
-from rooms.refusals import RefusalError
 from rooms.runtime.calls import ask, refresh
-from rooms.runtime.room import Room
+from rooms.runtime.seating import Seating
 from rooms.views.room import visible_room
 
 
@@ -19,7 +19,7 @@ def owned_room(request: HttpRequest, server_id: int) -> Server:
     player = current_player(request)
     server = visible_room(server_id, player)
     if not is_owner(player, server):
-        raise RefusalError("not_owner", _("Only the room’s creator can do that."), 403)
+        raise RefusalError("not_owner")
     return server
 
 
@@ -33,15 +33,13 @@ def lock(request: HttpRequest, server_id: int) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, server_id: int) -> HttpResponse:
-    put_out(owned_room(request, server_id), request.POST.get("member", ""))
+    remove_member(owned_room(request, server_id), request.POST.get("member", ""))
     return HttpResponse(status=204)
 
 
-def put_out(server: Server, member_id: str) -> None:
-    # First the tokens, so that a socket that reconnects at this moment finds them dead.
-    if player_id := ask(server, Room.player_of, member_id):
-        server.admissions.filter(player=player_id).exclude(player=server.owner_id).delete()
-    ask(server, Room.remove_member, member_id, _("The room’s creator removed you."))
+def remove_member(server: Server, member_id: str) -> None:
+    why: Params = {"cause": "removed_by_creator"}
+    ask(server, Seating.remove, member_id, why)
 
 
 @require_POST

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from rooms.addresses import request_address
+from rooms.exceptions import RefusalError
 from rooms.games import GameKind, find_game
 from rooms.lifecycle import open_room
 from rooms.models import Game, Player, Server
 from rooms.moderation.policy import policy
 from rooms.players import current_player
-from rooms.refusals import RefusalError
 
 
 @require_POST
@@ -60,6 +60,6 @@ def default_room(kind: GameKind, game: Game, player: Player) -> Server:
     form = kind.form(defaults | {"name": _("%(game)s for everybody") % {"game": kind.title}})
     if not form.is_valid():  # The word list can forbid even this name.
         raise RefusalError("no_open_room", _("No room is open. Make one from the lobby."), 409)
-    server = form.build(game, player)
+    server: Server = form.build(game, player)
     server.owner = None  # Pressing first gives no power over the strangers who follow.
     return server

@@ -12,28 +12,28 @@ from django.views.decorators.http import require_safe
 
 from rooms.accounts.data import erase, export
 from rooms.accounts.forms import ConfirmForm
-from rooms.accounts.views import form_page, go_back
 from rooms.forms import PlayerNameForm
-from rooms.moderation.models import Sanction
+from rooms.messages import format_message
 from rooms.moderation.policy import policy
 from rooms.players import current_player, play_as, rename_player, saved_player
 from rooms.scores.history import history, personal_bests
-from rooms.views.lobby import ROOMS_A_PAGE, own_rooms
+from rooms.views.accounts import form_page, go_back
+from rooms.views.lobby import ROOMS_PER_PAGE, own_rooms
 
-SCORES_A_PAGE = 15
+SCORES_PER_PAGE = 15
 
 
 @never_cache
 def me(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     form = PlayerNameForm(request.POST or None, initial={"name": player.name})
-    if form.is_bound and (rename := policy.sanction(Sanction.Kind.RENAME, player.pk)):
-        form.add_error("name", rename.explanation)
+    if form.is_bound and (rename := policy.rename(player.pk)):
+        form.add_error("name", format_message("renamed", rename.params))
     if form.is_valid():
         rename_player(saved_player(request), form.cleaned_data["name"])
         return go_back(request, _("Your name is saved."))
-    page = Paginator(history(player), SCORES_A_PAGE).get_page(request.GET.get("page"))
-    rooms = Paginator(own_rooms(player), ROOMS_A_PAGE).get_page(request.GET.get("rooms"))
+    page = Paginator(history(player), SCORES_PER_PAGE).get_page(request.GET.get("page"))
+    rooms = Paginator(own_rooms(player), ROOMS_PER_PAGE).get_page(request.GET.get("rooms"))
     context = {"form": form, "page": page, "bests": personal_bests(player), "own_rooms": rooms}
     return render(request, "rooms/me.html", context)
 

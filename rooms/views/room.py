@@ -11,17 +11,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from rooms import admissions, refusals
+from rooms import access
 from rooms.addresses import request_address
 from rooms.api import json_response
+from rooms.exceptions import RefusalError
 from rooms.forms import ROOM_NAME_LENGTH
 from rooms.games import find_game
 from rooms.lifecycle import built_in_game, open_room
 from rooms.links import invite_url, site_url
-from rooms.models import Player, Server
+from rooms.models import Player, Role, Server
 from rooms.moderation.policy import policy
 from rooms.players import current_player, saved_player
-from rooms.refusals import RefusalError
+from rooms.runtime.claims import claim_seat
+from rooms.runtime.members import Client
 
 
 def visible_room(server_id: int, player: Player) -> Server:
@@ -30,24 +32,18 @@ def visible_room(server_id: int, player: Player) -> Server:
         Server.objects.live().select_related("game").defer("state").filter(pk=server_id).first()
     )
     if server is None or (
-        server.visibility == Server.Visibility.UNLISTED
-        and not admissions.is_admitted(player, server)
+        server.visibility == Server.Visibility.UNLISTED and not access.is_admitted(player, server)
     ):
-        raise refusals.not_found()
+        raise RefusalError("not_found")
     policy.check_game(server.game.kind, server.game_id)
     return server
-
-
-def needs_password(server: Server, player: Player) -> bool:
-    asks = server.visibility == Server.Visibility.PASSWORD
-    return asks and not admissions.is_admitted(player, server)
 
 
 def accessible_room(server_id: int, player: Player) -> Server:
     """For routes that cannot ask for the password themselves."""
     server = visible_room(server_id, player)
-    if needs_password(server, player):
-        raise refusals.password_needed()
+    if access.needs_password(player, server):
+        raise RefusalError("password_needed")
     return server
 
 
@@ -70,7 +66,7 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error(None, refusal.message)
             status = refusal.status
         else:
-            admissions.admit(owner, server)
+            access.admit(owner, server)
             return redirect(game.creator_page, server.pk)
     return render(request, "rooms/create.html", {"game": game, "form": form}, status=status)
 
@@ -81,12 +77,12 @@ def join(request: HttpRequest) -> HttpResponse:
         return render(request, "rooms/join.html")
     code = request.POST.get("code", "")
     try:
-        server = admissions.find_by_code(code, request_address(request))
+        server = access.find_by_code(code, request_address(request))
         if server is None:
             message = _("No room has that code. Check it and try again.")
             raise RefusalError("unknown_code", message, 404)
         if server.visibility == Server.Visibility.UNLISTED:
-            admissions.admit(saved_player(request), server)
+            access.admit_unless_locked(saved_player(request), server)
     except RefusalError as refusal:
         context = {"code": code, "error": refusal.message}
         return render(request, "rooms/join.html", context, status=refusal.status)
@@ -97,7 +93,7 @@ def join(request: HttpRequest) -> HttpResponse:
 def room(request: HttpRequest, server_id: int) -> HttpResponse:
     player = current_player(request)
     server = visible_room(server_id, player)
-    if needs_password(server, player):
+    if access.needs_password(player, server):
         return ask_for_password(request, server)
     return render(request, f"{server.kind.slug}/room.html", room_context(request, server))
 
@@ -106,7 +102,7 @@ def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
     invite, now = invite_url(request, server.code), timezone.now()
     return {
         "server": server,
-        "is_owner": admissions.is_owner(current_player(request), server),
+        "is_owner": access.is_owner(current_player(request), server),
         "site_url": site_url(request),
         "invite_url": invite,
         "qr_code": qr_code(invite),
@@ -125,10 +121,8 @@ def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
     if request.method == "POST":
         password = request.POST.get("password", "")
         try:
-            if not admissions.knows_password(server, password, request_address(request)):
-                message = _("That is not the password. Capital letters matter.")
-                raise RefusalError("wrong_password", message, 403)
-            admissions.admit(saved_player(request), server)
+            access.require_password(server, password, request_address(request))
+            access.admit_unless_locked(saved_player(request), server)
             return redirect(server)
         except RefusalError as refusal:
             context["error"], status = refusal.message, refusal.status
@@ -137,10 +131,24 @@ def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
 
 @require_POST
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
-    player = current_player(request)
-    server = accessible_room(server_id, player)
-    moderating = "watch" in request.POST and admissions.may_watch(player)
-    watching = moderating or ("watch" in request.POST and server.kind.open_to_watchers)
-    admit = admissions.admit_past_lock if moderating else admissions.admit
-    admission = admit(saved_player(request), server)
-    return json_response({"token": admissions.new_seat_token(admission, watching=watching)})
+    """A key for the page's socket."""
+    server = accessible_room(server_id, current_player(request))
+    player = saved_player(request)
+
+    def claim(role: Role) -> HttpResponse:
+        key = claim_seat(server, player, Client(request_address(request), role, is_page=True)).key
+        access.admit(player, server)
+        return json_response({"token": key, "role": role})
+
+    if "watch" in request.POST and access.is_moderator(player):
+        return claim(Role.MODERATOR)
+    if "watch" in request.POST and server.kind.open_to_watchers:
+        return claim(Role.WATCHER)
+    try:
+        return claim(Role.PLAYER)
+    except RefusalError as refusal:
+        # The creator's controls are on the room's page, so a full room must not keep them out.
+        may_watch = server.kind.open_to_watchers or access.is_owner(player, server)
+        if refusal.code != "room_full" or not may_watch:
+            raise
+    return claim(Role.WATCHER)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-MOST_SAMPLES = 120
+MAX_SAMPLES = 120
 
 
 class History(Struct, array_like=True):
@@ -16,6 +16,6 @@ class History(Struct, array_like=True):
             return
         self.money.append(money)
         self.population.append(population)
-        if len(self.money) > MOST_SAMPLES:
+        if len(self.money) > MAX_SAMPLES:
             self.money, self.population = self.money[::2], self.population[::2]
             self.step *= 2

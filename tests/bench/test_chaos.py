@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from bench.chaos_faults import KINDS, plan
-from bench.chaos_history import (
+from bench.loads.chaos.faults import KINDS, plan
+from bench.loads.chaos.history import (
     Award,
     Heard,
     QuizHistory,

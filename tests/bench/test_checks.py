@@ -9,14 +9,14 @@ import msgspec
 import pytest
 from picows import ws_create_server
 
-from bench import snake
-from bench.clients import TEXT, Client, connected
-from bench.dialects import GamesitePeer
-from bench.figures import STOLEN, held_back, percentiles
-from bench.histogram import p99_bound
-from bench.timing import wait_until
-from bench.traffic import Traffic
-from rooms.runtime.frames import PING, frame
+from bench.harness.clients import TEXT, Client, connected
+from bench.harness.figures import STOLEN, held_back, percentiles
+from bench.harness.histogram import p99_bound
+from bench.harness.relay_clients import GamesitePeer
+from bench.harness.timing import wait_until
+from bench.harness.traffic import Traffic
+from bench.loads import snake
+from rooms.transport.framing import PING, frame
 
 
 def test_percentiles_are_by_nearest_rank():
@@ -57,7 +57,7 @@ def test_the_relay_audit_accounts_for_every_delivery(heard, lost, out_of_order):
 
 
 def test_a_delay_runs_from_a_move_to_the_read_that_brought_it(monkeypatch):
-    monkeypatch.setattr("bench.dialects.perf_counter", iter([5, 20]).__next__)
+    monkeypatch.setattr("bench.harness.relay_clients.perf_counter", iter([5, 20]).__next__)
     traffic = sent_by_two_rooms_of_three(12)
     hear(traffic.peers[0], 2, 4)
     hear(traffic.peers[0], 8)
@@ -100,7 +100,7 @@ def test_a_snake_table_finds_ticks_gaps_and_swaps():
         for text in [events[0], snake.START.encode(), *stream, snake.END.encode(), events[0]]:
             arrived = SimpleNamespace(msg_type=TEXT, get_payload_as_bytes=lambda text=text: text)
             player.on_ws_frame(None, arrived)
-    assert table.keeper.tick_starts == [0, 2, 4]
+    assert table.runner.tick_starts == [0, 2, 4]
     assert (table.lost(), table.disagreeing()) == (1, 2)
 
 

@@ -4,20 +4,20 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench import capacity
 from bench.__main__ import make_parser
-from bench.capacity import MOST
 from bench.compare import report, runner
 from bench.compare.results import Measured, Results, judge, summarize
 from bench.compare.rows import ROWS
-from bench.figures import LOWER_BOUND
+from bench.harness.figures import LOWER_BOUND
+from bench.loads import capacity
+from bench.loads.capacity import MOST
 
 CEILING = 960_000
 GOOD = {"lost": 0, "delay p99, ms": 20, "generator lag p99, ms": 1}
 SLOW = {"delay p99, ms": 100}
 
 
-async def search(limit, beyond=SLOW, start=120_000, step=capacity.MOST_STEP):
+async def search(limit, beyond=SLOW, start=120_000, step=capacity.MAX_STEP):
     async def attempt(rate):
         return GOOD if rate <= limit else GOOD | beyond
 

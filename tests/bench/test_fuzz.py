@@ -19,8 +19,8 @@ def test_odd_values_meet_nothing_but_a_refusal(name):
         assert target.check(example) is target.check(odd) is None
 
 
-def test_an_exception_that_a_rooms_keeper_catches_is_a_finding(monkeypatch):
-    monkeypatch.setattr(RelayRoom, "relay", lambda *arguments: 1 / 0)
+def test_an_exception_that_a_rooms_runner_catches_is_a_finding(monkeypatch):
+    monkeypatch.setattr(RelayRoom, "on_message", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         TARGETS["relay"].check(b"2{}")
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from bench import soak
+from bench.loads import soak
 
 AT_REST = dict.fromkeys(soak.GAUGES, 100) | {"timers": 0, "rooms": 0, "sockets": 0, soak.SPARES: 5}
 

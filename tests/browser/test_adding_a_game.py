@@ -56,7 +56,7 @@ async def test_tic_tac_toe_has_a_lobby_entry_resume_scores_and_moderation(
 
     watcher = await Person(site).enter(RoomLink(1, "", "/ws/tictactoe/1"))
     await watcher.send([])
-    assert (await watcher.find(site="notice"))["code"] == "bad_message"
-    [(loser,)] = site.query("select max(player_id) from rooms_admission where seated")
+    assert (await watcher.find(site="refused"))["code"] == "bad_message"
+    [(loser,)] = site.query("select max(player_id) from rooms_seat where held")
     await impose(await Person(site).sign_in_as_admin(), "ban", reason="Sulking", player=loser)
     await expect(nought.get_by_role("heading", name="Reason: Sulking")).to_be_visible()

@@ -4,11 +4,9 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
+from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz
 from tests.support.pages import assert_usable, create_room, is_live, press
-from tests.support.proxy import Proxy
-
-MAY_LEAVE = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
 
 
 async def join(phone, name):
@@ -135,12 +133,12 @@ async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site,
     await expect(host.locator("#link-qr svg")).to_be_visible()
     new = await visit(await host.locator("#link-url").input_value(), phone=True)
     await expect(new.locator("#you-points")).to_have_text("40")
-    await says(old, "#curtain", "another device")
+    await says(old, "#ended", "another device")
     await press(host, "Done")
     await press(host, "Anna 👑 Foxes")
     await press(host, "Remove")
     await press(host, "Remove")
-    await says(new, "#curtain", "removed")
+    await says(new, "#ended", "removed")
 
 
 async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
@@ -154,12 +152,10 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
         await phone.keyboard.press("Space")
         await says(phone, "#receipt", "Sending")
         await expect(host.locator("#unsent")).to_be_visible()
-        assert not await host.evaluate(MAY_LEAVE)
         proxy.cut()
         proxy.resume()
         await says(phone, "#receipt", "1st")
         await expect(host.locator("#unsent")).to_be_hidden()
-        assert await host.evaluate(MAY_LEAVE)
         await expect(phone.locator("#you-points")).to_have_text("1")
 
 
@@ -217,7 +213,7 @@ async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_
     await assert_usable(helper)
     for button in ("Done", "Settings", "Sign out other hosts", "Sign them out"):
         await press(host, button)
-    await says(helper, "#curtain", "has been replaced")
+    await says(helper, "#ended", "has been replaced")
     await press(host, "Right")
     await says(phone, "#receipt", "Right! +1")
 
@@ -225,7 +221,7 @@ async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_
 async def test_keys_do_not_pass_to_whoever_uses_the_browser_next(site, visit):
     quiz = await Quiz.create(site, listed=True)
     host, phone = await open_quiz(visit, quiz)
-    for page, selector in ((host, "#curtain"), (phone, "#door")):
+    for page, selector in ((host, "#ended"), (phone, "#joining")):
         await page.context.clear_cookies()
         await page.reload()
         await expect(page.locator(selector)).to_be_visible()

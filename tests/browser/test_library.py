@@ -63,6 +63,7 @@ async def test_the_docs_snippet_plays_in_two_tabs_of_another_origin(visit, snipp
 
     developer = await visit("/", phone=True)
     await developer.get_by_role("link", name="Add multiplayer in ten lines").click()
+    await developer.wait_for_load_state()
     assert await developer.locator("#snippet").text_content() == snippet
     await press(developer, "Find rooms")
     await press(developer, "Click race 2/4")
@@ -122,13 +123,13 @@ async def test_sketch_keeps_its_word_secret_and_outlives_its_host_in_mid_round(v
     await drawer.reload()
     await expect(drawer.locator("#word")).to_have_text(word)
     await guess(late, "<b>wrong")
-    await expect(drawer.locator("#guesses")).to_contain_text("<b>wrong")
+    await expect(drawer.locator("#chat-log")).to_contain_text("<b>wrong")
     await assert_usable(late)
     assert len(received) > 5
     assert not any(f'"{word}"' in frame for frame in received)
 
     await guess(late, f" A {word.upper()}!")
-    await expect(drawer.locator("#guesses")).to_contain_text(f"got it! It was “{word}”.")
+    await expect(drawer.locator("#chat-log")).to_contain_text(f"got it! It was “{word}”.")
     await expect(drawer.locator("#members .detail")).to_have_text([re.compile("[3-5]"), "2"])
     await expect(late.locator("#task")).to_have_text("Draw:")
 
@@ -151,7 +152,7 @@ async def test_a_moderator_watches_a_private_sketch_room_and_bans_a_player(site,
     moderator = await opening.value
     await expect(moderator.locator("#watching-tag")).to_be_visible()
     await guess(player, "rude")
-    await expect(moderator.locator("#guesses")).to_contain_text("rude")
+    await expect(moderator.locator("#chat-log")).to_contain_text("rude")
 
     [(owner,)] = site.query("select owner_id from rooms_server where id = ?", room)
     await impose(boss, "ban", reason="Rudeness", player=owner)

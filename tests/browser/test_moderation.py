@@ -48,7 +48,7 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(offender, "Try again")
     await expect(offender.get_by_role("heading", name="You cannot play here")).to_be_visible()
     await assert_usable(offender)
-    await expect(victim.locator("#headcount")).to_have_text("1/8")
+    await expect(victim.locator("#member-count")).to_have_text("1/8")
     await victim.reload()
     await is_live(victim)
 
@@ -58,7 +58,7 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(moderator, "Go")
     await expect(moderator.get_by_text("Undid 1 sanction.")).to_be_visible()
     await offender.reload()
-    await expect(victim.locator("#headcount")).to_have_text("2/8")
+    await expect(victim.locator("#member-count")).to_have_text("2/8")
 
 
 async def test_closing_a_room_from_its_page_asks_first_and_tells_the_players_why(site, visit):

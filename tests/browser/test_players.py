@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.accounts import PASSWORD
 from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.waiting import until
 
 
 async def sign_up(page):
@@ -17,9 +18,10 @@ async def sign_up(page):
     await press(page, "Create account")
 
 
-async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(visit):
-    def seats():
-        return page.evaluate("Object.entries(sessionStorage).filter(([k]) => k != 'player')")
+async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(site, visit):
+    async def seats():
+        sql = "select id from rooms_seat where held and server_id = ? order by joined_at desc"
+        return (await until(lambda: site.query(sql, int(page.url.split("/")[-2]))))[0]
 
     page = await visit("/")
     await create_room(page, "relay", "Den")
@@ -33,7 +35,8 @@ async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(
     await expect(page.get_by_text("You are signed out.")).to_be_visible()
     await page.goto(room)
     await is_live(page)
-    assert await seats() != as_guest
+    await expect(page.locator("#members li")).to_have_count(2)
+    await expect(page.locator("#members li").first).to_contain_text("away")
 
 
 @pytest.mark.parametrize(("phone", "scheme"), [(True, "dark"), (False, "light")])

@@ -5,8 +5,8 @@ from uuid import uuid4
 
 from playwright.async_api import expect
 
+from bench.harness.proxy import Proxy
 from tests.support.pages import assert_usable, create_room, is_live, press
-from tests.support.proxy import Proxy
 from tests.support.waiting import until
 
 KEYS = {"north": "ArrowUp", "east": "KeyD", "south": "ArrowDown", "west": "KeyA"}
@@ -88,7 +88,7 @@ async def test_a_reload_resumes_the_same_snake(visit):
     snake = await until(lambda: page.locator("#board").get_attribute("data-snake"))
     await page.reload()
     await expect(page.locator("#board")).to_have_attribute("data-snake", snake)
-    await expect(page.locator("#headcount")).to_have_text("1/8")
+    await expect(page.locator("#member-count")).to_have_text("1/8")
 
 
 async def test_a_snake_outlasts_a_cut_on_a_slow_network_and_still_steers(site, visit):
@@ -118,7 +118,7 @@ async def test_one_press_puts_a_lone_visitor_among_computers(start_site, visit):
     await page.get_by_role("button", name=re.compile("Play now.*Snake")).click()
     await expect(page.locator("#board")).to_have_attribute("data-snake", re.compile(r"\d"))
     await expect(page.locator("#members .tag", has_text="computer")).to_have_count(4)
-    await expect(page.locator("#headcount")).to_have_text("1/8")
+    await expect(page.locator("#member-count")).to_have_text("1/8")
     assert (await page.locator("#board").bounding_box())["height"] > 740 * 0.7
 
     await page.keyboard.press("ArrowUp")
@@ -141,7 +141,7 @@ async def test_a_full_room_is_watched_until_a_seat_is_free(alice, visit):
     await expect(page.locator("#members .tag", has_text="you")).to_be_visible()
     await page.get_by_role("link", name="Just watch").click()
     await expect(page.get_by_text("You are watching. A seat is free.")).to_be_visible()
-    await expect(page.locator("#headcount")).to_have_text("0/1")
+    await expect(page.locator("#member-count")).to_have_text("0/1")
 
 
 async def test_the_page_shows_a_death_and_a_podium(alice, visit):

@@ -2,9 +2,9 @@
 
 from playwright.async_api import expect
 
+from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz
 from tests.support.pages import is_live, press
-from tests.support.proxy import Proxy
 from tests.support.relay import call, create_room, join, room_id
 
 

@@ -13,14 +13,14 @@ async def test_a_participant_is_muted_renamed_and_banned_like_any_member(site, b
     assert "&lt;b&gt;an insult" in page
     assert not any(secret in page for secret in (quiz.key, rude.credentials["userKey"], "<i>Rude"))
 
-    suspect = {"room": quiz.id, "seat": rude.id}
-    await impose(boss, "mute", **suspect)
+    subject = {"room": quiz.id, "seat": rude.id}
+    await impose(boss, "mute", **subject)
     assert (await rude.socket.find(destination="buzzar.notice"))["payload"]["code"] == "muted"
     assert await rude.attempt("answer", text="another") == "muted"
-    await impose(boss, "rename", new_name="Polite", **suspect)
+    await impose(boss, "rename", new_name="Polite", **subject)
     await host.sees(lambda state: "Polite" in points(state))
 
-    await impose(boss, "ban", reason="Insults", **suspect)
+    await impose(boss, "ban", reason="Insults", **subject)
     messages, code = await rude.socket.rest()
     assert (messages[-1]["payload"]["code"], code) == ("banned", 4012)
     assert messages[-1]["payload"]["message"].endswith("Reason: Insults")

@@ -3,8 +3,8 @@
 import asyncio
 import signal
 
+from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz, order, points
-from tests.support.proxy import Proxy
 
 
 async def test_a_slow_phone_that_pressed_first_comes_first_on_every_screen(site):

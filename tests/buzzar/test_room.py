@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from buzzar import door
-from buzzar.protocol import Measured
-from rooms.refusals import RefusalError
-from rooms.runtime.closing import Close
+from buzzar.room import MOVE_SECONDS
+from rooms.exceptions import RefusalError
+from rooms.transport.close_codes import CloseCode
 from tests.support.buzzar import StagedQuiz, order, points, updates
 
 
@@ -42,7 +41,7 @@ async def test_on_a_good_network_a_buzz_is_published_at_once():
 
 async def test_a_lag_that_is_measured_later_lengthens_the_hold():
     quiz, near, far = await open_buzzers(near=0, far=0)
-    quiz.keeper.deliver(far.connection, Measured(0.2))
+    far.connection.client.round_trip = 0.2
     quiz.say(near, "buzz")
     await quiz.run(0.09)
     assert updates(quiz.host) == []
@@ -84,7 +83,7 @@ async def test_nothing_is_acknowledged_before_its_commit_and_a_held_buzz_survive
     assert near.take() == []
     await quiz.run()
     assert near.take() == [{"destination": "buzzar.ack", "payload": {"id": "1"}}]
-    revived = StagedQuiz(quiz.room.dump())
+    revived = StagedQuiz(*quiz.saved())
     revived.say(revived.host, "subscribe")
     await revived.run(0.2)
     assert order(updates(revived.host)[-1]) == ["near"]
@@ -128,13 +127,15 @@ async def test_fifteen_silent_seconds_disconnect_and_a_heartbeat_is_only_news_af
 
 async def test_a_seat_outlasts_a_long_sleep():
     quiz, ann = await open_buzzers(ann=0)
-    quiz.keeper.seating.dismiss(ann.connection, Close.COME_BACK, "")
+    quiz.room.disconnect(ann.connection, CloseCode.COME_BACK)
     await quiz.run(15 * 60)
     woken = quiz.client(**ann.credentials)
     quiz.say(woken, "buzz", round=1)
     await quiz.run(0.2)
     assert order(updates(woken)[-1]) == ["ann"]
-    assert quiz.room.members[ann.credentials["userId"]].connection is woken.connection
+    assert quiz.room.connections_of(quiz.room.members[ann.credentials["userId"]]) == [
+        woken.connection
+    ]
 
 
 async def test_the_timer_closes_the_round():
@@ -151,37 +152,37 @@ async def test_removing_or_renaming_a_member_changes_the_participant():
     second_tab = quiz.client(**ann.credentials)
     for client in (ann, second_tab, ben):
         quiz.say(client, "buzz")
-    quiz.room.remove_member(ann.credentials["userId"])
-    quiz.room.rename_member(ben.credentials["userId"], "Benjamin")
+    quiz.room.seating.remove(ann.credentials["userId"], {})
+    quiz.room.seating.rename(quiz.room.members[ben.credentials["userId"]], "Benjamin")
     await quiz.run(0.2)
     state = updates(quiz.host)[-1]
     assert (order(state), points(state)) == (["Benjamin"], {"Benjamin": 0})
-    assert ann.closed_with == second_tab.closed_with == Close.REMOVED
+    assert ann.closed_with == second_tab.closed_with == CloseCode.REMOVED
 
 
 async def test_a_seat_follows_its_guest_into_an_account_and_not_whoever_holds_its_key():
     quiz, ann = await open_buzzers(ann=0)
     user_id = ann.credentials["userId"]
     quiz.room.members[user_id].player_id = 7
-    woken = StagedQuiz(quiz.room.dump())
-    page = woken.join(watching=True, player_id=8)
-    page.credentials, page.round_trip, page.age = ann.credentials, 0, 0
+    woken = StagedQuiz(*quiz.saved())
+    page = woken.join(role=None, player_id=8)
+    page.credentials, page.age = ann.credentials, 0
     woken.say(page, "heartbeat")
-    assert woken.room.player_of(user_id) == 7
+    assert woken.room.members[user_id].player_id == 7
 
 
 async def test_a_move_code_runs_out():
     quiz, ann = await open_buzzers(ann=0)
-    door.offer_move(quiz.room, ann.credentials["userId"], "code")
-    await quiz.run(door.MOVE_SECONDS + 1)
-    assert not door.move(quiz.room, "code", 7)
+    quiz.room.offer_move(ann.credentials["userId"], "code")
+    await quiz.run(MOVE_SECONDS + 1)
+    assert not quiz.room.move("code", 7)
 
 
 async def test_a_phone_is_sent_little_while_500_others_buzz():
     quiz, phone, *others = await open_buzzers(**{f"p{n}": 0 for n in range(501)})
     quiz.say(phone, "subscribe", view="phone")
     for client in others:
-        quiz.keeper.seating.dismiss(client.connection, Close.COME_BACK, "")
+        quiz.room.disconnect(client.connection, CloseCode.COME_BACK)
     box = quiz.client()
     for client in (*others, phone):
         quiz.say(phone if client is phone else box, "buzz", **client.credentials)

@@ -5,15 +5,15 @@ from random import Random
 import pytest
 
 from buzzar.rules.errors import RuleError
-from buzzar.rules.history import Entry, PlayedRound
+from buzzar.rules.history import Entry
 from buzzar.rules.quiz import Participant, Quiz, Quizmaster
-from buzzar.rules.round import MOST_CREDIT, Buzz, Mark, Round, answer_key, credit_for
+from buzzar.rules.round import MAX_CREDIT, Buzz, Mark, Round, answer_key, credit_for
 
 RIGHT, WRONG = Mark(True, 3), Mark(False, -1)
 
 
 def quizmaster(kind="Buzz", names="abc"):
-    master = Quizmaster(Quiz({name: Participant(name, name.upper()) for name in names}), [])
+    master = Quizmaster(Quiz({name: Participant(name) for name in names}), [])
     master.next_round(kind)
     master.open(10)
     return master
@@ -63,8 +63,8 @@ def test_a_buzz_that_is_credited_to_before_the_close_counts():
 @pytest.mark.parametrize("seed", range(20))
 def test_published_places_never_change_and_a_full_hold_gives_the_true_order(seed):
     rng = Random(seed)
-    presses = [(1 + rng.random(), rng.uniform(0, MOST_CREDIT), str(n)) for n in range(40)]
-    for hold in (0.01, MOST_CREDIT):
+    presses = [(1 + rng.random(), rng.uniform(0, MAX_CREDIT), str(n)) for n in range(40)]
+    for hold in (0.01, MAX_CREDIT):
         current, published = Round(), []
         current.open(0)
         for pressed, lag, name in sorted(presses, key=lambda press: press[0] + press[1]):
@@ -148,7 +148,7 @@ def test_only_rounds_that_opened_are_numbered_and_kept():
     master.enable_input(22)
     master.enable_input(23)
     assert (master.quiz.round.number, master.quiz.round.serial) == (2, 3)
-    assert [(type(past), past.aliases) for past in master.drain()] == [(PlayedRound, {"a": "A"})]
+    assert [(type(past), past.took_part) for past in master.drain()] == [(Round, ["a"])]
 
 
 def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
@@ -164,7 +164,7 @@ def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
     teams = Counter(participant.team for participant in quiz.participants.values())
     assert teams == {"Red": 3, "Navy": 2, "": 2}
     master.award("a", 5, 20)
-    assert [(t.rank, t.name, t.points) for t in quiz.result().teams] == [
+    assert [(t.rank, t.id, t.points) for t in quiz.result().teams] == [
         (1, "Navy", 5),
         (2, "Red", 0),
     ]
@@ -174,8 +174,8 @@ def test_equal_points_share_a_rank():
     master = quizmaster()
     for name in "bc":
         master.award(name, 2, 20)
-    ranks = [(each.rank, each.name) for each in master.quiz.result().players]
-    assert ranks == [(1, "B"), (1, "C"), (3, "A")]
+    ranks = [(each.rank, each.id) for each in master.quiz.result().players]
+    assert ranks == [(1, "b"), (1, "c"), (3, "a")]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -233,7 +233,7 @@ def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
     master.award("b", -1, 20)
     master.finish(21)
     final = quiz.result()
-    quiz.add("d", "D")
+    quiz.add("d")
     for change in (
         lambda: quiz.assign("a", "Foxes"),
         lambda: quiz.set_teams([]),
@@ -243,4 +243,4 @@ def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
             change()
     assert quiz.result() == final
     master.rematch()
-    assert [each.name for each in quiz.result().players] == ["A", "B", "C", "D"]
+    assert [each.id for each in quiz.result().players] == ["a", "b", "c", "d"]

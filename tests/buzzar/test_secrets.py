@@ -1,7 +1,7 @@
 import pytest
 
-from buzzar.keys import digest
 from buzzar.protocol import DESTINATIONS, HostCommand, ParticipantCommand
+from rooms.seats import hash_key as digest
 from tests.support.buzzar import Quiz
 from tests.support.people import Person
 

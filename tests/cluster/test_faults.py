@@ -6,7 +6,7 @@ import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from bench.services import Postgres
+from bench.harness.services import Postgres
 from tests.support.cluster import Cluster, shared_settings
 from tests.support.relay import call, join
 from tests.support.services import installed

@@ -20,8 +20,7 @@ async def test_an_overloaded_worker_still_lets_in_whoever_belongs(start_site):
         await nightwatch.get(seeker, "N_Error")
     overload(site)
 
-    refused = await site.socket(room.socket_path, token=await newcomer.token(room))
-    assert await refused.close_code() == 4011
+    assert (await newcomer.ask(f"{room.url}seat")).json()["code"] == "site_full"
     for token in (await owner.token(room), watching):
         socket = await site.socket(room.socket_path, token=token)
         assert await socket.find(site="welcome")

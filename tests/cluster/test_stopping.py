@@ -31,7 +31,7 @@ async def test_a_request_that_hangs_does_not_keep_its_worker_alive(started, post
     url = postgres.url(postgres.new_database(postgres.migrated))
     site = await started(Site(tmp_path, DATABASE_URL=url, SECRET_KEY=SECRET_KEY))
     with psycopg.connect(url) as blocker:
-        blocker.execute("lock rooms_allowance")
+        blocker.execute("lock rooms_ratelimit")
         request = asyncio.create_task(create_room(site))
         await until(lambda: site.query("select 1 from pg_locks where not granted"))
         assert await site.stop() == 0

@@ -6,7 +6,7 @@ from collections import Counter
 import psutil
 from redis.asyncio import Redis
 
-from bench.services import free_port
+from bench.harness.services import free_port
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.people import Person
 from tests.support.relay import call, create_room, join

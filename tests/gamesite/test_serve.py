@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from bench.services import free_port
+from bench.harness.services import free_port
 from gamesite.logs import Formatter
 from tests.support.people import Person
 from tests.support.site import Site

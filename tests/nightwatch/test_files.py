@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nightwatch import catalogue
 from nightwatch.art.__main__ import level_files
 from nightwatch.files.levels import read_level
-from nightwatch.files.reading import MOST_BYTES, FileError
+from nightwatch.files.reading import MAX_BYTES, FileError
 from nightwatch.files.resources import read_resources
 from nightwatch.rules.ground import OPAQUE, SOLID
 from tests.support.nightwatch import level_document, level_of, read
@@ -98,7 +98,7 @@ def test_children_lie_relative_to_their_parent_and_are_drawn_by_layer(form):
         ('"X" : 10', '"X" : 640', r"Static\[0\]: X 640, Y 10 is outside"),
         ("//nothing yet", '"Id": 999, "X": 0, "Y": 0', r"Static\[0\].Children: .* Id 999"),
         ("//nothing yet", '"a": {' * 40 + "}" * 40, "nested at most 32 deep"),
-        ("//nothing yet", " " * MOST_BYTES, "at most 512 KiB"),
+        ("//nothing yet", " " * MAX_BYTES, "at most 512 KiB"),
         ("two words", "two\0words", "Line 5: this is not plain text"),
         ("Old Bank", "\\U00110000", "The file: .* no character"),
         ("Old Bank", "\u0958" * 40, "N_Level.Name: it may have at most 40"),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Parting
+from rooms.models import Role
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 from tests.support.nightwatch import Duel, Player, level_of, scores, table
 
 PHASES = ["Load", "Prepare", "Verify", "Countdown", "Play"]
@@ -18,17 +18,17 @@ async def test_leaving_in_any_phase_tells_the_partner_and_ends_the_room(relayed,
     if how == "quit":
         duel.guard.say(N_Quit=True)
     else:
-        duel.guard.leave(Parting.LEFT if how == "close" else Parting.DROPPED)
+        duel.guard.leave(DisconnectReason.LEFT if how == "close" else DisconnectReason.DROPPED)
     duel.wait(0)
-    assert (duel.thief.errors, duel.thief.client.closed_with) == ([136], Close.GOODBYE)
+    assert (duel.thief.errors, duel.thief.client.closed_with) == ([136], CloseCode.GOODBYE)
     assert scores(duel.stage) == ({1: 500} if phase == "Play" and not relayed else {})
     duel.wait(1)
-    assert duel.stage.keeper.leaving
+    assert duel.stage.runner.stopping
 
 
 async def test_a_match_that_the_site_cut_short_gives_no_score():
     duel = Duel().reach("Play")
-    duel.guard.leave(Parting.SENT_AWAY)
+    duel.guard.leave(DisconnectReason.SERVER)
     duel.wait(0)
     assert (duel.thief.errors, scores(duel.stage)) == ([136], {})
 
@@ -40,7 +40,7 @@ async def test_a_level_that_does_not_load_ends_the_match(relayed, failed):
     duel.thief.say(N_LevelLoad="Success")
     duel.guard.say(N_LevelLoad="Failed") if failed else duel.wait(15)
     duel.wait(0)
-    assert (duel.thief.errors, duel.guard.client.closed_with) == ([135], Close.GOODBYE)
+    assert (duel.thief.errors, duel.guard.client.closed_with) == ([135], CloseCode.GOODBYE)
 
 
 @BOTH_KINDS
@@ -173,7 +173,10 @@ async def test_dawn_ends_a_match_and_scores_both_sides():
     duel.wait(122)
     assert duel.thief.last("N_Update") == {"Caught": True}
     assert duel.guard.last("N_Result")["Reason"] == "Time"
-    assert (scores(duel.stage), duel.guard.client.closed_with) == ({1: 0, 2: 1000}, Close.GOODBYE)
+    assert (scores(duel.stage), duel.guard.client.closed_with) == (
+        {1: 0, 2: 1000},
+        CloseCode.GOODBYE,
+    )
 
 
 async def test_a_relayed_match_drops_the_keys_of_the_other_role():
@@ -228,7 +231,7 @@ async def test_a_page_that_drops_stands_still_and_resumes_the_match(noticed):
     stage.clock.advance(0.2)
     spot = thief.last("N_State")["Thief"]["Y"]
     if noticed:
-        thief.leave(Parting.DROPPED)
+        thief.leave(DisconnectReason.DROPPED)
         stage.clock.advance(10)
     back = page(stage, "a", 1)
     stage.clock.advance(1)
@@ -261,8 +264,8 @@ async def test_a_moderator_sees_both_sides_but_a_creator_without_a_seat_neither(
     stage = table()
     thief, guard = page(stage, "a", 1), page(stage, "b", 2)
     start_playing(stage, thief, guard)
-    object.__setattr__(stage.keeper.record, "owner_id", 3)
-    creator, moderator = page(stage, "c", 3), Player(stage, is_page=True, watching=True)
+    creator = Player(stage, is_page=True, role=Role.WATCHER)
+    moderator = Player(stage, is_page=True, role=Role.MODERATOR)
     stage.clock.advance(1)
     assert {"Thief", "Guards"} <= moderator.last("N_State").keys()
     assert (creator.last("N_Table")["Playing"], creator.heard("N_State")) == (True, [])
@@ -274,9 +277,11 @@ async def test_nobody_wins_a_match_whose_other_player_was_put_out(how):
     thief, guard = page(stage, "a", 1), page(stage, "b", 2)
     start_playing(stage, thief, guard)
     if how != "removed":
-        guard.leave(Parting.SENT_AWAY if how == "worker stopped" else Parting.DROPPED)
+        guard.leave(
+            DisconnectReason.SERVER if how == "worker stopped" else DisconnectReason.DROPPED
+        )
     if how != "worker stopped":
-        stage.room.remove_member("b")
+        stage.room.seating.remove("b", {})
     stage.clock.advance(31)
     assert thief.heard("N_Result") == [{"Winner": None, "Reason": "Left", "Points": {}}]
     assert (thief.errors, scores(stage)) == ([136], {})

@@ -3,11 +3,10 @@
 import pytest
 from django.db import OperationalError
 
+from bench.harness.stage import Stage, settle
 from nightwatch.queue import Ticket
 from nightwatch.rules.pairing import Venue, Wish, pair
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Parting
-from tests.support.stage import Stage, settle
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 PARK, RELAYED_PARK, FORT = Venue("N_Park", True), Venue("N_Park", False), Venue("N_Fort", False)
 
@@ -21,10 +20,10 @@ class Queue(Stage):
         super().__init__("nightwatch", options={"service": "queue"})
 
     def wait(self, waited=0, **wishes):
-        client = self.join(watching=True)
+        client = self.join(role=None)
         client.sent_to = []
-        client.connection.move = lambda server_id, seat: client.sent_to.append(server_id)
-        self.keeper.deliver(client.connection, Ticket(wish(**wishes), waited=waited))
+        client.connection.transfer = lambda server_id, seat: client.sent_to.append(server_id)
+        self.deliver(client, Ticket(wish(**wishes), waited=waited))
         return client
 
     async def open_rooms(self):
@@ -80,7 +79,7 @@ async def test_after_20_seconds_alone_comes_the_documents_timeout():
     assert alone.heard == []
     queue.clock.advance(0.2)
     error = {"Code": 134, "Message": "Timeout: No matching player has been found."}
-    assert (alone.heard, alone.closed_with) == ([{"N_Error": error}], Close.GOODBYE)
+    assert (alone.heard, alone.closed_with) == ([{"N_Error": error}], CloseCode.GOODBYE)
 
 
 async def test_a_waiter_is_not_alone_when_a_fitting_stranger_has_just_come():
@@ -88,7 +87,7 @@ async def test_a_waiter_is_not_alone_when_a_fitting_stranger_has_just_come():
     early, misfit = queue.wait(key=b"a", waited=19), queue.wait(venues=(FORT,), waited=19)
     late = queue.wait(key=b"b")
     queue.clock.advance(1.1)
-    assert (early.closed_with, misfit.closed_with) == (None, Close.GOODBYE)
+    assert (early.closed_with, misfit.closed_with) == (None, CloseCode.GOODBYE)
     queue.clock.advance(2)
     await queue.open_rooms()
     assert early.sent_to == late.sent_to == [7]
@@ -100,7 +99,7 @@ async def test_strangers_who_come_and_go_put_off_the_timeout_by_3_seconds_at_mos
     for _ in range(3):
         stranger = queue.wait(key=b"b")
         queue.clock.advance(1.4)
-        queue.keeper.detach(stranger.connection, Parting.LEFT)
+        queue.runner.detach(stranger.connection, DisconnectReason.LEFT)
     assert waiter.heard[0]["N_Error"]["Code"] == 134
 
 
@@ -109,7 +108,7 @@ async def test_who_leaves_is_no_ghost_and_costs_nobody_their_place(already_paire
     queue = Queue()
     leaver = queue.wait()
     stayer = queue.wait() if already_paired else None
-    queue.keeper.detach(leaver.connection, Parting.DROPPED)
+    queue.runner.detach(leaver.connection, DisconnectReason.DROPPED)
     stayer = stayer or queue.wait()
     await queue.open_rooms()
     assert stayer.sent_to == []
@@ -123,4 +122,4 @@ async def test_if_the_database_fails_waiters_are_told_to_come_back():
     queue = Queue()
     waiters = [queue.wait(), queue.wait()]
     await queue.commit(OperationalError("away"))
-    assert [each.closed_with for each in waiters] == [Close.COME_BACK] * 2
+    assert [each.closed_with for each in waiters] == [CloseCode.COME_BACK] * 2

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.people import Person
+from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
@@ -52,7 +53,7 @@ async def test_a_locked_room_lets_its_people_back_but_nobody_new(site, alice, bo
     room = await alice.create("relay")
     page = await bob.enter(room)
     await until(
-        lambda: site.query("select 1 from rooms_admission where seated and server_id = ?", room.id)
+        lambda: site.query("select 1 from rooms_seat where held and server_id = ?", room.id)
     )
     await alice.ask(f"{room.url}lock", locked="true")
     await page.find(site="details", locked=True)
@@ -71,7 +72,7 @@ async def test_a_removed_player_loses_every_seat_and_token_but_may_return(site, 
     await alice.ask(f"{room.url}remove", member=tabs[0].member)
     for tab in tabs:
         messages, code = await tab.rest()
-        assert (messages[-1]["message"], code) == ("The room’s creator removed you.", 4004)
+        assert (worded(messages[-1]), code) == ("The room’s creator removed you.", 4004)
         assert await (await site.socket(room.socket_path, token=tab.token)).close_code() == 4006
     assert len((await bob.enter(room)).welcome["members"]) == 1
 
@@ -102,7 +103,7 @@ async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site
     assert (await bob.enter(room, token)).member is None
     await alice.ask(f"{room.url}lock", locked="true")
     await page.close()
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4006
+    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4003
     assert (await bob.ask(f"{room.url}seat")).json()["code"] == "room_locked"
 
 

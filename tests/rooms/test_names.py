@@ -1,7 +1,8 @@
 import pytest
-from django.core.exceptions import ValidationError
 
-from rooms.names import clean_name, distinct_name, name_key
+from rooms.exceptions import RefusalError
+from rooms.names import distinct_name, name_key
+from rooms.validators import validate_name
 
 FAMILY = "👨‍👩‍👧‍👦"
 
@@ -19,15 +20,15 @@ FAMILY = "👨‍👩‍👧‍👦"
     ],
 )
 def test_a_name_is_tidied_and_otherwise_kept(typed, name):
-    assert clean_name(typed) == name
+    assert validate_name(typed) == name
 
 
 @pytest.mark.parametrize(
     "typed", ["", " ", "\u200b\u200d", "\u3164", "\u2800", "\u0301", "x" * 33, "e" + "\u0301" * 40]
 )
 def test_a_name_must_be_visible_and_short(typed):
-    with pytest.raises(ValidationError):
-        clean_name(typed)
+    with pytest.raises(RefusalError):
+        validate_name(typed)
 
 
 @pytest.mark.parametrize(

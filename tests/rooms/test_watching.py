@@ -11,7 +11,7 @@ async def test_a_page_that_finds_the_room_full_watches_and_can_take_a_freed_seat
     assert watcher.member is None
     await seated.close()
     await watcher.find(site="left")
-    assert (await bob.enter(room, watcher.token)).member
+    assert (await bob.enter(room)).member
 
 
 async def test_a_watcher_takes_no_seat_and_is_kept_out_by_a_lock(site, alice, bob):
@@ -20,7 +20,7 @@ async def test_a_watcher_takes_no_seat_and_is_kept_out_by_a_lock(site, alice, bo
     assert (await bob.enter(room, token)).welcome["members"] == []
     await alice.ask(f"{room.url}lock", locked="true")
     assert (await ask_to_watch(bob, room)).json()["code"] == "room_locked"
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4006
+    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4003
 
 
 async def test_watching_a_private_room_takes_what_entering_it_does(alice, bob):

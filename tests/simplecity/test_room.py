@@ -5,23 +5,25 @@ from random import Random
 
 import pytest
 
-from rooms.runtime.closing import Close
-from rooms.runtime.frames import payloads
-from rooms.runtime.members import Connection, Parting, Visitor
+from bench.harness.stage import Stage, client, settle
+from rooms.cluster.events import MemberChanged
+from rooms.models import Role
+from rooms.runtime.members import Connection
+from rooms.transport.close_codes import CloseCode, DisconnectReason
+from rooms.transport.framing import payloads
 from simplecity.feed import MAP, OVERLAYS
 from simplecity.options import Options
-from simplecity.protocol import read_request, report
+from simplecity.protocol import report
 from tests.support.simplecity import NO_UUID, TOWN, area_command
-from tests.support.stage import Stage, settle
 
 OWNER = 1
 
 
 class Builder:
-    def __init__(self, stage, **visitor):
+    def __init__(self, stage, **fields):
         self.stage, self.lines, self.closed_with = stage, [], None
-        self.connection = Connection(Visitor("127.0.0.1", **visitor), self.write, self.shut)
-        stage.keeper.attach(self.connection)
+        self.connection = Connection(client(**fields), self.write, self.shut)
+        stage.runner.attach(self.connection)
 
     def write(self, frames):
         self.lines += [payload.decode() for payload in payloads(frames)]
@@ -31,8 +33,7 @@ class Builder:
 
     def say(self, *commands):
         for command in commands:
-            request = read_request(f"{NO_UUID} {command}".encode())
-            self.stage.keeper.deliver(self.connection, request)
+            self.stage.deliver(self, f"{NO_UUID} {command}".encode())
 
     def take(self):
         lines, self.lines = self.lines, []
@@ -43,7 +44,7 @@ class Builder:
         await commit_all(self.stage)
 
     def leave(self):
-        self.stage.keeper.detach(self.connection, Parting.LEFT)
+        self.stage.runner.detach(self.connection, DisconnectReason.LEFT)
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ async def open_stage():
 
     yield open_one
     for stage in stages:
-        stage.keeper.abandon()
+        stage.runner.abandon()
         await commit_all(stage)
 
 
@@ -98,9 +99,9 @@ async def test_a_paused_city_is_not_saved_again_and_again(stage):
 
 
 async def test_time_stands_still_without_a_builder_and_a_watcher_changes_nothing(stage):
-    builder, watcher = Builder(stage, seat="a"), Builder(stage, watching=True)
+    builder, watcher = Builder(stage, seat="a"), Builder(stage, role=Role.WATCHER)
     stage.clock.advance(3)
-    stage.keeper.detach(builder.connection, Parting.DROPPED)
+    stage.runner.detach(builder.connection, DisconnectReason.DROPPED)
     stage.clock.advance(10)
     watcher.take()
     watcher.say("setZoneGrid 0 0 1", "pause", "getTime")
@@ -133,13 +134,13 @@ async def test_only_the_owner_quits_or_starts_and_shutdown_ends_only_a_socket(st
     await commit_all(stage)
     assert guest.take() == [refusal, refusal, "OK shutting down simulation systems process"]
     assert owner.take() == ["OK quitting game", "OK starting game", "true"]
-    assert (guest.closed_with, len(stage.room.members)) == (Close.GOODBYE, 1)
+    assert (guest.closed_with, len(stage.room.members)) == (CloseCode.GOODBYE, 1)
 
 
 async def test_a_builder_scores_each_new_peak_once_and_an_onlooker_none(stage):
     scores = []
     stage.room.save_score = lambda member, points: scores.append((member.player_id, points))
-    builder, onlooker = Builder(stage, player_id=2), Builder(stage, player_id=3)
+    builder, onlooker = Builder(stage, seat="b", player_id=2), Builder(stage, player_id=3)
     owner = Builder(stage, player_id=OWNER)
     await builder.build_town()
     stage.clock.advance(30)
@@ -148,13 +149,13 @@ async def test_a_builder_scores_each_new_peak_once_and_an_onlooker_none(stage):
     latecomer.say("setZoneGrid 1 3 0")
     for each in (builder, onlooker, latecomer):
         each.leave()
-    Builder(stage, player_id=2).leave()
+    Builder(stage, seat="b", player_id=2).leave()
     assert scores == [(2, first := city.peak)]
 
-    Builder(stage, player_id=2)
+    Builder(stage, seat="b", player_id=2)
     stage.clock.advance(30)
     owner.say("quitGame", "startGame")
-    stage.keeper.stop(Close.COME_BACK)
+    stage.runner.stop(CloseCode.COME_BACK, {})
     assert scores == [(2, first), (2, city.peak)]
 
 
@@ -169,7 +170,7 @@ async def test_requests_for_a_whole_large_map_are_rationed_for_each_socket(open_
 
 async def test_a_moderators_word_reaches_a_plain_client_as_one_line(stage):
     builder = Builder(stage)
-    stage.keeper.reconfigure(stage.keeper.record, "Be kind.\r\nPlease.")
+    stage.runner.reconfigure(stage.room.config, {"text": "Be kind.\r\nPlease."})
     assert builder.lines == [f"{NO_UUID} NOTICE Be kind. Please."]
 
 
@@ -231,6 +232,6 @@ async def test_a_guest_who_signs_in_is_still_a_builder_and_scores_the_peak(stage
     builder = Builder(stage, player_id=7)
     await builder.build_town()
     stage.clock.advance(50)
-    stage.keeper.seating.drop_player(7, 8, "")
+    stage.runner.moderator.apply(MemberChanged(player_id=7, new_player_id=8), [])
     builder.leave()
     assert scores == [(8, stage.room.session.city.peak)]

@@ -1,7 +1,7 @@
 """Snake rooms on a clock of the test's own."""
 
+from bench.harness.stage import Stage
 from snake.options import Options
-from tests.support.stage import Stage
 
 TURNS = {"north": "east", "east": "south", "south": "west", "west": "north"}
 
@@ -26,8 +26,8 @@ def heading(stage, snake_id):
     return stage.room.board.lives[snake_id].heading
 
 
-def playing(stage, **visitor):
-    client = stage.join(**visitor)
+def playing(stage, **fields):
+    client = stage.join(**fields)
     stage.clock.advance(stage.room.options.countdown + 0.05)
     [client.snake] = told(client, "snake")
     return client

@@ -5,7 +5,7 @@ from random import Random
 import msgspec
 import pytest
 
-from rooms.runtime.members import Parting
+from rooms.transport.close_codes import DisconnectReason
 from snake import protocol
 from snake.protocol import Command
 from snake.rules import DIRECTIONS
@@ -15,7 +15,7 @@ from tests.snake.stages import TURNS, heading, playing, snake_stage, told
 
 def steer(stage, client, *directions):
     for direction in directions:
-        stage.keeper.deliver(client.connection, Command(direction))
+        stage.deliver(client, Command(direction))
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -29,7 +29,9 @@ def test_a_client_that_applies_only_events_always_has_the_servers_board(seed, ex
             client = stage.join()
             mirrors[client] = Mirror(*told(client, "objects"))
         elif rng.random() < 0.04:
-            stage.keeper.detach((leaver := rng.choice(list(mirrors))).connection, Parting.LEFT)
+            stage.runner.detach(
+                (leaver := rng.choice(list(mirrors))).connection, DisconnectReason.LEFT
+            )
             del mirrors[leaver]
         for client in mirrors:
             steer(stage, client, rng.choice(DIRECTIONS))
@@ -52,7 +54,7 @@ def test_a_plain_clients_second_turn_is_judged_against_its_last_real_step():
     assert heading(stage, bot.snake) == right
 
 
-def test_our_page_never_loses_a_quick_double_turn():
+async def test_our_page_never_loses_a_quick_double_turn():
     stage = snake_stage()
     page = playing(stage, seat="a", is_page=True)
     right = TURNS[heading(stage, page.snake)]
@@ -81,10 +83,10 @@ def test_a_death_is_followed_by_a_countdown_and_a_new_snake_but_no_new_snapshot(
         assert len(told(bot, "countdown")) >= len(told(bot, "snake")) + len(told(bot, "error"))
 
 
-def test_a_dropped_page_resumes_its_living_snake():
+async def test_a_dropped_page_resumes_its_living_snake():
     stage = snake_stage()
     page = playing(stage, seat="a", is_page=True)
-    stage.keeper.detach(page.connection, Parting.DROPPED)
+    stage.runner.detach(page.connection, DisconnectReason.DROPPED)
     stage.clock.advance(2)
     again = stage.join(seat="a", is_page=True)
     assert (told(again, "snake"), told(again, "countdown")) == ([page.snake], [])
@@ -95,7 +97,7 @@ def test_chat_allows_three_lines_and_then_one_in_two_seconds():
     talker = stage.join(name="Sam")
     talker.take()
     for line, pause in (("1", 0), ("2", 0), ("3", 0), ("4", 2), ("5", 0), ("6", 0)):
-        stage.keeper.deliver(talker.connection, Command(line, "broadcast"))
+        stage.deliver(talker, Command(line, "broadcast"))
         stage.clock.advance(pause)
     said = [(m["name"], m["payload"]) for m in talker.heard if m["type"] == "broadcast"]
     assert said == [("Sam", line) for line in "1235"]
@@ -115,6 +117,6 @@ def test_the_rate_is_the_last_thirty_seconds_messages_a_second():
 def test_an_empty_game_does_not_tick():
     stage = snake_stage()
     bot = playing(stage)
-    stage.keeper.detach(bot.connection, Parting.LEFT)
+    stage.runner.detach(bot.connection, DisconnectReason.LEFT)
     assert stage.room.ticker is None
     assert [each.__struct_config__.tag for each in stage.room.pieces()].count("corpse") == 1

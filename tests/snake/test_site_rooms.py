@@ -2,7 +2,8 @@
 
 import pytest
 
-from rooms.runtime.members import Parting
+from rooms.models import Role
+from rooms.transport.close_codes import DisconnectReason
 from snake.protocol import Beat, Turn, read_command, read_page_message
 from snake.rules import Corpse, Snake, Wall
 from snake.rules.directions import OPPOSITES
@@ -21,7 +22,7 @@ def computers(stage):
 
 def scores(stage):
     jobs = (job for job in stage.writer.behind if job.func.__name__ == "write_score")
-    return [job.args[1:] for job in jobs]
+    return [job.args[1:3] for job in jobs]
 
 
 def wall_ahead(stage, snake_id, distance):
@@ -34,7 +35,7 @@ def wall_ahead(stage, snake_id, distance):
 
 
 class TestComputers:
-    def test_they_take_no_seat_and_give_way_to_people_leaving_no_food(self):
+    async def test_they_take_no_seat_and_give_way_to_people_leaving_no_food(self):
         stage = site_stage(fill_to=3)
         people = []
         for expected in (2, 1, 0, 0):
@@ -42,21 +43,21 @@ class TestComputers:
             assert computers(stage) == count(stage, Snake) == expected
         assert (stage.room.activity()[0], count(stage, Corpse)) == (4, 0)
         for person in people[1:]:
-            stage.keeper.detach(person.connection, Parting.LEFT)
+            stage.runner.detach(person.connection, DisconnectReason.LEFT)
         assert computers(stage) == 2
 
-    @pytest.mark.parametrize("visitor", [PAGE, {"is_page": True, "watching": True}])
-    def test_they_play_unscored_and_stop_when_nobody_is_there(self, visitor):
+    @pytest.mark.parametrize("fields", [PAGE, {"is_page": True, "role": Role.WATCHER}])
+    async def test_they_play_unscored_and_stop_when_nobody_is_there(self, fields):
         stage = site_stage(fill_to=4)
-        page = stage.join(**visitor | {"player_id": None})
+        page = stage.join(**fields | {"player_id": None})
         stage.clock.advance(60)
         assert any(each["score"] for each in told(page, "ranking")[-1] if "computer" in each)
-        stage.keeper.detach(page.connection, Parting.LEFT)
+        stage.runner.detach(page.connection, DisconnectReason.LEFT)
         assert (stage.room.ticker, count(stage, Snake), scores(stage)) == (None, 0, [])
 
 
 class TestRounds:
-    def test_a_round_ends_every_life_with_a_podium_and_the_next_starts_even(self):
+    async def test_a_round_ends_every_life_with_a_podium_and_the_next_starts_even(self):
         stage = site_stage(60, round_seconds=5, fill_to=2)
         page = playing(stage, **PAGE)
         assert told(page, "round")[-1] == {"number": 1, "seconds": 5, "podium": None}
@@ -76,14 +77,14 @@ class TestRounds:
         assert (told(page, "round")[-1]["number"], count(stage, Snake)) == (2, 2)
         assert max(each.best for each in stage.room.lineup.standings()) < 100
 
-    def test_a_watchers_clock_stops_when_the_last_player_leaves(self):
+    async def test_a_watchers_clock_stops_when_the_last_player_leaves(self):
         stage = site_stage(round_seconds=60)
-        page, watcher = playing(stage, **PAGE), stage.join(is_page=True, watching=True)
-        stage.keeper.detach(page.connection, Parting.LEFT)
+        page, watcher = playing(stage, **PAGE), stage.join(is_page=True, role=Role.WATCHER)
+        stage.runner.detach(page.connection, DisconnectReason.LEFT)
         stage.clock.advance(100)
         assert [each["number"] for each in told(watcher, "round")] == [1, 0]
 
-    def test_equal_points_share_a_place(self):
+    async def test_equal_points_share_a_place(self):
         stage = site_stage(60, round_seconds=1)
         pages = [stage.join(seat=seat, is_page=True) for seat in "abc"]
         stage.clock.advance(3.5)
@@ -94,7 +95,7 @@ class TestRounds:
         stage.clock.advance(1)
         assert [place["rank"] for place in told(pages[0], "round")[-1]["podium"]] == [1, 1, 3]
 
-    def test_a_plain_client_gets_only_the_protocols_frames_and_no_countdown_while_alive(self):
+    async def test_a_plain_client_gets_only_the_protocols_frames_and_no_countdown_while_alive(self):
         stage = site_stage(round_seconds=10, fill_to=4)
         bot, own = stage.join(), None
         stage.join(**PAGE)
@@ -111,34 +112,34 @@ class TestRounds:
 
 
 class TestTurns:
-    def test_a_turn_waits_for_its_step_and_a_late_one_is_made_at_once(self):
+    async def test_a_turn_waits_for_its_step_and_a_late_one_is_made_at_once(self):
         stage = site_stage()
         page = playing(stage, **PAGE)
         start, step = heading(stage, page.snake), told(page, "step")[-1]["number"]
-        stage.keeper.deliver(page.connection, Turn(TURNS[start], step + 3))
+        stage.deliver(page, Turn(TURNS[start], step + 3))
         stage.clock.advance(0.2)
         assert heading(stage, page.snake) == start
         stage.clock.advance(0.1)
         assert heading(stage, page.snake) == TURNS[start]
-        stage.keeper.deliver(page.connection, Turn(OPPOSITES[start], step))
+        stage.deliver(page, Turn(OPPOSITES[start], step))
         stage.clock.advance(0.1)
         assert heading(stage, page.snake) == OPPOSITES[start]
 
     @pytest.mark.parametrize("off_by", [-11, 11, 10**18])
-    def test_a_turn_far_from_its_step_is_dropped(self, off_by):
+    async def test_a_turn_far_from_its_step_is_dropped(self, off_by):
         stage = site_stage()
         page = playing(stage, **PAGE)
         turn = Turn(TURNS[heading(stage, page.snake)], stage.room.board.steps + off_by)
-        stage.keeper.deliver(page.connection, turn)
+        stage.deliver(page, turn)
         assert not stage.room.board.lives[page.snake].is_turning
 
-    def test_a_beat_comes_back_with_the_moment_between_two_steps(self):
+    async def test_a_beat_comes_back_with_the_moment_between_two_steps(self):
         stage = site_stage()
         page = playing(stage, **PAGE)
-        stage.keeper.deliver(page.connection, Beat(123))
+        stage.deliver(page, Beat(123))
         assert told(page, "beat") == [[123, 30.5]]
 
-    def test_only_a_page_can_send_them(self):
+    async def test_only_a_page_can_send_them(self):
         text = b'{"type":"turn","direction":"north","step":4}'
         assert (read_page_message(text), read_command(text)) == (Turn("north", 4), None)
         assert read_page_message(text.replace(b"north", b"up")) is None
@@ -146,40 +147,40 @@ class TestTurns:
 
 class TestAbsence:
     @pytest.mark.parametrize("how", ["dropped", "silent"])
-    def test_a_snake_is_kept_from_a_wall_while_its_player_is_away(self, how):
+    async def test_a_snake_is_kept_from_a_wall_while_its_player_is_away(self, how):
         stage = site_stage()
         page = playing(stage, **PAGE)
-        stage.keeper.deliver(page.connection, Beat(0))
+        stage.deliver(page, Beat(0))
         wall_ahead(stage, page.snake, 7)
         if how == "dropped":
-            stage.keeper.detach(page.connection, Parting.DROPPED)
+            stage.runner.detach(page.connection, DisconnectReason.DROPPED)
         stage.clock.advance(2)
         assert told(stage.join(**PAGE), "snake") == [page.snake]
 
-    def test_a_player_who_is_there_gets_no_help_and_learns_what_killed_them(self):
+    async def test_a_player_who_is_there_gets_no_help_and_learns_what_killed_them(self):
         stage = site_stage()
         page = playing(stage, **PAGE)
         wall_ahead(stage, page.snake, 7)
         for _ in range(5):
-            stage.keeper.deliver(page.connection, Beat(0))
+            stage.deliver(page, Beat(0))
             stage.clock.advance(0.2)
         [death] = told(page, "death")
         [wall] = [each for each in stage.room.pieces() if isinstance(each, Wall)]
         assert (death["cause"], tuple(death["at"])) == ("wall", wall.dots[0])
 
-    def test_the_help_runs_out(self):
+    async def test_the_help_runs_out(self):
         stage = site_stage(60)
         page = playing(stage, **PAGE)
-        stage.keeper.detach(page.connection, Parting.DROPPED)
+        stage.runner.detach(page.connection, DisconnectReason.DROPPED)
         stage.clock.advance(12)
         wall_ahead(stage, page.snake, 2)
         stage.clock.advance(0.2)
         assert page.snake not in stage.room.board.lives
 
-    def test_a_game_made_through_the_api_gives_none(self):
+    async def test_a_game_made_through_the_api_gives_none(self):
         stage = snake_stage()
         page = playing(stage, **PAGE)
-        stage.keeper.detach(page.connection, Parting.DROPPED)
+        stage.runner.detach(page.connection, DisconnectReason.DROPPED)
         wall_ahead(stage, page.snake, 2)
         stage.clock.advance(1)
         assert page.snake not in stage.room.board.lives

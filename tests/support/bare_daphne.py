@@ -16,9 +16,9 @@ from tests.support.waiting import until
 
 django.setup()
 
-from rooms.runtime.consumer import SocketConsumer  # noqa: E402
-from rooms.runtime.daphne_wire import BoundedRequest, DaphneSocket, mend_daphne  # noqa: E402
-from rooms.runtime.frames import frame  # noqa: E402
+from rooms.transport.consumer import SocketConsumer  # noqa: E402
+from rooms.transport.daphne_patch import BoundedRequest, DaphneTransport, patch_daphne  # noqa: E402
+from rooms.transport.framing import frame  # noqa: E402
 
 
 class Echo(SocketConsumer):
@@ -28,12 +28,12 @@ class Echo(SocketConsumer):
     def receive_text(self, data):
         if data == b"fail":
             raise ZeroDivisionError
-        return self.echo_later(data) if data == b"slow" else self.wire.send(frame(data))
+        return self.echo_later(data) if data == b"slow" else self.buffer.send(frame(data))
 
     async def echo_later(self, data):
         for _ in range(10):
             await asyncio.sleep(0)
-        self.wire.send(frame(data))
+        self.buffer.send(frame(data))
 
 
 async def frames_wait_for_a_slow_one(url):
@@ -58,7 +58,7 @@ async def a_failure_ends_one_socket(url):
 
 async def closed_sockets_are_freed_without_a_collection(url):
     def left():
-        kinds = Echo, DaphneSocket, BoundedRequest
+        kinds = Echo, DaphneTransport, BoundedRequest
         return [each for each in gc.get_objects() if type(each) in kinds]
 
     async with connect(url):
@@ -78,7 +78,7 @@ async def check(server):
 
 
 gc.disable()
-mend_daphne(lambda: asyncio.ensure_future(asyncio.sleep(0)))
+patch_daphne(lambda: asyncio.ensure_future(asyncio.sleep(0)))
 daphne = Server(Echo.as_asgi(), ["tcp:port=0:interface=127.0.0.1"])
 daphne.ready_callable = lambda: tasks.append(asyncio.ensure_future(check(daphne)))
 tasks = []

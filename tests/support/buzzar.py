@@ -3,16 +3,11 @@
 import asyncio
 import csv
 import io
-import json
-import pickle
 from uuid import uuid4
 
-from buzzar import door, protocol
-from buzzar.keys import Keyring, digest
-from buzzar.storage import State
-from rooms.runtime.members import Visitor
+from bench.harness.stage import HOST_KEY, Stage, client
+from rooms.seats import hash_key
 from tests.support.sockets import open_socket
-from tests.support.stage import Stage, settle
 from tests.support.waiting import PATIENCE
 
 PARTICIPANT_COMMANDS = ("buzz", "answer", "heartbeat", "chooseTeam")
@@ -134,35 +129,29 @@ def order(state):
 
 
 class StagedQuiz(Stage):
-    def __init__(self, state=None, **fields):
-        state = state or State(keyring=Keyring([digest("host")])).text()
-        super().__init__("buzzar", state, code="000123", **fields)
-        self.host = self.client(adminKey="host")
+    def __init__(self, state="", seats=(), **fields):
+        super().__init__("buzzar", state, seats, code="000123", **fields)
+        self.host = self.client(adminKey=HOST_KEY)
 
     def client(self, round_trip=0.0, **credentials):
-        client = self.join(watching=True)
-        client.credentials, client.round_trip, client.age = credentials, round_trip, 0.0
-        return client
+        socket = self.join(role=None, round_trip=round_trip)
+        socket.credentials, socket.age = credentials, 0.0
+        return socket
 
     def player(self, alias, round_trip=0.0):
-        user_id = door.join(self.room, Visitor("", name=alias), digest(alias), locked=False)
-        client = self.client(round_trip, userId=user_id, userKey=alias)
-        self.say(client, "heartbeat")
-        return client
+        user_id = self.room.join(client(name=alias, key_hash=hash_key(alias)), [])
+        socket = self.client(round_trip, userId=user_id, userKey=alias)
+        self.say(socket, "heartbeat")
+        return socket
 
-    def say(self, client, command, **payload):
-        message = envelope(command, gameCode="000123", **client.credentials | payload)
-        request = protocol.read_request(*protocol.read_header(json.dumps(message).encode()))
-        request.round_trip = client.round_trip
-        # As if it came from another worker.
-        self.keeper.deliver(client.connection, pickle.loads(pickle.dumps(request)), client.age)
+    def say(self, socket, command, **payload):
+        message = envelope(command, gameCode="000123", **socket.credentials | payload)
+        self.deliver(socket, message, socket.age)
 
     async def run(self, seconds=0):
         """Lets time pass, and every commit succeed."""
         self.clock.advance(seconds)
-        await settle()
-        while self.writer.waiting:
-            await self.commit()
+        await self.commit_all()
 
 
 def updates(client):

@@ -14,9 +14,16 @@ API = "/relay/api/v1"
 class Node:
     """Evaluates JavaScript expressions. puppet.js says what they can use."""
 
-    async def start(self, *urls):
+    async def start(self, library="", *urls):
         script = Path(__file__).with_name("puppet.js")
-        command = [program("node"), "--no-warnings", "--experimental-websocket", script, *urls]
+        command = [
+            program("node"),
+            "--no-warnings",
+            "--experimental-websocket",
+            script,
+            library,
+            *urls,
+        ]
         self.process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, limit=2**24
         )

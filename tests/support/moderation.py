@@ -5,9 +5,9 @@ from urllib.parse import urlencode
 ADMIN = "/admin/moderation"
 
 
-async def impose(moderator, kind, reason="Be nice", hours=24, new_name="Quiet Yak", **suspect):
-    """`suspect` is a `room` and a `seat`, a `player`, or a `report`. Returns the sanction's id."""
-    path = f"{ADMIN}/sanction/impose/{kind}?{urlencode(suspect)}"
+async def impose(moderator, kind, reason="Be nice", hours=24, new_name="Quiet Yak", **subject):
+    """`subject` is a `room` and a `seat`, a `player`, or a `report`. Returns the sanction's id."""
+    path = f"{ADMIN}/sanction/impose/{kind}?{urlencode(subject)}"
     response = await moderator.post(path, reason=reason, hours=hours, new_name=new_name)
     assert response.status_code == 302, response.text
     return moderator.site.query("select max(id) from moderation_sanction")[0][0]

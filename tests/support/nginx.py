@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 
-from bench.services import Service, find_program, free_port
+from bench.harness.services import Service, find_program, free_port
 from tests.support.sockets import open_socket
 
 SITE_FILE = Path(__file__).parents[2] / "deploy/nginx.conf"

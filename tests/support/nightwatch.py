@@ -3,11 +3,11 @@
 import json
 from uuid import uuid4
 
-from nightwatch import catalogue, protocol
+from bench.harness.stage import Stage
+from nightwatch import catalogue
 from nightwatch.files.levels import read_level
 from nightwatch.options import Booking, Options
-from rooms.runtime.members import Parting
-from tests.support.stage import Stage
+from rooms.transport.close_codes import DisconnectReason
 
 STATIC = {
     "#": {"Id": 19, "Solid": True},
@@ -100,14 +100,12 @@ async def load(*sockets):
 
 
 class Player:
-    def __init__(self, stage, **visitor):
+    def __init__(self, stage, **fields):
         self.stage = stage
-        self.client = stage.join(**visitor)
+        self.client = stage.join(**fields)
 
     def say(self, **message):
-        self.stage.keeper.deliver(
-            self.client.connection, protocol.read(json.dumps(message).encode())
-        )
+        self.stage.deliver(self.client, json.dumps(message).encode())
 
     def heard(self, name):
         return [message[name] for message in self.client.heard if name in message]
@@ -119,8 +117,8 @@ class Player:
     def errors(self):
         return [error["Code"] for error in self.heard("N_Error")]
 
-    def leave(self, parting=Parting.LEFT):
-        self.stage.keeper.detach(self.client.connection, parting)
+    def leave(self, reason=DisconnectReason.LEFT):
+        self.stage.runner.detach(self.client.connection, reason)
 
 
 def table(**options):
@@ -134,8 +132,8 @@ class Duel:
         bookings = [Booking("Thief", "t"), Booking("Guard", "g")]
         self.stage = table(level=level, relayed=relayed, bookings=bookings)
         self.wait = self.stage.clock.advance
-        self.thief = Player(self.stage, seat="t", player_id=1)
-        self.guard = Player(self.stage, seat="g", player_id=2)
+        self.thief = Player(self.stage, seat_id="t", player_id=1)
+        self.guard = Player(self.stage, seat_id="g", player_id=2)
 
     def reach(self, phase, positions=((6, 3), (25, 3), (18, 14))):
         steps = {
@@ -152,4 +150,4 @@ class Duel:
 def scores(stage):
     """Points by player, as they would be written."""
     jobs = [job for job in stage.writer.behind if job.func.__name__ == "write_score"]
-    return dict(job.args[1:] for job in jobs)
+    return dict(job.args[1:3] for job in jobs)

@@ -13,10 +13,10 @@ class Overloadable(AppConfig):
     name = "tests.support"
 
     def ready(self):
-        from rooms.runtime.strain import Strain
+        from rooms.cluster.load import LoadMonitor
 
         flag = settings.DATA_DIR / f"overloaded-{os.getpid()}"
-        Strain.is_high = property(lambda self: flag.exists())
+        LoadMonitor.is_overloaded = property(lambda self: flag.exists())
 
 
 def overload(site):

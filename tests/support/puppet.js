@@ -2,11 +2,11 @@
 
 /* global process */
 import { createInterface } from "node:readline";
-import { Gamesite } from "../../rooms/relay/static/relay/gamesite.js";
 
 const EVENTS = "join drop return leave message chat host status gap notice error close";
 const game = crypto.randomUUID();
-const urls = process.argv.slice(2);
+const [library, ...urls] = process.argv.slice(2);
+const { Gamesite } = library ? await import(library) : {};
 let made = 0;
 
 const plain = (value) => value?.code ?? value?.name ?? value;

@@ -1,4 +1,4 @@
-from bench.services import NotInstalledError
+from bench.harness.services import NotInstalledError
 from tests.support.waiting import missing
 
 

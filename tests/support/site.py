@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx
 import psycopg
 
-from bench.services import free_port
+from bench.harness.services import free_port
 from tests.support.sockets import open_socket
 from tests.support.waiting import until
 

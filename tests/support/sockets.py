@@ -9,6 +9,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
+from rooms.messages import format_message
 from tests.support.waiting import PATIENCE
 
 
@@ -27,6 +28,11 @@ async def open_socket(url, path, *, token=None, headers=None, host_name=None, **
         **defaults | options,
     )
     return Socket(connection)
+
+
+def worded(message):
+    """A page's notice or closing, as its reader sees it."""
+    return format_message(message["code"], message["params"])
 
 
 class Socket:

@@ -2,13 +2,13 @@
 
 import { byId, el, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
-import { act, confirmed, desk, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
+import { act, client, confirmed, onClick, onPress, onSubmit, rowButton, updates } from "./host-client.js";
 import { showLink } from "./host-settings.js";
 import * as parts from "./parts.js";
 
 /**
- * @typedef {import("./desk.js").HostView} HostView
- * @typedef {import("./line.js").Player & {lag: number | null}} Row
+ * @typedef {import("./host-client.js").HostView} HostView
+ * @typedef {import("./quiz-client.js").Player & {lag: number | null}} Row
  */
 
 // Past this round trip, the credit no longer makes up for the lag.
@@ -28,7 +28,7 @@ const playerDialog = byId("player", HTMLDialogElement);
 const teamsDialog = byId("teams", HTMLDialogElement);
 /** @param {string} id */
 const input = (id) => byId(id, HTMLInputElement);
-/** @type {import("./line.js").Player} */
+/** @type {import("./quiz-client.js").Player} */
 let edited;
 
 /** @param {HostView} view */
@@ -37,7 +37,6 @@ export function showPeople({ quiz, players, phones, standings }) {
   write("headcount", String(players.length));
   write("away", away ? gettext("%(away)s away", { away }) : "");
   write("lock-label", quiz.locked ? gettext("Unlock") : gettext("Lock"));
-  show("locked-tag", quiz.locked);
   show("edit-teams", !quiz.finished);
   show("nobody", !players.length);
   show("finder", players.length >= SEARCH_FROM || input("find").value);
@@ -98,12 +97,12 @@ function lagBadge(lag) {
 
 /** @param {HostView} view */
 export function showLedger({ quiz, ledger }) {
-  const mayHavePoints = line.outbox.size > 0 || ledger.some((entry) => entry.stands);
+  const mayHavePoints = client.unsent > 0 || ledger.some((entry) => entry.stands);
   byId("undo", HTMLButtonElement).disabled = quiz.finished || !mayHavePoints;
   byId("ledger").dataset.empty = gettext("Every point is listed here, and can be undone.");
   const entries = ledger.filter((entry) => entry.reason !== "undo").reverse();
   showRows("ledger", entries, ({ number, round, reason, names, count, amounts, stands }) => {
-    const [who, amount] = [parts.someNames(names, count), amounts.map(parts.signed).join(" / ")];
+    const [who, amount] = [parts.someNames(names.map((name) => name || gettext("Removed player")), count), amounts.map(parts.signed).join(" / ")];
     const why = { right: gettext("right"), wrong: gettext("wrong") }[reason] ?? gettext("by hand");
     const label = gettext("Undo %(amount)s for %(who)s", { amount, who });
     return el(
@@ -119,9 +118,9 @@ export function showLedger({ quiz, ledger }) {
   });
 }
 
-/** @param {import("./line.js").Player} player */
+/** @param {import("./quiz-client.js").Player} player */
 function edit(player) {
-  const { teams } = line.view;
+  const { teams } = client.view;
   edited = player;
   write("player-heading", player.alias);
   write("edit-error", "");
@@ -132,7 +131,7 @@ function edit(player) {
     (team) => new Option(team || gettext("No team"), team, false, team === player.team),
   );
   byId("edit-team").replaceChildren(...options);
-  show("edit-team-field", teams.length && !line.view.quiz.finished);
+  show("edit-team-field", teams.length && !client.view.quiz.finished);
   playerDialog.showModal();
 }
 
@@ -145,7 +144,7 @@ function edit(player) {
 async function save(dialog, errorId, commands) {
   try {
     for (const command of commands)
-      if (command) await line.command(`game.${command[0]}`, command[1]);
+      if (command) await client.command(`game.${command[0]}`, command[1]);
     dialog.close();
   } catch (refusal) {
     write(errorId, /** @type {Error} */ (refusal).message);
@@ -177,13 +176,13 @@ onClick("move", () => {
 onClick("ask-remove", async () => {
   const { id: userId, alias: name } = edited;
   playerDialog.close();
-  const text = gettext("Their points go with them. Lock the door to keep them from joining again.");
+  const text = gettext("Their points go with them. Lock the room to keep them from joining again.");
   if (await confirmed(gettext("Remove %(name)s?", { name }), text, gettext("Remove")))
     act("removeParticipant", { userId });
 });
 
 onClick("edit-teams", () => {
-  byId("team-names", HTMLTextAreaElement).value = line.view.teams.join("\n");
+  byId("team-names", HTMLTextAreaElement).value = client.view.teams.join("\n");
   write("teams-error", "");
   teamsDialog.showModal();
 });
@@ -197,10 +196,10 @@ onSubmit("teams-form", () => {
   ]);
 });
 
-onPress("lock", () => act("configure", { locked: !line.view.quiz.locked }));
+onPress("lock", () => act("configure", { locked: !client.view.quiz.locked }));
 onPress("undo", () => {
   // What is still on its way is not in the list yet, and is what the host means.
-  const shown = line.view.ledger.filter((entry) => entry.stands).at(-1);
-  act("undo", { entry: line.outbox.size ? undefined : shown?.number });
+  const shown = client.view.ledger.filter((entry) => entry.stands).at(-1);
+  act("undo", { entry: client.unsent ? undefined : shown?.number });
 });
-byId("finder").addEventListener("input", () => desk.dispatchEvent(new Event("change")));
+byId("finder").addEventListener("input", () => updates.dispatchEvent(new Event("change")));

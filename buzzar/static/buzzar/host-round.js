@@ -2,11 +2,11 @@
 
 import { byId, el, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { act, confirmed, line, onClick, onPress, onSubmit, rowButton } from "./desk.js";
-import { page } from "./line.js";
+import { act, confirmed, client, onClick, onPress, onSubmit, rowButton } from "./host-client.js";
+import { root } from "../rooms/room-page.js";
 import * as parts from "./parts.js";
 
-/** @typedef {import("./desk.js").HostView} HostView */
+/** @typedef {import("./host-client.js").HostView} HostView */
 
 const NAMES_OF_A_GROUP = 6;
 // A second press this soon after the first is a slip of the finger.
@@ -48,7 +48,7 @@ export function showRound(view) {
   );
 }
 
-/** @param {import("./line.js").Round} round */
+/** @param {import("./quiz-client.js").Round} round */
 function toggleLabel({ open, played, type }) {
   if (open) return type === "Buzz" ? gettext("Close buzzers") : gettext("Close answers");
   if (played) return gettext("Reopen");
@@ -163,7 +163,7 @@ function showAnswers({ round, players, phones, answers }) {
 /**
  * @param {string} userId
  * @param {string} name
- * @param {import("./line.js").Mark | null} given
+ * @param {import("./quiz-client.js").Mark | null} given
  */
 function markButtons(userId, name, given) {
   const right = rowButton(`right-${userId}`, "✓", gettext("Mark %(name)s right", { name }), () =>
@@ -196,7 +196,7 @@ function mark(userId, right) {
 /** @param {boolean} open */
 async function start(open) {
   if (performance.now() - startedAt < BOUNCE_MS) return;
-  const { round, answers, turn } = line.view;
+  const { round, answers, turn } = client.view;
   const unmarked = answers.some((group) => group.mark)
     ? 0
     : answers.flatMap((group) => group.ids).length;
@@ -236,7 +236,7 @@ async function start(open) {
 
 // Or a reload would quietly change what the next mark is worth.
 for (const id of ["worth", "penalty"]) {
-  const [field, name] = [byId(id, HTMLInputElement), `quiz ${id} ${page.dataset.uid}`];
+  const [field, name] = [byId(id, HTMLInputElement), `quiz ${id} ${root.dataset.uid}`];
   field.value = localStorage.getItem(name) || field.value;
   field.addEventListener("input", () => localStorage.setItem(name, field.value));
 }
@@ -247,15 +247,15 @@ nextText.addEventListener("input", () => show("stage", nextText.value));
 nextForm.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || target.name !== "type") return;
   hasChosenType = true;
-  const { played, question } = line.view.round;
+  const { played, question } = client.view.round;
   if (!played && !question) act("changeQuestionType", { questionType: target.value });
 });
-onPress("toggle", () => act(line.view.round.open ? "disableUserInput" : "openRound"));
+onPress("toggle", () => act(client.view.round.open ? "disableUserInput" : "openRound"));
 onPress("reveal", () => {
-  const { hidden, open } = line.view.round;
+  const { hidden, open } = client.view.round;
   // Or the slow ones could copy.
   if (hidden && open) act("disableUserInput");
   act(hidden ? "revealAnswers" : "hideAnswers");
 });
-onPress("right", () => mark(line.view.turn?.id, true));
-onPress("wrong", () => mark(line.view.turn?.id, false));
+onPress("right", () => mark(client.view.turn?.id, true));
+onPress("wrong", () => mark(client.view.turn?.id, false));

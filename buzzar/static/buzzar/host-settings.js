@@ -2,9 +2,9 @@
 
 import { byId, el, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
+import { root } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
-import { KEY, act, confirmed, line, onClick } from "./desk.js";
-import { page, roomUrl } from "./line.js";
+import { act, client, confirmed, newTicket, onClick } from "./host-client.js";
 
 function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -18,7 +18,7 @@ function closeDialogs() {
  */
 export async function showLink(route, heading, text, fields = {}) {
   closeDialogs();
-  const answer = await post(`${roomUrl}quiz/${route}`, { ...line.credentials, ...fields }).catch(
+  const answer = await post(`${root.dataset.url}quiz/${route}`, { ...client.credentials, ...fields }).catch(
     (why) => toast(why.message),
   );
   if (!answer) return;
@@ -36,12 +36,7 @@ export async function showLink(route, heading, text, fields = {}) {
 async function download(table) {
   // Where the decimal sign is a comma, Excel expects semicolons.
   const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
-  const body = JSON.stringify({
-    gameCode: page.dataset.code,
-    ...line.credentials,
-    table,
-    delimiter,
-  });
+  const body = JSON.stringify({ ...client.credentials, table, delimiter });
   const response = await fetch("/api/game/export", { method: "POST", body }).catch(() => null);
   if (!response?.ok) {
     closeDialogs();
@@ -49,7 +44,7 @@ async function download(table) {
     return;
   }
   const href = URL.createObjectURL(await response.blob());
-  el("a", { href, download: `${line.view.quiz.title} ${table}.csv` }).click();
+  el("a", { href, download: `${client.view.quiz.title} ${table}.csv` }).click();
 }
 
 async function signOutOthers() {
@@ -58,12 +53,10 @@ async function signOutOthers() {
     "Every host link that you have shared stops working. This device stays in control.",
   );
   if (!(await confirmed(gettext("Sign out other hosts?"), text, gettext("Sign them out")))) return;
-  line.socket.leave();
-  const fresh = await post(`${roomUrl}quiz/host-key`, { alone: "true" }).catch((why) =>
-    toast(why.message),
-  );
-  if (fresh) localStorage.setItem(KEY, fresh.adminKey);
-  line.open(fresh ?? line.credentials);
+  const { page } = client;
+  page.socket.close();
+  page.ticket = (await newTicket(true).catch((why) => toast(why.message))) ?? page.ticket;
+  page.socket.open();
 }
 
 onClick("show-host-link", () => {

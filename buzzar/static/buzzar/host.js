@@ -1,15 +1,12 @@
-// The host's page: getting the key, drawing the parts, and the single keys.
+// The host's page: drawing the parts, and the single-key shortcuts.
 
 import { byId, write } from "../rooms/dom.js";
-import { post } from "../rooms/http.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { KEY, act, confirmed, desk, line, onClick } from "./desk.js";
+import { act, client, confirmed, onClick, updates } from "./host-client.js";
 import { showLedger, showPeople } from "./host-people.js";
 import { showRound } from "./host-round.js";
-import { dropCurtain, page, roomUrl } from "./line.js";
 import { contenders, keepAwake, runTimer, show, showPodium } from "./parts.js";
 
-const RETRY_MS = 2000;
 // Commands are usually answered well within this, and a flickering notice would only worry.
 const UNSENT_MS = 1000;
 
@@ -19,8 +16,8 @@ let [frame, isPressed, unsentTimer] = [0, false, 0];
 function render() {
   frame = 0;
   // A button that is replaced between press and release never gets its click.
-  if (isPressed || !line.view.quiz) return;
-  const { view } = line;
+  if (isPressed || !client.view.quiz) return;
+  const { view } = client;
   show("desk", true);
   showRound(view);
   showPeople(view);
@@ -28,8 +25,8 @@ function render() {
   show("result", view.quiz.finished);
   show("ask-finish", !view.quiz.finished);
   showPodium(contenders(view));
-  showUnsent(line.outbox.size);
-  if (line.outbox.size) return;
+  showUnsent(client.unsent);
+  if (client.unsent) return;
   byId("credit-lag", HTMLInputElement).checked = view.quiz.creditLag;
   if (slide.value !== view.quiz.slide) slide.value = view.quiz.slide;
 }
@@ -74,33 +71,7 @@ function pressKey(event) {
   else control.focus();
 }
 
-/** @param {string} adminKey */
-function takeControl(adminKey) {
-  localStorage.setItem(KEY, adminKey);
-  line.open({ adminKey });
-}
-
-/** The room's creator is known by their cookie, and needs no link. */
-function askForKey() {
-  if (page.dataset.owner === undefined) {
-    dropCurtain({
-      message: gettext("To host this quiz, open the private link from the host’s settings."),
-    });
-    return;
-  }
-  post(`${roomUrl}quiz/host-key`).then(
-    ({ adminKey }) => takeControl(adminKey),
-    (refusal) => (refusal.final ? dropCurtain(refusal) : setTimeout(askForKey, RETRY_MS)),
-  );
-}
-
-desk.addEventListener("change", renderSoon);
-desk.addEventListener("lost", (event) => {
-  const refusal = /** @type {CustomEvent} */ (event).detail;
-  if (refusal.code !== "wrong_key") return dropCurtain(refusal);
-  localStorage.removeItem(KEY);
-  askForKey();
-});
+updates.addEventListener("change", renderSoon);
 addEventListener("keydown", pressKey);
 addEventListener("pointerdown", ({ target }) => {
   isPressed = target instanceof Element && target.closest("li button") !== null;
@@ -123,12 +94,5 @@ onClick("ask-finish", async () => {
   );
   if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"))) act("finish");
 });
-runTimer(line);
+runTimer(client);
 keepAwake();
-
-const linkedKey = new URLSearchParams(location.hash.slice(1)).get("key");
-// Off the address bar, which may well be on the projector.
-history.replaceState(null, "", location.pathname);
-const key = linkedKey ?? localStorage.getItem(KEY);
-if (key) takeControl(key);
-else askForKey();

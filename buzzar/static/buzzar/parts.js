@@ -4,8 +4,8 @@ import { byId, el, refill, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /**
- * @typedef {import("./line.js").Mark} Mark
- * @typedef {import("./line.js").Standing} Standing
+ * @typedef {import("./quiz-client.js").Mark} Mark
+ * @typedef {import("./quiz-client.js").Standing} Standing
  */
 
 const TICK_MS = 200;
@@ -51,7 +51,7 @@ export function someNames(names, count) {
   return more ? gettext("%(listed)s and %(more)s more", { listed, more }) : listed;
 }
 
-/** @param {import("./line.js").Round} round */
+/** @param {import("./quiz-client.js").Round} round */
 export function roundName({ number }) {
   return gettext("Question %(number)s", { number });
 }
@@ -114,7 +114,7 @@ export function standingRow({ rank, name, points, tags }) {
 
 /**
  * The teams, if anybody plays in teams, and otherwise the players.
- * @param {import("./line.js").View} view
+ * @param {import("./quiz-client.js").View} view
  */
 export function contenders({ standings }) {
   return standings.teams.length ? standings.teams : standings.players;
@@ -138,12 +138,12 @@ export function showPodium(standings) {
 }
 
 /**
- * @param {{secondsLeft(): number | null}} line
+ * @param {{secondsLeft(): number | null}} client
  * @param {(left: number) => void} [onTick]
  */
-export function runTimer(line, onTick) {
+export function runTimer(client, onTick) {
   setInterval(() => {
-    const left = line.secondsLeft();
+    const left = client.secondsLeft();
     show("timer", left !== null);
     if (left === null) return;
     const whole = Math.ceil(left);

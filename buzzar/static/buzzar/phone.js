@@ -2,9 +2,11 @@
 
 import { byId, el, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
+import { root } from "../rooms/room-page.js";
+import { browserStorage, readKept, store, tabStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { Line, dropCurtain, page, roomUrl } from "./line.js";
 import * as parts from "./parts.js";
+import { HOST_KEY, QuizClient } from "./quiz-client.js";
 import { heckleFor, receiptFor } from "./receipt.js";
 import { play } from "./sound.js";
 
@@ -19,23 +21,20 @@ import { play } from "./sound.js";
  * @property {boolean} buzzed
  * @property {{number: number, gap: number} | null} place
  * @property {string | null} answer
- * @property {import("./line.js").Mark | null} mark
+ * @property {import("./quiz-client.js").Mark | null} mark
  *
- * @typedef {import("./line.js").View & {you: You, headcount: number, answers: import("./line.js").Revealed[]}} PhoneView
- * @typedef {import("../rooms/http.js").Refusal} Refusal
+ * @typedef {import("./quiz-client.js").View & {you: You, headcount: number, answers: import("./quiz-client.js").Revealed[]}} PhoneView
  */
 
 const HEARTBEAT_MS = 5000;
-const RETRY_MS = 2000;
 const LAST_CALL_SECONDS = 1;
-const SEAT = `secret quiz seat ${page.dataset.uid}`;
-const DRAFT = `quiz draft ${page.dataset.uid}`;
+const DRAFT = `quiz draft ${root.dataset.uid}`;
 
 const { show, showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
 const answerBox = byId("answer", HTMLInputElement);
-/** @type {Line<PhoneView>} */
-const line = new Line("phone", render, lostSeat);
+/** @type {QuizClient<PhoneView>} */
+const client = new QuizClient("phone", render, { getTicket });
 
 /** What this phone has sent in the round, which the view may not show yet. */
 let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
@@ -45,46 +44,30 @@ let lastNoise = "";
 
 // Getting a seat
 
-/** @param {Record<string, string>} seat */
-function sitDown(seat) {
-  localStorage.setItem(SEAT, JSON.stringify(seat));
-  show("door", false);
-  show("live", true);
-  line.open(seat);
+/** The site's cookie finds the seat that this player has. Without one, they give a name. */
+async function getTicket() {
+  const url = `${root.dataset.url}quiz/seat`;
+  const credentials = (await post(url)) ?? (await askForName(url));
+  return { token: credentials.userKey, credentials };
 }
 
-/** The site's cookie remembers a seat whose key the browser has lost. */
-function findSeat() {
-  post(`${roomUrl}quiz/seat`).then(
-    (seat) => (seat ? sitDown(seat) : askForName()),
-    (refusal) => (refusal.final ? dropCurtain(refusal) : setTimeout(findSeat, RETRY_MS)),
-  );
-}
-
-function askForName() {
-  show("door", true);
-  byId("alias").focus();
-}
-
-/** @param {Refusal} refusal */
-function lostSeat(refusal) {
+/** @param {string} url */
+async function askForName(url) {
+  const [button, alias] = [byId("join-button", HTMLButtonElement), byId("alias", HTMLInputElement)];
   show("seat", false);
-  if (refusal.code !== "wrong_key") return dropCurtain(refusal);
-  localStorage.removeItem(SEAT);
-  show("live", false);
-  findSeat();
+  show("joining", true);
+  alias.focus();
+  const credentials = await new Promise((resolve) => {
+    byId("join").onsubmit = async (event) => {
+      event.preventDefault();
+      button.disabled = true;
+      await post(url, { alias: alias.value }).then(resolve, (error) => write("join-error", error.message));
+      button.disabled = false;
+    };
+  });
+  show("joining", false);
+  return credentials;
 }
-
-byId("join").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const button = byId("join-button", HTMLButtonElement);
-  button.disabled = true;
-  const alias = byId("alias", HTMLInputElement).value;
-  await post(`${roomUrl}quiz/seat`, { alias }).then(sitDown, (refusal) =>
-    write("join-error", refusal.message),
-  );
-  button.disabled = false;
-});
 
 // Playing
 
@@ -96,7 +79,7 @@ byId("join").addEventListener("submit", async (event) => {
 async function send(command, payload, effect) {
   const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
   Object.assign(mine, effect).waiting += 1;
-  await line.command(`participant.${command}`, payload).catch((refusal) => {
+  await client.command(`participant.${command}`, payload).catch((refusal) => {
     Object.assign(mine, before);
     toast(refusal.message);
   });
@@ -105,7 +88,7 @@ async function send(command, payload, effect) {
 }
 
 function canBuzz() {
-  const { round, you } = line.view;
+  const { round, you } = client.view;
   return round?.type === "Buzz" && round.open && !you.buzzed && !sent.buzzed;
 }
 
@@ -131,7 +114,7 @@ addEventListener("keydown", (event) => {
   if (!event.repeat) buzz();
 });
 answerBox.addEventListener("input", () =>
-  sessionStorage.setItem(DRAFT, JSON.stringify({ serial: sent.serial, text: answerBox.value })),
+  store(tabStorage, DRAFT, JSON.stringify({ serial: sent.serial, text: answerBox.value })),
 );
 byId("answer-panel").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -139,23 +122,23 @@ byId("answer-panel").addEventListener("submit", (event) => {
 });
 
 function heartbeat() {
-  line.tell("participant.heartbeat", { awake: !document.hidden });
+  client.send("participant.heartbeat", { awake: !document.hidden });
 }
 
 // Showing
 
 function render() {
-  const { quiz, round, you, answers } = line.view;
+  const { quiz, round, you, answers } = client.view;
   if (round.serial !== sent.serial) {
     sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
-    const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "{}");
-    answerBox.value = draft.serial === round.serial ? draft.text : sent.answer;
+    const draft = readKept(DRAFT);
+    answerBox.value = draft?.serial === round.serial ? draft.text : sent.answer;
   }
   // The stored answer is the tidied one, and another tab may have changed it.
   if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
   storedAnswer = you.answer;
   const view = {
-    ...line.view,
+    ...client.view,
     you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer },
   };
   const isRevealed = answers.length > 0 && !quiz.finished;
@@ -200,7 +183,7 @@ function showYou({ quiz, you, teams, headcount }) {
   show("team-choice", teams.length && !you.team && !quiz.finished);
   showRows("team-buttons", teams, (team) => {
     const onclick = () =>
-      line.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
+      client.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
     return el("button", { className: "button", onclick }, team);
   });
 }
@@ -245,8 +228,8 @@ function showReceipt(view) {
 
 // What is typed when time runs out is sent, once.
 let lastCallFor = 0;
-parts.runTimer(line, (left) => {
-  const { type, deadline } = line.view.round;
+parts.runTimer(client, (left) => {
+  const { type, deadline } = client.view.round;
   if (left > LAST_CALL_SECONDS || type !== "Question" || lastCallFor === deadline) return;
   lastCallFor = deadline ?? 0;
   sendAnswer();
@@ -254,7 +237,4 @@ parts.runTimer(line, (left) => {
 parts.keepAwake();
 setInterval(heartbeat, HEARTBEAT_MS);
 document.addEventListener("visibilitychange", heartbeat);
-
-const storedSeat = localStorage.getItem(SEAT);
-if (storedSeat) sitDown(JSON.parse(storedSeat));
-else findSeat();
+if (browserStorage.getItem(HOST_KEY)) show("host-link", true);

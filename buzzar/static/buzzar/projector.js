@@ -1,17 +1,18 @@
-// The big screen. It has no key, and is sent no hidden answer.
+// The big screen. It only watches, and is sent no hidden answer.
 
 import { byId, el, write } from "../rooms/dom.js";
+import { claimSeat } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { Line } from "./line.js";
+import { QuizClient } from "./quiz-client.js";
 import * as parts from "./parts.js";
 import { play } from "./sound.js";
 
 /**
- * @typedef {import("./line.js").View & {
+ * @typedef {import("./quiz-client.js").View & {
  *   newest: string[],
  *   counts: {players: number, ranked: number, buzzes: number, answers: number, groups: number},
- *   buzzes: import("./line.js").Buzz[],
- *   answers: import("./line.js").Revealed[],
+ *   buzzes: import("./quiz-client.js").Buzz[],
+ *   answers: import("./quiz-client.js").Revealed[],
  * }} ProjectorView
  */
 
@@ -28,17 +29,17 @@ const LONG_QUESTION = 65;
 const ESSAY_QUESTION = 150;
 
 const { show, showRows } = parts;
-/** @type {Line<ProjectorView>} */
-const line = new Line("projector", render);
+/** @type {QuizClient<ProjectorView>} */
+const client = new QuizClient("projector", render, { getTicket: () => claimSeat(true) });
 /** @type {Record<string, (view: ProjectorView) => void>} */
 const slides = { join: showJoin, round: showRound, scores: showScores, podium: showResult };
 let lastTurn = "";
 
 function render() {
-  const { quiz, turn, round } = line.view;
+  const { quiz, turn, round } = client.view;
   const current = quiz.finished && quiz.slide !== "scores" ? "podium" : quiz.slide;
   for (const name of Object.keys(slides)) show(`slide-${name}`, name === current);
-  slides[current](line.view);
+  slides[current](client.view);
 
   const thisTurn = JSON.stringify([round.serial, turn]);
   if (turn && thisTurn !== lastTurn) play(turn.won ? "right" : "buzz");
@@ -47,7 +48,7 @@ function render() {
 
 /** @param {ProjectorView} view */
 function showJoin({ quiz, counts, newest }) {
-  show("door-locked", quiz.locked);
+  show("join-locked", quiz.locked);
   const headcount = ngettext("%(count)s player is in", "%(count)s players are in", counts.players);
   write("headcount", counts.players ? headcount : gettext("Who will be first?"));
   showRows("newest", [...newest].reverse(), (name) => el("li", {}, el("bdi", {}, name)));
@@ -98,7 +99,7 @@ function headline({ round, turn, counts }) {
   return [gettext("Buzz now!"), counts.buzzes ? gettext("It is still open") : "", "open"];
 }
 
-/** @param {import("./line.js").Buzz} buzz */
+/** @param {import("./quiz-client.js").Buzz} buzz */
 function buzzRow({ place, alias, gap, close, mark }) {
   return el(
     "li",
@@ -111,7 +112,7 @@ function buzzRow({ place, alias, gap, close, mark }) {
   );
 }
 
-/** @param {import("./line.js").Revealed} group */
+/** @param {import("./quiz-client.js").Revealed} group */
 function answerCard({ text, count, names = [], mark }) {
   return el(
     "li",
@@ -144,7 +145,7 @@ function showScores({ standings, counts }) {
 
 /**
  * @param {string} id
- * @param {import("./line.js").Standing[]} standings
+ * @param {import("./quiz-client.js").Standing[]} standings
  * @param {number} height The rows that a column should have.
  * @returns {number} The rows that it has.
  */
@@ -165,6 +166,5 @@ function showResult(view) {
 
 show("fullscreen", document.fullscreenEnabled);
 byId("fullscreen").addEventListener("click", () => document.documentElement.requestFullscreen());
-parts.runTimer(line);
+parts.runTimer(client);
 parts.keepAwake();
-line.open();

@@ -5,7 +5,7 @@ import { TICK_MS } from "./level.js";
 const STATES_KEPT = 40;
 const TRIPS_KEPT = 6;
 const MARGIN_MS = 25;
-const MOST_LEAD_MS = 800;
+const MAX_LEAD_MS = 800;
 // A correction smaller than this is spread out, so that nothing jumps.
 const JUMP_MS = 300;
 const SLEW = 0.08;
@@ -56,7 +56,7 @@ export class TickClock {
     if (!this.isRunning) return 0;
     // The second slowest, so that one stall does not count.
     const trip = [...this.#trips].sort((a, b) => b - a).slice(0, 2).at(-1) ?? 0;
-    const wanted = Math.min(...this.#origins) - Math.min(MOST_LEAD_MS, trip + MARGIN_MS);
+    const wanted = Math.min(...this.#origins) - Math.min(MAX_LEAD_MS, trip + MARGIN_MS);
     const [error, most] = [wanted - this.#ownOrigin, Math.max(0, now - this.#askedAt) * SLEW];
     const isSmall = Math.abs(error) < JUMP_MS;
     this.#ownOrigin = isSmall ? this.#ownOrigin + Math.max(-most, Math.min(most, error)) : wanted;

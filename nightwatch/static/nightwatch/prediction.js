@@ -7,7 +7,7 @@ import { advance } from "./motion.js";
 /** @typedef {{tick: number, figure: number, direction: Direction | null, speed: Speed}} Intent */
 
 // With no word from the server for this long, a figure stops rather than guess on.
-const MOST_TICKS = 24;
+const MAX_TICKS = 24;
 const SETTLE_MS = 70;
 
 export class Prediction {
@@ -88,7 +88,7 @@ export class Prediction {
     const { Tick, Thief, Guards, Pace = 0 } = this.#state;
     /** @type {Point[]} */
     const points = this.role === "Thief" && Thief ? [Thief] : [...Guards];
-    const end = Math.min(moment, Tick + MOST_TICKS);
+    const end = Math.min(moment, Tick + MAX_TICKS);
     for (let tick = Tick + 1; tick < end + 1; tick++) {
       const intent = this.#intents.filter((each) => each.tick <= tick).at(-1);
       if (!intent?.direction) continue;

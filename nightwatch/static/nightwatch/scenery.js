@@ -9,7 +9,7 @@ import { OPAQUE, STEPS, UNIT } from "./level.js";
 
 // From this layer up, scenery covers the figures.
 const OVERHEAD = 5;
-const MOST_PIXELS = 3072;
+const MAX_PIXELS = 3072;
 
 /**
  * @param {number} width
@@ -43,7 +43,7 @@ export class Scenery {
   /** @param {number} pixelsATile */
   prepare(pixelsATile) {
     const { width, height } = this.level;
-    const most = Math.min(64, MOST_PIXELS / Math.max(width, height));
+    const most = Math.min(64, MAX_PIXELS / Math.max(width, height));
     const size = Math.max(4, Math.floor(Math.min(most, pixelsATile + 0.99)));
     if (size === this.#size) return;
     this.#size = size;

@@ -1,9 +1,8 @@
 // The quick match: waits in the queue, and goes to the room that it is given.
 
-import { showConnection } from "../rooms/connection.js";
 import { byId } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
-import { LiveSocket } from "../rooms/live-socket.js";
+import { isWorthTelling, pageSocket } from "../rooms/page-socket.js";
 import { gettext } from "../rooms/text.js";
 import "./preview.js";
 
@@ -12,12 +11,11 @@ const NO_MATCH = 134;
 const form = byId("start", HTMLFormElement);
 const dialog = byId("search", HTMLDialogElement);
 
-const socket = new LiveSocket("/ws/nightwatch", {
+const socket = pageSocket("/ws/nightwatch", {
   onState(state) {
-    showConnection(state);
     if (state === "live") send("N_Request", request());
   },
-  onRefusal: ({ needsTelling, message }) => needsTelling && stop(message),
+  onError: (error) => isWorthTelling(error) && stop(error.message),
   onMessage({ N_Response, N_Room, N_Error }) {
     if (N_Response) send("N_Acknowledgement", { Connection: "Success" });
     if (N_Room) {
@@ -26,7 +24,7 @@ const socket = new LiveSocket("/ws/nightwatch", {
     }
     if (N_Error?.Code === NO_MATCH) {
       say(gettext("Nobody yet. Keep waiting, or play the computer."));
-      socket.leave();
+      socket.close();
       socket.open();
     } else if (N_Error) {
       stop(N_Error.Message);
@@ -66,7 +64,7 @@ function say(text) {
 
 /** @param {string} text */
 function stop(text) {
-  socket.leave();
+  socket.close();
   say(text);
 }
 
@@ -85,5 +83,5 @@ byId("quick").addEventListener("click", () => {
     (refusal) => say(refusal.message),
   );
 });
-dialog.addEventListener("close", () => socket.leave());
+dialog.addEventListener("close", () => socket.close());
 addEventListener("pagehide", () => dialog.close());

@@ -25,7 +25,7 @@ export class TablePanel {
     byId("levels").addEventListener("change", ({ target }) => {
       if (target instanceof HTMLInputElement) choose({ Level: target.value });
     });
-    byId("elsewhere").onclick = () => room.socket.leave();
+    byId("elsewhere").onclick = () => room.socket.close();
     byId("swap").onclick = () => choose({ Role: this.role === "Thief" ? "Guard" : "Thief" });
     byId("computer").onclick = () => choose({ Computer: true, Ready: true });
     byId("ready").onclick = () => choose({ Ready: !this.table?.Ready.includes(room.list.you ?? "") });

@@ -1,1 +1,1 @@
-"""The server's side of the client library. docs/library-protocol.md describes the wire."""
+"""A relay room's side of the client library. docs/library-protocol.md describes the wire."""

@@ -1,73 +1,80 @@
 """A relay room as library clients see it: one numbered stream of events, and a host."""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING
+from typing import Any
 
 import msgspec
 from django.conf import settings
 from msgspec import Raw
 
-from rooms.moderation.models import Sanction
+from rooms import envelope
+from rooms.models import Role
 from rooms.moderation.policy import policy
-from rooms.relay.library import protocol
-from rooms.relay.library.hosting import Candidate, Hosting
-from rooms.relay.library.protocol import Event, Frame, Greeting, greeting_of
+from rooms.relay.library import options, protocol
+from rooms.relay.library.election import Candidate, HostElection
+from rooms.relay.library.protocol import Event, Frame, Handshake, read_handshake
 from rooms.relay.library.replay import Replay
-from rooms.relay.library.seats import Saved, Seat
-from rooms.runtime.closing import Close
+from rooms.relay.library.sessions import SavedHub, Session
+from rooms.relay.library.state import State
+from rooms.relay.protocol import event
 from rooms.runtime.frames import Frames, json_frame
-from rooms.runtime.members import Connection, Member, Parting
+from rooms.runtime.members import Connection, Member
+from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
-if TYPE_CHECKING:
-    from rooms.relay.room import RelayRoom
-
-ROUNDS_SECONDS = 0.5
+CHECK_SECONDS = 0.5
 # Browsers slow a hidden tab's timers, but not its answers.
 NUDGE_SECONDS = 1.5
 DROP_SECONDS = 10
+LEAVE_REASONS = {DisconnectReason.LEFT: "left", DisconnectReason.REMOVED: "removed"}
 
 
 class Hub:
-    def __init__(self, room: RelayRoom, saved_text: str) -> None:
-        saved = msgspec.json.decode(saved_text or "{}", type=Saved)
+    def __init__(self, room: Room[Any], data: bytes, saved_text: str) -> None:
+        saved = msgspec.json.decode(saved_text or "{}", type=SavedHub)
         self._room = room
         self._joins = saved.joins
-        # The host's lock. It ends with the last player, unlike the lock in the room's record.
-        self.locked = saved.locked
-        self.seats = {each.id: Seat.of(each) for each in saved.seats}
+        # Then the host may undo the lock, and it ends with the last library player.
+        self._locked_by_host = saved.locked_by_host
+        # What plain clients call the room's data.
+        self.state = State(data)
+        self.sessions = {
+            key: Session(joined, last_request, State(bytes(state)))
+            for key, (joined, last_request, state) in saved.sessions.items()
+        }
         # Those that have had their welcome.
         self.sockets: dict[Connection, None] = {}
         self.replay = Replay(settings.REPLAY_EVENTS, settings.REPLAY_BYTES)
-        # By way of the room, since a cycle of its own would outlast `Room.forget_all`.
-        self.hosting = Hosting(
-            room.record.fence,
-            announce=lambda: room.hub.announce_host(),
-            ask_to_yield=lambda seat_id: room.hub.ask_to_yield(seat_id),
-        )
-        self._watchers: set[Connection] = set()
-        self._removed: Member | None = None
-        self._rounds: Timer | None = None
+        self.election = HostElection(room.config.fence)
+        self._watcher_count = 0
+        self._checks: Timer | None = None
 
     def dump(self) -> str:
         """Nothing for a room that has had only plain clients."""
-        seats = [seat.saved() for seat in self.seats.values()]
-        saved = Saved(self._joins, self.locked, seats)
+        sessions = {
+            key: (each.joined, each.last_request, Raw(each.state.text))
+            for key, each in self.sessions.items()
+        }
+        saved = SavedHub(self._joins, self._locked_by_host, sessions)
         return msgspec.json.encode(saved).decode() if self._joins else ""
+
+    def start(self) -> None:
+        members = self._room.members
+        self.sessions = {key: each for key, each in self.sessions.items() if key in members}
+        self._locked_by_host &= self._room.config.locked
 
     # Output
 
     @property
-    def has_audience(self) -> bool:
-        return bool(self.seats or self.sockets)
+    def has_clients(self) -> bool:
+        return bool(self.sessions or self.sockets)
 
     def publish(
         self, event: Event, *, only: str | None = None, but: str | None = None, saved: bool = False
     ) -> None:
         """A `saved` event waits for its commit. Others wait only for what is ahead of them."""
-        if not self.has_audience:
+        if not self.has_clients:
             return
         event.seq = self.replay.seq + 1
         frames = json_frame(event)
@@ -79,29 +86,52 @@ class Hub:
             to = [each for each in self.sockets if each is not skipped]
         self._room.broadcast(frames, to, at_once=not saved)
 
-    def tell(self, connection: Connection | None, frame: Frame) -> None:
+    def send(self, connection: Connection | None, frame: Frame) -> None:
         self._room.send(connection, json_frame(frame), at_once=True)
 
-    def _socket_of(self, seat_id: str | None) -> Connection | None:
-        connection = self.seats[seat_id].member.connection if seat_id in self.seats else None
-        return connection if connection in self.sockets else None
+    def send_to_plain(self, sender: Member, code: str, data: object) -> None:
+        own, everybody = sender.connection, self._room.connections
+        if others := [each for each in everybody if each is not own and each.client.query is None]:
+            self._room.broadcast(event(code, sender.id, data), others, at_once=True)
 
-    # Comings and goings, of plain clients too
+    def _socket_of(self, member_id: str | None) -> Connection | None:
+        member = self._room.members.get(member_id or "")
+        return member.connection if member and member.connection in self.sockets else None
 
-    def arrive(self, member: Member) -> None:
+    def replace_state(self, text: bytes) -> None:
+        former, self.state = self.state, State(text)
+        self._room.save()
+        if self.has_clients:
+            self.publish(protocol.State(former.changes_to(self.state)), saved=True)
+
+    def lock(self, locked: bool) -> None:
+        """A lock that the room's creator or a moderator has set is not the host's to change."""
+        if self._locked_by_host or not self._room.config.locked:
+            self._locked_by_host = locked
+            self._room.save_lock(locked)
+
+    def reconfigure(self) -> None:
+        if self._locked_by_host and not self._room.config.locked:
+            self._locked_by_host = False
+            self._room.save()
+        self.publish(protocol.Room(self._room_view()), saved=True)
+
+    # Joining and leaving, of plain clients too
+
+    def join(self, member: Member) -> None:
         """On a new seat, or back on the old one."""
-        greeting = greeting_of(member.connection)
-        # A token is good for a page too, so a seat can change its kind.
-        changed = (member.id in self.seats) != (greeting is not None)
-        if changed and not self.seats.pop(member.id, None):
+        handshake = member.connection and read_handshake(member.connection.client.query)
+        # A key is good for a page too, so a seat can change its protocol.
+        changed = (member.id in self.sessions) != (handshake is not None)
+        if changed and not self.sessions.pop(member.id, None):
             self._joins += 1
-            self.seats[member.id] = Seat(member, self._joins, since=self.replay.seq + 1)
+            self.sessions[member.id] = Session(self._joins, since=self.replay.seq + 1)
         self.show(member, save=changed)
-        if greeting and member.connection:
-            seat = self.seats[member.id]
-            seat.heard_at, seat.hidden = self._room.now(), greeting.hidden
+        if handshake and member.connection:
+            session = self.sessions[member.id]
+            session.heard_at, session.hidden = self._room.now(), handshake.hidden
             self.review_host(idle=member.id)
-            self._welcome(member.connection, greeting, seat)
+            self._welcome(member.connection, handshake)
 
     def show(self, member: Member, *, save: bool = False) -> None:
         if save:
@@ -112,69 +142,64 @@ class Hub:
         self.show(member)
         self.review_host()
 
-    def note_removal(self, member: Member) -> None:
-        self._removed = member
-
     def leave(self, member: Member) -> None:
-        reason = "left" if member.parting is Parting.LEFT else "dropped"
-        had_seat = self.seats.pop(member.id, None) is not None
-        if had_seat:
+        had_session = self.sessions.pop(member.id, None) is not None
+        if had_session:
             self._room.save()
         # First, so that nobody is left with a host who has gone.
         self.review_host()
-        left = protocol.Left(member.id, "removed" if member is self._removed else reason)
-        self.publish(left, saved=had_seat)
-        if not self.seats:
+        reason = LEAVE_REASONS.get(member.disconnect_reason or DisconnectReason.DROPPED, "dropped")
+        self.publish(protocol.Left(member.id, reason), saved=had_session)
+        if not self.sessions:
             self.replay.forget(self.replay.seq)
-            if self.locked:
-                self.locked = False
-                self._room.save()
-                self.show_details(saved=True)
+            if self._locked_by_host:
+                self.lock(False)
 
-    def watch(self, connection: Connection, greeting: Greeting) -> None:
-        if greeting.watch:  # Moderators are not counted.
-            self._watchers.add(connection)
-            self.show_details()
-        self._welcome(connection, greeting, None)
+    def watch(self, connection: Connection) -> None:
+        self._count_watchers()
+        if handshake := read_handshake(connection.client.query):
+            self._welcome(connection, handshake)
 
     def disconnect(self, connection: Connection) -> None:
         self.sockets.pop(connection, None)
-        if connection in self._watchers:
-            self._watchers.remove(connection)
-            self.show_details()
-        if self._rounds and not self.sockets:
-            self._rounds.cancel()
-            self._rounds = None
+        self._count_watchers()
+        if self._checks and not self.sockets:
+            self._checks.cancel()
+            self._checks = None
 
-    def show_details(self, *, saved: bool = False) -> None:
-        self.publish(protocol.Room(self._room_view()), saved=saved)
+    def _count_watchers(self) -> None:
+        count = sum(each.role is Role.WATCHER for each in self._room.watchers.values())
+        if count != self._watcher_count:
+            self._watcher_count = count
+            self.publish(protocol.Room(self._room_view()))
 
-    def _welcome(self, connection: Connection, greeting: Greeting, seat: Seat | None) -> None:
-        epoch, missed = self._room.record.fence, None
-        if seat and greeting.epoch == epoch and greeting.seq >= seat.since:
-            missed = self.replay.after(greeting.seq, seat.member.id)
+    def _welcome(self, connection: Connection, handshake: Handshake) -> None:
+        you = connection.member.id if connection.member else None
+        session, epoch, missed = self.sessions.get(you or ""), self._room.config.fence, None
+        if you and session and handshake.epoch == epoch and handshake.seq >= session.since:
+            missed = self.replay.after(handshake.seq, you)
         welcome = protocol.Welcome(
-            you=seat.member.id if seat else None,
-            joined=seat.joined if seat else 0,
+            you=you,
+            joined=session.joined if session else 0,
             epoch=epoch,
             seq=self.replay.seq,
-            n=seat.last_request if seat else 0,
+            n=session.last_request if session else 0,
             now=milliseconds(),
-            limits=protocol.limits(),
+            limits=envelope.limits(),
             snapshot=self._snapshot() if missed is None else None,
         )
         self._room.send(connection, Frames((missed or b"") + json_frame(welcome)))
         self.sockets[connection] = None
-        self._rounds = self._rounds or self._room.every(ROUNDS_SECONDS, self._do_rounds)
+        self._checks = self._checks or self._room.every(CHECK_SECONDS, self._check_sessions)
 
     def _snapshot(self) -> protocol.Snapshot:
         return protocol.Snapshot(
             room=self._room_view(),
             players=[self._player_view(member) for member in self._room.members.values()],
-            state=Raw(self._room.state.text),
-            player_states={key: Raw(seat.state.text) for key, seat in self.seats.items()},
-            host=self.hosting.host,
-            term=self.hosting.term,
+            state=Raw(self.state.text),
+            player_states={key: Raw(session.state.text) for key, session in self.sessions.items()},
+            host=self.election.host,
+            term=self.election.term,
         )
 
     def _player_view(self, member: Member) -> protocol.PlayerView:
@@ -183,62 +208,61 @@ class Hub:
             name=member.name,
             colour=member.colour,
             connected=member.connection is not None,
-            owner=self._room.is_owner(member.player_id) and not self._room.is_quick,
-            plain=member.id not in self.seats,
+            owner=self._room.is_owner(member.player_id)
+            and options.QUICK not in self._room.config.options,
+            plain=member.id not in self.sessions,
         )
 
     def _room_view(self) -> protocol.RoomView:
-        record = self._room.record
+        config = self._room.config
         return protocol.RoomView(
-            id=record.uid,
-            code=record.code,
-            name=record.name,
-            game=record.game_name,
-            version=record.game_version,
-            limit=record.limit,
-            locked=record.locked or self.locked,
-            host_only=self._room.is_host_only,
-            watchers=len(self._watchers),
+            id=config.uid,
+            code=config.code,
+            name=config.name,
+            game=config.game_name,
+            version=config.game_version,
+            limit=config.limit,
+            locked=config.locked,
+            host_only=bool(config.options.get(options.HOST_ONLY)),
+            watchers=self._watcher_count,
         )
 
-    # Signs of life, and the host
+    # Heartbeats, and the host
 
     def ping(self, connection: Connection, ping: protocol.Ping) -> None:
         if connection.member:
-            seat = self.seats[connection.member.id]
-            seat.heard_at, seat.seen, seat.hidden = self._room.now(), ping.seq, ping.hidden
-        self.tell(connection, protocol.Pong(ping.at, self.replay.seq, milliseconds()))
+            session = self.sessions[connection.member.id]
+            session.heard_at, session.seen, session.hidden = self._room.now(), ping.seq, ping.hidden
+        self.send(connection, protocol.Pong(ping.at, self.replay.seq, milliseconds()))
 
-    def _do_rounds(self) -> None:
+    def _check_sessions(self) -> None:
         now = self._room.now()
-        for seat in list(self.seats.values()):
-            if connection := seat.member.connection:
-                if now - seat.heard_at > DROP_SECONDS:
-                    self._room.drop(connection, Close.TOO_SLOW)
-                elif now - seat.heard_at > NUDGE_SECONDS:
-                    self.tell(connection, protocol.Nudge())
+        for key, session in list(self.sessions.items()):
+            if connection := self._socket_of(key):
+                if now - session.heard_at > DROP_SECONDS:
+                    self._room.disconnect(connection, CloseCode.TOO_SLOW)
+                elif now - session.heard_at > NUDGE_SECONDS:
+                    self.send(connection, protocol.Nudge())
         self.review_host()
-        needed = (max(seat.seen, seat.since) for seat in self.seats.values())
+        needed = (max(session.seen, session.since) for session in self.sessions.values())
         self.replay.forget(min(needed, default=self.replay.seq))
 
     def review_host(self, idle: str | None = None) -> None:
-        now = self._room.now()
+        now, members, election = self._room.now(), self._room.members, self.election
         candidates = [
-            Candidate(key, seat.joined, now - seat.heard_at, bool(mute(seat.member)), seat.hidden)
-            for key, seat in self.seats.items()
-            if seat.member.connection
+            Candidate(key, session.joined, now - session.heard_at, is_muted(member), session.hidden)
+            for key, session in self.sessions.items()
+            if (member := members[key]).connection
         ]
-        self.hosting.review(candidates, now, idle)
-
-    def announce_host(self) -> None:
-        self.publish(protocol.Host(self.hosting.host, self.hosting.term))
-
-    def ask_to_yield(self, seat_id: str) -> None:
-        self.tell(self._socket_of(seat_id), protocol.Yield())
+        match election.review(candidates, now, idle):
+            case "appointed":
+                self.publish(protocol.Host(election.host, election.term))
+            case "asked":
+                self.send(self._socket_of(election.host), protocol.Yield())
 
 
-def mute(member: Member) -> Sanction | None:
-    return policy.sanction(Sanction.Kind.MUTE, member.player_id, member.id)
+def is_muted(member: Member) -> bool:
+    return policy.mute(member.player_id, member.id) is not None
 
 
 def milliseconds() -> int:

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import msgspec
-from django.conf import settings
 from msgspec import Meta, Raw, Struct
 
 from rooms import jsontext
@@ -18,20 +17,24 @@ INVALID = "invalid_message"
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 
 
-class Greeting(Struct, frozen=True):
+class Handshake(Struct, frozen=True):
     """The socket's query string."""
 
     # The last event that the client has, if it was here before.
     epoch: Count = 0
     seq: Count = 0
     hidden: bool = False
-    watch: bool = False
 
 
-def greeting_of(connection: Connection | None) -> Greeting | None:
-    """None for plain clients and pages."""
-    greeting = connection.visitor.greeting if connection else None
-    return greeting if isinstance(greeting, Greeting) else None
+def read_handshake(query: dict[str, str] | None) -> Handshake | None:
+    try:
+        return msgspec.convert(query, Handshake, strict=False)
+    except msgspec.ValidationError:
+        return None
+
+
+def uses_library(connection: Connection | None) -> bool:
+    return connection is not None and connection.client.query is not None
 
 
 class Frame(Struct, tag_field="t", tag=str.lower):
@@ -216,18 +219,3 @@ class Error(Frame):
 
 class Closing(Error):
     pass
-
-
-def limits() -> dict[str, int]:
-    names = (
-        "message_bytes json_depth messages_per_second message_burst bytes_per_second byte_burst "
-        "seat_wait_seconds"
-    )
-    return {name: getattr(settings, name.upper()) for name in names.split()}
-
-
-def read_greeting(query: dict[str, str]) -> Greeting | None:
-    try:
-        return msgspec.convert(query, Greeting, strict=False)
-    except msgspec.ValidationError:
-        return None

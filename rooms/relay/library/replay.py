@@ -12,9 +12,9 @@ class Entry(NamedTuple):
 
 
 class Replay:
-    def __init__(self, most_events: int, most_bytes: int) -> None:
-        self._most_events = most_events
-        self._most_bytes = most_bytes
+    def __init__(self, max_events: int, max_bytes: int) -> None:
+        self._max_events = max_events
+        self._max_bytes = max_bytes
         self._entries: deque[Entry] = deque()
         # The number of the latest event.
         self.seq = 0
@@ -28,7 +28,7 @@ class Replay:
         self.seq += 1
         self.size += len(frames)
         self._entries.append(Entry(self.seq, frames, only, but))
-        while len(self) > self._most_events or self.size > self._most_bytes:
+        while len(self) > self._max_events or self.size > self._max_bytes:
             self.forget(self._entries[0].seq)
 
     def forget(self, up_to: int) -> None:

@@ -64,8 +64,10 @@ export function refill(parent, children) {
  * Adds a line, and follows it unless the reader has scrolled up.
  * @param {HTMLElement} log
  * @param {HTMLElement} line
+ * @param {string} [memberId] The line goes if that member deletes their data.
  */
-export function appendToLog(log, line) {
+export function appendToLog(log, line, memberId) {
+  if (memberId) line.dataset.member = memberId;
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   log.append(line);
   if (log.childElementCount > LOG_LINES) log.firstElementChild?.remove();

@@ -1,28 +1,14 @@
 // Calls to the site's own routes.
 
+import { GamesiteError } from "./errors.js";
 import { gettext } from "./text.js";
 
 const TIMEOUT_MS = 10_000;
 
-export class Refusal extends Error {
-  /**
-   * @param {string} code
-   * @param {string} message
-   * @param {boolean} final False if trying again later may work.
-   */
-  constructor(code, message, final) {
-    super(message);
-    this.code = code;
-    this.final = final;
-    /** "Reconnecting" says all that there is to say about the others. */
-    this.needsTelling = code !== "come_back" && code !== "offline";
-  }
-}
-
 /**
  * @param {string} url
  * @param {Record<string, string>} [fields]
- * @returns {Promise<any>} The JSON answer, if there is one. Rejects with a Refusal.
+ * @returns {Promise<any>} The JSON answer, if there is one. Rejects with a GamesiteError.
  */
 export async function post(url, fields = {}) {
   const token = document.querySelector("meta[name=csrf-token]")?.getAttribute("content") ?? "";
@@ -36,8 +22,8 @@ export async function post(url, fields = {}) {
     });
     answer = response.status === 204 ? null : await response.json();
   } catch {
-    throw new Refusal("offline", gettext("The site could not be reached. Try again."), false);
+    throw new GamesiteError("offline", gettext("The site could not be reached. Try again."));
   }
-  if (!response.ok) throw new Refusal(answer.code, answer.message, response.status < 500);
+  if (!response.ok) throw new GamesiteError(answer.code, answer.message);
   return answer;
 }

@@ -1,8 +1,7 @@
 // Keeps the list of rooms fresh, and filters and pages it without a reload.
 
-import { showConnection } from "./connection.js";
 import { byId, refill } from "./dom.js";
-import { LiveSocket } from "./live-socket.js";
+import { pageSocket } from "./page-socket.js";
 
 const TYPING_MS = 200;
 const FRESH_MS = 1500;
@@ -70,9 +69,8 @@ list.addEventListener("click", (event) => {
 });
 document.addEventListener("visibilitychange", () => stale && loadSoon());
 
-new LiveSocket("/ws/lobby", {
+pageSocket("/ws/lobby", {
   onState(state) {
-    showConnection(state);
     // Whatever happened before the socket opened was missed.
     if (state === "live") loadSoon();
   },

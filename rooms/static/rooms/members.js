@@ -5,7 +5,6 @@ import { gettext } from "./text.js";
 
 /**
  * @typedef {{id: string, name: string, colour: number, connected: boolean, owner: boolean}} Member
- * @typedef {{label: string, icon: string, run: () => void}} Action
  */
 
 /**
@@ -19,22 +18,26 @@ export function hueOf(member) {
 export class MemberList {
   /** @type {Map<string, Member>} */
   members = new Map();
-  /** @type {string | null} */
-  you = null;
+  /** @type {Map<string, Member>} */
+  watchers = new Map();
+  /** @type {string | null | undefined} Null for a page that only watches, once that is known. */
+  you;
   limit = 0;
   /** @type {Map<string, (Node | string)[]>} A game's figures for each member, in its order. */
   details = new Map();
   /** @type {Map<string, Member>} Players that the game runs itself. They have no seat. */
   computers = new Map();
-  #list = byId("members");
+  #remove;
   #pressed = false;
   #frame = 0;
 
-  /** @param {(member: Member) => Action | null} actionFor */
-  constructor(actionFor) {
-    this.actionFor = actionFor;
+  /** @param {((id: string) => void) | false} remove For the room's creator. */
+  constructor(remove) {
+    this.#remove = remove;
     // A button that is replaced between press and release never gets its click.
-    this.#list.addEventListener("pointerdown", () => (this.#pressed = true));
+    addEventListener("pointerdown", ({ target }) => {
+      this.#pressed = target instanceof Element && target.closest(".members") !== null;
+    });
     for (const type of ["pointerup", "pointercancel"]) {
       addEventListener(type, () => {
         if (!this.#pressed) return;
@@ -44,6 +47,13 @@ export class MemberList {
     }
   }
 
+  /** @param {{you: string | null, members: Member[], watchers: Member[]}} welcome */
+  reset({ you, members, watchers }) {
+    this.you = you;
+    this.members = new Map(members.map((member) => [member.id, member]));
+    this.watchers = new Map(watchers.map((member) => [member.id, member]));
+  }
+
   render() {
     if (this.#frame) return;
     this.#frame = requestAnimationFrame(() => {
@@ -51,10 +61,22 @@ export class MemberList {
       if (this.#pressed) return;
       const ids = new Set([...this.details.keys(), ...this.members.keys()]);
       const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);
-      const rows = members.map((member) => this.#row(member));
-      refill(this.#list, rows);
-      byId("headcount").textContent = `${this.members.size}${this.limit ? `/${this.limit}` : ""}`;
+      this.#fill("watchers", [...this.watchers.values()], "watcher-count", String(this.watchers.size));
+      this.#fill("members", members, "member-count", `${this.members.size}${this.limit ? `/${this.limit}` : ""}`);
     });
+  }
+
+  /**
+   * @param {string} id A list that a game's own frame may leave out.
+   * @param {Member[]} members
+   * @param {string} countId
+   * @param {string} count
+   */
+  #fill(id, members, countId, count) {
+    const list = document.getElementById(id);
+    if (!list) return;
+    refill(list, members.map((member) => this.#row(member)));
+    byId(countId).textContent = count;
   }
 
   /** @param {Member} member */
@@ -65,7 +87,7 @@ export class MemberList {
     return el(
       "li",
       {},
-      swatch,
+      !this.watchers.has(member.id) && swatch,
       el("bdi", { className: "name truncated" }, member.name),
       tag && el("span", { className: "tag" }, tag),
       el("span", { className: "detail" }, ...(this.details.get(member.id) ?? [])),
@@ -83,10 +105,10 @@ export class MemberList {
 
   /** @param {Member} member */
   #button(member) {
-    const action = this.members.has(member.id) && this.actionFor(member);
-    if (!action) return el("span", { className: "spacer" });
-    const { label, run } = action;
-    const properties = { id: `act-${member.id}`, title: label, ariaLabel: label, onclick: run };
-    return el("button", { className: "icon-button", ...properties }, icon(action.icon));
+    const remove = this.#remove;
+    if (!remove || member.owner || this.computers.has(member.id)) return el("span", { className: "spacer" });
+    const label = gettext("Remove %(name)s", { name: member.name });
+    const properties = { id: `remove-${member.id}`, title: label, ariaLabel: label, onclick: () => remove(member.id) };
+    return el("button", { className: "icon-button", ...properties }, icon("cross"));
   }
 }

@@ -1,33 +1,78 @@
-// What a room's page does: hold a seat, and keep the frame around the game up to date.
+// What every room's page does: hold a seat, and run the frame around the game.
 
-import { showConnection } from "./connection.js";
-import { byId, toast } from "./dom.js";
+import { Chat } from "./chat.js";
+import { byId, toast, write } from "./dom.js";
 import { post } from "./http.js";
-import { LiveSocket } from "./live-socket.js";
-import { RoomFrame } from "./room-frame.js";
+import { MemberList } from "./members.js";
+import { Outbox } from "./outbox.js";
+import { errorOf, isWorthTelling, pageSocket } from "./page-socket.js";
+import { keepOverReload, readKept } from "./storage.js";
+import { gettext } from "./text.js";
 
-export class RoomPage extends RoomFrame {
-  #root = byId("room");
-  #url = this.#root.dataset.url;
-  /** @type {Record<string, string>} */
-  #wish = new URLSearchParams(location.search).has("watch") ? { watch: "true" } : {};
-  // One seat a tab, which survives a reload.
-  #tokenKey = `${this.#wish.watch ? "watch" : "seat"} ${this.#url}`;
-  #tokenIsNew = false;
+/**
+ * @import { GamesiteError } from "./errors.js"
+ * @typedef {{token: string, [field: string]: any}} Ticket
+ *
+ * @typedef {object} RoomOptions
+ * @property {Ticket} [ticket] One to try first.
+ * @property {() => Promise<Ticket>} [getTicket] For a game with its own way to a seat.
+ * @property {boolean} [reloadsOnNewSeat] For a game whose own id must not change.
+ * @property {(member: import("./members.js").Member, hasJoined: boolean) => void} [onMember]
+ */
 
-  /** @param {(message: any, text: string) => void} onMessage Gets the game's own messages. */
-  constructor(onMessage) {
-    super(() => this.socket.leave());
-    this.socket = new LiveSocket(this.#root.dataset.socket ?? "", {
-      token: () => this.#token(),
-      onState: showConnection,
-      onRefusal: (refusal) => this.#refused(refusal),
-      onMessage: (message, text) => (message.site ? this.#hear(message) : onMessage(message, text)),
+export const root = byId("room");
+/** @param {string} id An element that a game's own frame may leave out. */
+const optional = (id) => document.getElementById(id) ?? document.createElement("span");
+
+/** @param {boolean} watch */
+export const claimSeat = (watch) => post(`${root.dataset.url}seat`, watch ? { watch: "true" } : {});
+
+export class RoomPage {
+  list = new MemberList("owner" in root.dataset && ((member) => this.#act("remove", { member })));
+  outbox = new Outbox((text) => this.socket.send(`!${text}`));
+  chat = document.getElementById("chat-log") && new Chat((text) => this.request(text, { chat: true }));
+  /** @type {Ticket | undefined} */
+  ticket;
+  #options;
+  #ticketIsNew = false;
+  #locked = false;
+
+  /**
+   * @param {(message: any, text: string) => void} onMessage Gets the game's own messages.
+   * @param {RoomOptions & import("./page-socket.js").PageOptions} [options]
+   */
+  constructor(onMessage, options = {}) {
+    this.#options = options;
+    this.socket = pageSocket(root.dataset.socket ?? "", {
+      ...options,
+      key: () => this.#key(),
+      onError: (error) => this.#onError(error),
+      onMessage: (message, text) => (message.site ? this.#receive(message) : onMessage(message, text)),
     });
-    addEventListener("pageshow", (event) => {
-      if (event.persisted && this.socket.state === "closed") location.reload();
-    });
+    const name = `seat ${location.pathname}${location.search}`;
+    const kept = readKept(name);
+    this.ticket = options.ticket ?? kept?.ticket;
+    for (const answer of this.outbox.restore(kept?.outbox)) answer.catch((error) => toast(error.message));
+    // A page that only watches asks again, since a seat may be free by then.
+    keepOverReload(name, () => ({
+      ticket: this.ticket?.role === "watcher" ? undefined : this.ticket,
+      outbox: this.outbox.save(),
+    }));
+    for (const id of ["leave", "watch"]) optional(id).addEventListener("click", () => this.socket.close());
+    optional("lock-room").onclick = () => this.#act("lock", { locked: String(!this.#locked) });
+    byId("try-again").onclick = () => location.reload();
+    addEventListener("pageshow", (event) => event.persisted && this.socket.state === "closed" && location.reload());
     this.socket.open();
+  }
+
+  /**
+   * Unlike `socket.send`, it waits for a connection, even over a reload, and is applied once.
+   * @param {string} text A message of the game's protocol.
+   * @returns {Promise<void>} Resolves once it is stored. Rejects with a GamesiteError.
+   */
+  async request(text, { chat = false } = {}) {
+    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+    return this.outbox.add({ id, text, chat });
   }
 
   /** @param {string} id */
@@ -35,51 +80,102 @@ export class RoomPage extends RoomFrame {
     return this.list.members.get(id)?.name ?? "";
   }
 
-  async #token() {
-    let token = sessionStorage.getItem(this.#tokenKey);
-    this.#tokenIsNew = !token;
-    token ??= String((await post(`${this.#url}seat`, this.#wish)).token);
-    sessionStorage.setItem(this.#tokenKey, token);
-    return token;
+  async #key() {
+    const { getTicket = () => claimSeat(new URLSearchParams(location.search).has("watch")) } = this.#options;
+    this.#ticketIsNew = !this.ticket;
+    this.ticket ??= await getTicket();
+    return this.ticket?.token ?? "";
   }
 
   /** @param {any} message */
-  #hear(message) {
+  #receive(message) {
     const { list } = this;
     switch (message.site) {
+      case "ack":
+        return this.outbox.answer(message.n);
+      case "refused":
+        return message.n ? this.outbox.answer(message.n, errorOf(message)) : toast(errorOf(message).message);
+      case "chat":
+        return this.chat?.show(message);
+      case "erased":
+        return document.querySelectorAll(`[data-member="${message.id}"]`).forEach((each) => each.remove());
+      case "details":
+        this.#showDetails(message);
+        break;
       case "welcome":
-        list.you = message.you;
-        byId("watching-tag").hidden = message.you !== null;
-        list.members.clear();
-        for (const member of message.members) list.members.set(member.id, member);
+        if (this.#options.reloadsOnNewSeat && list.you && list.you !== message.you) location.reload();
+        list.reset(message);
+        this.chat?.replace(message.chat);
+        this.outbox.limits = message.limits;
+        this.outbox.resume(0);
         break;
       case "seated":
+        if (!list.members.has(message.member.id)) this.#options.onMember?.(message.member, true);
         list.members.set(message.member.id, message.member);
         break;
-      case "left":
-        list.members.delete(message.id);
+      case "watching":
+        list.watchers.set(message.member.id, message.member);
         break;
-      case "details":
-        list.limit = message.limit;
-        this.showDetails(message);
+      case "left": {
+        const member = list.members.get(message.id);
+        if (member) this.#options.onMember?.(member, false);
+        list.members.delete(message.id);
+        list.watchers.delete(message.id);
+      }
     }
     list.render();
-    // The first details come before the welcome, which says whether this page has a seat.
-    if (message.site !== "details" || list.members.size) this.offerSeat();
+    if (list.you !== undefined) this.#offerSeat();
   }
 
-  /** @param {import("./http.js").Refusal} refusal */
-  #refused({ code, message, final, needsTelling }) {
-    if (!final) {
-      if (needsTelling) toast(message);
-      return;
+  /** @param {{name: string, limit: number, locked: boolean}} details */
+  #showDetails({ name, limit, locked }) {
+    [this.#locked, this.list.limit] = [locked, limit];
+    write("room-name", name);
+    optional("locked-tag").hidden = !locked;
+    optional("lock-room").textContent = locked ? gettext("Unlock room") : gettext("Lock room");
+  }
+
+  #offerSeat() {
+    const { you, limit, members } = this.list;
+    const full = limit > 0 && members.size >= limit;
+    optional("watching-tag").hidden = optional("seat-offer").hidden = you !== null;
+    optional("watch").hidden = you === null;
+    optional("take-seat").hidden = full;
+    optional("seat-offer-text").textContent = full
+      ? gettext("This room is full, so you are watching.")
+      : gettext("You are watching. A seat is free.");
+  }
+
+  /** @param {GamesiteError} error */
+  #onError(error) {
+    this.outbox.pause();
+    if (this.socket.state === "closed") {
+      this.ticket = undefined;
+      // Asking for a new seat either works, or tells what became of the room.
+      if (error.code === "unknown_seat" && !this.#ticketIsNew) this.socket.open();
+      else this.#showEnd(error);
+    } else if (isWorthTelling(error)) {
+      toast(error.message);
     }
-    sessionStorage.removeItem(this.#tokenKey);
-    // Asking for a new seat either works, or tells what became of the room.
-    if (code === "unknown_seat" && !this.#tokenIsNew) {
-      this.socket.open();
-      return;
-    }
-    this.showCurtain({ code, message });
+    this.#options.onError?.(error);
+  }
+
+  /** @param {GamesiteError} error */
+  #showEnd(error) {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    this.outbox.fail(() => true, error);
+    root.hidden = true;
+    byId("try-again").hidden = error.code === "room_ended" || error.code === "not_found";
+    byId("ended").hidden = false;
+    write("ended-message", error.message);
+    byId("ended-message").focus();
+  }
+
+  /**
+   * @param {string} action
+   * @param {Record<string, string>} fields
+   */
+  #act(action, fields) {
+    post(`${root.dataset.url}${action}`, fields).catch((error) => toast(error.message));
   }
 }

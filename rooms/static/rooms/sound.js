@@ -1,6 +1,7 @@
 // Noises made on the spot, and the page's button #sound, which silences them in every game.
 
 import { byId } from "./dom.js";
+import { browserStorage, store } from "./storage.js";
 import { gettext } from "./text.js";
 
 /**
@@ -17,7 +18,7 @@ const VOLUME = 0.2;
 const button = byId("sound");
 /** @type {AudioContext | undefined} */
 let audio;
-let muted = localStorage.getItem(SETTING) === "yes";
+let muted = browserStorage.getItem(SETTING) === "yes";
 
 /**
  * @param {Record<string, Noise>} noises
@@ -56,7 +57,7 @@ function allowSound() {
 
 button.addEventListener("click", () => {
   muted = audio ? !muted : false;
-  localStorage.setItem(SETTING, muted ? "yes" : "no");
+  store(browserStorage, SETTING, muted ? "yes" : "no");
   allowSound();
 });
 for (const type of ["click", "pointerup", "keydown"]) {

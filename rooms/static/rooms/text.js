@@ -33,3 +33,18 @@ export function ngettext(one, many, count, values = {}) {
 export function clockTime(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
+
+/** @type {Record<string, string> | undefined} */
+let messageTexts;
+
+/**
+ * Words a code and its parameters, as `format_message` in rooms/messages.py does.
+ * @param {{code: string, params: Record<string, string>}} message
+ */
+export function formatMessage({ code, params }) {
+  const texts = (messageTexts ??= JSON.parse(document.getElementById("message-texts")?.textContent ?? "{}"));
+  const style = /** @type {const} */ ({ dateStyle: "medium", timeStyle: "short" });
+  const until = new Date(params.until).toLocaleString(document.documentElement.lang, style);
+  const keys = [params.cause ?? code, ...["until", "reason"].filter((key) => params[key])];
+  return params.text ?? keys.map((key) => fill(texts[key] ?? key, { ...params, until })).join(" ");
+}

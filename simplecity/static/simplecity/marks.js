@@ -3,8 +3,8 @@
 import { ordered } from "./city.js";
 import { LAND } from "./ground.js";
 
-const MOST_CROWD = 12;
-const MOST_SMOKE = 4;
+const MAX_CROWD = 12;
+const MAX_SMOKE = 4;
 
 /**
  * @typedef {import("./city.js").Area} Area
@@ -33,11 +33,11 @@ export class Marks {
       if (!grade) return;
       context.beginPath();
       if (overlayName === "people") {
-        const share = grade / MOST_CROWD;
+        const share = grade / MAX_CROWD;
         context.fillStyle = `hsl(${52 - 40 * share} 100% ${82 - 22 * share}%)`;
         context.arc(px + tile / 2, py + tile / 2, tile * (0.07 + 0.42 * share), 0, 2 * Math.PI);
       } else {
-        const share = grade / MOST_SMOKE;
+        const share = grade / MAX_SMOKE;
         const inset = tile * (0.44 - 0.4 * share);
         context.fillStyle = `hsl(${285 + 40 * share} 85% ${84 - 24 * share}% / 85%)`;
         context.rect(px + inset, py + inset, tile - 2 * inset, tile - 2 * inset);

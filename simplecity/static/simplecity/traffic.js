@@ -3,7 +3,7 @@
 import { ROAD } from "./city.js";
 import { WAYS } from "./ground.js";
 
-const MOST_CARS = 220;
+const MAX_CARS = 220;
 const TILES_A_SECOND = 1.5;
 const PAINTS = ["#f05a4f", "#ffd23f", "#f7f7fb", "#53b4f5", "#f7f7fb", "#b78cf2"];
 
@@ -37,7 +37,7 @@ export class Traffic {
   /** @param {number} seconds */
   drive(seconds) {
     const { side, figures } = this.city;
-    const wanted = Math.min(MOST_CARS, this.#roads.length * 0.8, 1.5 * Math.sqrt(figures.travelling));
+    const wanted = Math.min(MAX_CARS, this.#roads.length * 0.8, 1.5 * Math.sqrt(figures.travelling));
     if (this.cars.length < wanted) {
       const tile = anyOf(this.#roads);
       this.cars.push({ x: tile % side, y: Math.floor(tile / side), way: -1, along: 1, paint: anyOf(PAINTS) });

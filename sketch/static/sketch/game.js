@@ -4,8 +4,7 @@
 // The drawer's own state holds the drawing. Guesses are chat.
 // The word stays in the drawer's browser: even the host is only a guesser.
 
-import { Gamesite } from "../relay/gamesite.js";
-import { enter } from "./frame.js";
+import { joinFromPage } from "../relay/library/page.js";
 import { Paper } from "./paper.js";
 import { hintFor, isRight, nextState } from "./rules.js";
 import * as view from "./view.js";
@@ -13,9 +12,8 @@ import { secretWord } from "./words.js";
 
 const TICK_MS = 250;
 
-// 1. Join. The lobby made this room; a game of your own would call site.quickJoin().
-const site = new Gamesite({ game: "sketch" });
-const room = await enter((id, options) => site.join(id, options));
+// 1. Join. This page is in its room already. A game of your own would call site.quickJoin().
+const { room, page } = await joinFromPage();
 
 const round = () => room.state.round;
 const drawer = () => room.player(round()?.drawer);
@@ -53,10 +51,8 @@ const paper = new Paper((changes) => room.me.setState(changes));
 
 // 5. Chat passes the site's word list and mutes, and its sender cannot be forged.
 room.on("chat", (text, sender) => {
-  view.showGuess(sender, text);
   if (isDrawing() && sender !== room.me && isRight(text, word())) finish(sender.id);
 });
-view.onGuess((text) => room.chat(text));
 view.onGiveUp(() => finish(null));
 
 // 6. The page shows the state, whether it came live, with a late join or after a lost connection.
@@ -68,6 +64,7 @@ function show() {
 }
 
 room.on("change", show);
+room.on("change", () => view.showPoints(room, page.list));
 room.on("gap", view.showGap);
 
 // Writing happens on a timer. A refusal is a change too, so writing on `change` could loop.

@@ -4,22 +4,12 @@ import { appendToLog, byId, el } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { DRAWING_MS } from "./rules.js";
 
-/** @import { Player, Room } from "../relay/gamesite.js" */
+/** @import { Room } from "../relay/gamesite.js" */
 
 const HURRY_SECONDS = 10;
 
-const input = byId("guess", HTMLInputElement);
-let lastLogged = "";
-
-/** @param {(text: string) => Promise<void>} send */
-export function onGuess(send) {
-  byId("guess-form").addEventListener("submit", (event) => {
-    event.preventDefault();
-    const text = input.value.trim();
-    input.value = "";
-    if (text) send(text).catch(() => (input.value ||= text));
-  });
-}
+const input = byId("chat-text", HTMLInputElement);
+let [lastLogged, lastPoints] = ["", ""];
 
 /** @param {() => void} giveUp */
 export function onGiveUp(giveUp) {
@@ -27,12 +17,16 @@ export function onGiveUp(giveUp) {
 }
 
 /**
- * @param {Player} sender
- * @param {string} text
+ * @param {Room} room
+ * @param {import("../rooms/members.js").MemberList} list
  */
-export function showGuess(sender, text) {
-  const name = el("strong", {}, el("bdi", {}, sender.name));
-  appendToLog(byId("guesses"), el("p", {}, name, " ", el("bdi", {}, text)));
+export function showPoints(room, list) {
+  const points = room.players.map(({ id }) => ({ id, count: Number(room.state.points?.[id]) || 0 }));
+  // Most changes are lines of the drawing.
+  if (JSON.stringify(points) === lastPoints) return;
+  lastPoints = JSON.stringify(points);
+  list.details = new Map(points.sort((a, b) => b.count - a.count).map(({ id, count }) => [id, [String(count)]]));
+  list.render();
 }
 
 export function showGap() {
@@ -41,7 +35,7 @@ export function showGap() {
 
 /** @param {string} text */
 function note(text) {
-  appendToLog(byId("guesses"), el("p", { className: "note" }, text));
+  appendToLog(byId("chat-log"), el("p", { className: "note" }, text));
 }
 
 /**
@@ -74,7 +68,7 @@ export function show(room, { word, hint }) {
 
   const wasDrawing = !byId("tools").hidden;
   byId("tools").hidden = !word;
-  byId("guess-form").hidden = Boolean(word) || !room.me.id;
+  byId("chat-form").hidden = Boolean(word) || !room.me.id;
   if (word && !wasDrawing) byId("paper").focus({ preventScroll: true });
   // On a phone the keyboard would cover the outcome.
   if (!word && wasDrawing && matchMedia("(pointer: fine)").matches) input.focus();

@@ -4,7 +4,7 @@ import { byId } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { Board } from "./board.js";
-import { listenForChat, showChat, showNote } from "./chat.js";
+import { listenForChatKeys } from "./chat.js";
 import { countDown, endInterlude, explain, explainDeath } from "./interlude.js";
 import { play } from "./noises.js";
 import { Prediction } from "./prediction.js";
@@ -15,6 +15,7 @@ import { BoardView } from "./view.js";
 import { Watching } from "./watching.js";
 
 const NO_ROOM = "cannot create snake";
+const JOINED_OR_LEFT = /^user (joined|left) your game group$/;
 // The server guards the snake of a page that misses two.
 const BEAT_MS = 200;
 const FEAST_POINTS = 3;
@@ -66,17 +67,24 @@ const playerMessages = {
       board.crash = null;
       endInterlude();
     }
-    showRound(round, room.list.you);
+    showRound(round, room.list.you ?? null);
   },
-  error: (text) => (text === NO_ROOM ? explain(gettext("Waiting for space")) : showNote(text)),
+  error: (text) => (text === NO_ROOM ? explain(gettext("Waiting for space")) : room.chat?.note(text)),
 };
 
-const room = new RoomPage((message) => {
-  const { type, payload } = message;
+const room = new RoomPage(receive, {
+  onMember({ id, name }, hasJoined) {
+    room.chat?.note(hasJoined ? gettext("%(name)s joined", { name }) : gettext("%(name)s left", { name }), id);
+  },
+});
+
+/** @param {{type: string, payload: any, name?: string}} message */
+function receive({ type, payload, name }) {
   if (type === "game") board.apply(payload);
   if (type === "player") playerMessages[payload.type]?.(payload.payload);
-  if (type === "broadcast") showChat(message);
-});
+  // The frame shows chat, and who comes and goes. That leaves what staff send by REST.
+  if (type === "broadcast" && !name && !JOINED_OR_LEFT.test(payload)) room.chat?.note(payload);
+}
 
 /**
  * @param {number} id
@@ -103,4 +111,4 @@ listenForSteering(canvas, (direction) => {
   const turn = room.socket.state === "live" && prediction.turn(direction, performance.now());
   if (turn) send({ type: "turn", ...turn });
 });
-listenForChat((text) => send({ type: "broadcast", payload: text }), canvas);
+listenForChatKeys(canvas);

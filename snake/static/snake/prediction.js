@@ -11,7 +11,7 @@ import { Glide, shortest } from "./glide.js";
 
 const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(OFFSETS));
 // These two are the server's.
-const MOST_TURNS = 3;
+const MAX_TURNS = 3;
 const STALE_MS = 1000;
 // Further ahead, other snakes would be too far from where they are drawn.
 const LONGEST_LEAD_MS = 400;
@@ -99,7 +99,7 @@ export class Prediction {
    */
   turn(direction, now) {
     this.update(now);
-    if (!this.#isAlive() || this.#turns.length === MOST_TURNS) return null;
+    if (!this.#isAlive() || this.#turns.length === MAX_TURNS) return null;
     const last = this.#turns.at(-1) ?? { direction: this.#heading(), step: 0 };
     if (!isRightAngle(direction, last.direction)) return null;
     const turn = { direction, step: Math.max(this.#shown.step, last.step) + 1 };

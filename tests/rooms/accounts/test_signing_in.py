@@ -31,8 +31,7 @@ def test_signing_in_brings_the_guests_scores_rooms_and_admissions():
     phone.post("/join", {"code": shared.code})
     ada = laptop.player
     score(ada, 5), score(phone.player, 9)
-    admission = own.admissions.get()
-    shared.admissions.filter(player=phone.player).update(seated=True)
+    seat = shared.seats.create(player=phone.player, name="Guest")
 
     assert phone.sign_in("ada").status_code == 302
     assert phone.player == ada == Player.objects.get()
@@ -40,8 +39,7 @@ def test_signing_in_brings_the_guests_scores_rooms_and_admissions():
     assert list(Best.objects.values_list("player", "points")) == [(ada.pk, 9)] * 3
     assert set(ada.rooms.all()) == {shared, own}
     assert Admission.objects.filter(player=ada).count() == 2
-    assert shared.admissions.get().seated
-    assert own.admissions.get() == admission, "Seat tokens name the admission"
+    assert list(ada.seats.values_list("pk", "name")) == [(seat.pk, "Ada")]
 
 
 def test_signing_in_to_another_account_takes_nothing_from_the_first():

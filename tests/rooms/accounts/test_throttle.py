@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.db.models import F
 
-from rooms.models import Allowance
+from rooms.models import RateLimit
 from tests.support.accounts import PASSWORD, Browser
 
 
@@ -17,7 +17,7 @@ def guess(browser, times, username="ada", **options):
 
 
 def pass_time(seconds):
-    Allowance.objects.update(whole_at=F("whole_at") - seconds)
+    RateLimit.objects.update(full_at=F("full_at") - seconds)
 
 
 @pytest.mark.parametrize("path", ["/sign-in", "/admin/login/"])

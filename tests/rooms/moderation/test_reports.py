@@ -6,7 +6,7 @@ from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
 from rooms.lifecycle import built_in_game, open_room
-from rooms.models import Admission, Player, Server
+from rooms.models import Player, Seat, Server
 from rooms.moderation.models import Report, Sanction
 from rooms.moderation.purging import purge
 from tests.support.moderation import ADMIN, impose
@@ -80,7 +80,7 @@ async def test_a_moderator_watches_a_full_locked_private_room_without_a_seat(bos
         ("/admin/rooms/server/", 200),
         (f"{ADMIN}/report/", 200),
         (f"{ADMIN}/blockedword/add/", 200),
-        (f"{ADMIN}/switchboard/1/change/", 200),
+        (f"{ADMIN}/sitesettings/1/change/", 200),
         ("/admin/admin/logentry/", 200),
         ("/admin/auth/user/", 403),
         ("/admin/auth/group/", 403),
@@ -99,14 +99,14 @@ def test_the_moderators_group_can_moderate_and_nothing_else(client, path, status
 def test_chat_and_addresses_are_purged_but_an_address_ban_keeps_its_own(days, kept):
     then, address = timezone.now() - timedelta(days=days), "203.0.113.5"
     room = open_room(Server(game=built_in_game("relay"), name="Room"), address)
-    Admission.objects.create(
-        server=room, player=Player.objects.create(), address=address, seen_at=then
+    Seat.objects.create(
+        server=room, player=Player.objects.create(), address=address, joined_at=then
     )
     Report.objects.create(created_at=then, address=address)
     for kind in ("ban", "address"):
         Sanction.objects.create(kind=kind, created_at=then, address=address)
     purge()
     assert Report.objects.exists() is kept
-    assert bool(Admission.objects.get().address) is kept
+    assert bool(Seat.objects.get().address) is kept
     assert bool(Sanction.objects.get(kind="ban").address) is kept
     assert Sanction.objects.get(kind="address").address == address

@@ -9,21 +9,22 @@ from tests.support.moderation import ADMIN, act, impose, status_is, undo
 from tests.support.people import Person
 from tests.support.relay import create_room, join, room_id
 from tests.support.snake import told
+from tests.support.sockets import worded
 from tests.support.waiting import until
 
 CHAT = {"type": "broadcast", "payload": "hello"}
 
 
 def player_id(site, room, name):
-    sql = "select p.id from rooms_player p join rooms_admission on player_id = p.id"
-    return site.query(f"{sql} where server_id = ? and name = ?", room.id, name)[0][0]
+    sql = "select p.id from rooms_player p join rooms_seat on player_id = p.id"
+    return site.query(f"{sql} where server_id = ? and p.name = ?", room.id, name)[0][0]
 
 
 async def test_a_mute_follows_the_player_to_other_games_until_it_is_undone(boss, alice, bob):
     snake, relay = await alice.create("snake"), await alice.create("relay")
     neighbour, page = await alice.enter(snake), await bob.enter(snake)
     sanction = await impose(boss, "mute", reason="No spam", room=snake.id, seat=page.member)
-    assert "Reason: No spam" in (await page.find(site="notice", code="muted"))["message"]
+    assert "Reason: No spam" in worded(await page.find(site="notice", code="muted"))
     await page.send(CHAT | {"payload": "silenced"})
     assert "muted" in await told(page, "error")
 
@@ -59,7 +60,7 @@ async def test_a_rename_sticks_until_it_is_undone(boss, alice, bob):
     page = await bob.enter(room)
     sanction = await impose(boss, "rename", new_name="Polite", room=room.id, seat=page.member)
     await page.find(lambda message: message["member"]["name"] == "Polite", site="seated")
-    assert "changed your name" in (await page.find(site="notice"))["message"]
+    assert "changed your name" in worded(await page.find(site="notice"))
 
     async def cannot_change_it():
         return "changed your name" in (await bob.post("/me", name="Polite")).text
@@ -74,7 +75,7 @@ async def test_a_kicked_player_is_told_why_and_may_return(boss, alice, bob):
     page = await bob.enter(room)
     await impose(boss, "kick", reason="Cool off", room=room.id, seat=page.member)
     messages, code = await page.rest()
-    assert (messages[-1]["message"].endswith("Reason: Cool off"), code) == (True, 4004)
+    assert (worded(messages[-1]).endswith("Reason: Cool off"), code) == (True, 4004)
     assert (await bob.enter(room)).member
 
 
@@ -87,7 +88,7 @@ async def test_a_player_is_told_when_their_score_is_voided(site, boss, alice):
         room.id,
     )
     await act(boss, "/admin/rooms/score/", "void_scores", score, reason=" A <bot> ")
-    message = (await page.find(site="notice"))["message"]
+    message = worded(await page.find(site="notice"))
     assert message.endswith("voided your score of 77 in Snake. Reason: A <bot>")
     assert "A &lt;bot&gt;" in (await alice.get("/me")).text
 
@@ -103,7 +104,7 @@ async def test_a_ban_binds_every_token_on_pages_rest_and_sockets_and_deleting_it
 
     for page in pages:
         messages, code = await page.rest()
-        assert ("Reason: Cheating" in messages[-1]["message"], code) == (True, 4012)
+        assert ("Reason: Cheating" in worded(messages[-1]), code) == (True, 4012)
     assert await (await site.socket(relay.socket_path, token=spare_token)).close_code() == 4012
     await until(partial(status_is, bob, "/", 403))
     assert "Reason: Cheating" in (await bob.post("/me", name="Somebody else")).text
@@ -126,8 +127,7 @@ async def test_for_an_hour_a_ban_keeps_unknown_newcomers_from_that_address_out_o
     await offender.rest()
 
     without_cookies = Person(site)
-    token = await without_cookies.token(room)
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4012
+    assert (await without_cookies.ask(f"{room.url}seat")).json()["code"] == "banned"
     assert (await (await site.socket(room.socket_path)).next())["code"] == "banned"
     assert (await without_cookies.enter(other_room)).member
     assert (await regular.enter(room)).member
@@ -150,11 +150,11 @@ async def test_an_address_ban_first_shows_who_shares_it_and_then_stops_them_all(
     stranger = await join(site, room)
     drinkers = [await join(site, room, headers=pub) for _ in range(3)]
     lobby = await site.socket("/ws/lobby", headers=pub)
-    suspect = {"room": room_id(site, room), "seat": drinkers[0].uid}
-    warning = await boss.get(f"{ADMIN}/sanction/impose/address", params=suspect)
+    subject = {"room": room_id(site, room), "seat": drinkers[0].uid}
+    warning = await boss.get(f"{ADMIN}/sanction/impose/address", params=subject)
     assert "<strong>3 people</strong> are playing from 203.0.113.5" in warning.text
 
-    sanction = await impose(boss, "address", **suspect)
+    sanction = await impose(boss, "address", **subject)
     assert [await each.close_code() for each in (*drinkers, lobby)] == [4012] * 4
     newcomer = Person(site, headers=pub)
     assert "banned your network" in (await newcomer.get("/")).text
@@ -221,7 +221,7 @@ async def test_a_ban_from_a_players_page_guards_their_room_and_settles_their_rep
     complaint = await report(site, alice, room, page.member)
 
     async def address_is_stored():
-        sql = "select id from rooms_admission where server_id = ? and address != ''"
+        sql = "select id from rooms_seat where server_id = ? and address != ''"
         return site.query(sql, room.id)
 
     await until(address_is_stored)
@@ -242,7 +242,7 @@ async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in
     page = await bob.enter(room)
     sanction = await impose(boss, "rename", new_name="Polite", room=room.id, seat=page.member)
     await undo(boss, sanction)
-    await page.find(lambda message: "name back" in message["message"], site="notice")
+    await page.find(lambda message: "name back" in worded(message), site="notice")
     await boss.post(f"{ADMIN}/sanction/{sanction}/change/", reason="After all")
     await page.find(lambda message: message["member"]["name"] == "Polite", site="seated")
 
@@ -260,12 +260,12 @@ async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in
 
 
 async def test_undoing_a_rename_gives_a_quiz_seat_and_its_player_each_their_name(site, boss, bob):
-    await bob.rename("Robert")
     quiz = await Quiz.create(site)
     host = await quiz.host()
     await host.look()
     await bob.post("/join", code=quiz.code)
     seat = (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Table 4")).json()["userId"]
+    await bob.rename("Robert")
     sanction = await impose(boss, "rename", new_name="Polite", room=quiz.id, seat=seat)
     await host.sees(lambda state: "Polite" in points(state))
     await undo(boss, sanction)

@@ -8,6 +8,7 @@ from tests.support.moderation import ADMIN, act, announce, block_words, status_i
 from tests.support.people import Person
 from tests.support.relay import call, create_room, join, room_id
 from tests.support.snake import create_game, told
+from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
@@ -26,11 +27,11 @@ async def test_announcements_reach_a_room_or_the_site_and_those_who_come_later(s
 
     await announce(boss, "Only here", room=own.id)
     await announce(boss, "Back <soon>")
-    heard = [(await page.find(site="notice"))["message"] for _ in range(2)]
+    heard = [worded(await page.find(site="notice")) for _ in range(2)]
     assert heard == ["Only here", "Back <soon>"]
     assert (await client.next())["data"] == {"kind": "announcement", "message": "Back <soon>"}
     await bot.find(type="broadcast", payload="Back <soon>")
-    await lobby.find(site="notice", message="Back <soon>")
+    await lobby.find(site="notice", params={"text": "Back <soon>"})
     for own_city in (city, await site.socket("/ws/simplecity")):
         assert (await own_city.text()).endswith(" NOTICE Back <soon>")
     assert "Back &lt;soon&gt;" in (await alice.get("/join")).text
@@ -61,12 +62,12 @@ async def test_new_rooms_and_a_whole_game_can_be_switched_off_and_on(start):
     relay = await create_room(site)
     client = await join(site, relay)
 
-    await boss.post(f"{ADMIN}/switchboard/1/change/")
+    await boss.post(f"{ADMIN}/sitesettings/1/change/")
     await until(partial(status_is, alice, "/new/snake", 503))
     refusal = await call(site, "room", {"game": "g", "version": "1", "name": "n"})
     assert refusal["code"] == "no_new_rooms"
     await join(site, relay)
-    await boss.post(f"{ADMIN}/switchboard/1/change/", allow_new_rooms="on")
+    await boss.post(f"{ADMIN}/sitesettings/1/change/", allow_new_rooms="on")
 
     [(game,)] = site.query("select id from rooms_game where kind = 'relay' and built_in")
     await boss.post(f"/admin/rooms/game/{game}/change/")

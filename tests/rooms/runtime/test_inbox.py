@@ -1,9 +1,7 @@
 import pytest
 
-from rooms.relay.protocol import read_message
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Parting
-from tests.support.stage import Stage
+from bench.harness.stage import Stage
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 
 @pytest.fixture
@@ -17,7 +15,7 @@ def stage(settings):
 
 def say(stage, client, *values):
     for value in values:
-        stage.keeper.deliver(client.connection, read_message(str(value).encode()))
+        stage.deliver(client, str(value).encode())
 
 
 def heard(client):
@@ -29,7 +27,7 @@ def heard(client):
 def test_past_its_share_a_rooms_input_waits_and_keeps_its_order(stage):
     sender = stage.clients[0]
     say(stage, sender, *range(200))
-    stage.keeper.detach(sender.connection, Parting.LEFT)
+    stage.runner.detach(sender.connection, DisconnectReason.LEFT)
     assert len(heard(stage.reader)) == pytest.approx(10, abs=1)
     stage.clock.advance(1)
     assert len(heard(stage.reader)) == pytest.approx(110, abs=3)
@@ -49,6 +47,6 @@ def test_a_room_that_stays_behind_closes_its_loudest_and_serves_the_rest(stage):
     say(stage, loud, *range(1000))
     say(stage, quiet, '"at last"')
     stage.clock.advance(3.2)
-    assert (loud.closed_with, quiet.closed_with) == (Close.TOO_FAST, None)
+    assert (loud.closed_with, quiet.closed_with) == (CloseCode.TOO_FAST, None)
     *numbers, goodbye, last = heard(stage.reader)
     assert (numbers, goodbye, last) == (list(range(len(numbers))), "player_leave", "at last")

@@ -1,8 +1,8 @@
 import asyncio
 
-from rooms.runtime import metrics
+from bench.harness.clock import FakeClock
+from rooms import metrics
 from rooms.runtime.timers import Timers
-from tests.support.clock import FakeClock
 
 
 def test_a_timer_is_counted_until_it_ends_however_it_ends():
@@ -18,13 +18,13 @@ def test_a_timer_is_counted_until_it_ends_however_it_ends():
     for timer in (fired, cancelled, cancelled):
         timer.cancel()
     assert counted() == before + 1
-    timers.cancel_all()
+    timers.stop()
     assert counted() == before
 
 
 async def test_reading_the_tasks_does_not_count_them_again():
     usage = metrics.Usage()
-    counting = asyncio.create_task(usage.keep_counting())
+    counting = asyncio.create_task(usage.run())
     await asyncio.sleep(0)
     tasks = len(asyncio.all_tasks())
     later = asyncio.create_task(asyncio.sleep(0))

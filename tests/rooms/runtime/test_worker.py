@@ -11,14 +11,15 @@ from channels.testing import WebsocketCommunicator
 from django.db import IntegrityError
 
 from gamesite.urls import websocket_urlpatterns
+from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Server
-from rooms.refusals import RefusalError
 from rooms.relay.room import RelayRoom
-from rooms.runtime import keeper, writer
-from rooms.runtime.calls import share_in_use
+from rooms.runtime import runner, writer
+from rooms.runtime.calls import ask_async, share_in_use
 from rooms.runtime.room import Room
 from rooms.runtime.worker import worker
+from rooms.transport.sockets import open_sockets
 from simplecity.options import Options as CityOptions
 from snake.options import Options
 from tests.support.waiting import until
@@ -28,7 +29,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture(autouse=True)
 async def rooms_sleep_soon(monkeypatch, transactional_db):
-    monkeypatch.setattr(keeper, "LINGER_SECONDS", 0.2)
+    monkeypatch.setattr(runner, "IDLE_SECONDS", 0.2)
     yield
     await until(lambda: not worker.rooms)
     await worker.writer.finish()
@@ -72,23 +73,23 @@ async def test_an_overloaded_worker_tells_each_kind_of_client_why_it_is_refused(
         await new_room("relay")
 
 
-async def test_a_room_that_fails_reloads_from_its_record_and_touches_no_other():
+async def test_a_room_that_fails_reloads_from_its_record_and_touches_no_other(monkeypatch):
     broken, healthy = await new_room("relay", state='{"saved":1}'), await new_room("relay")
     victim, neighbour = (
         await connect(f"/relay/{broken.uid}"),
         await connect(f"/relay/{healthy.uid}"),
     )
 
-    def fail(room):
-        room.data = b'{"half":"done"}'
-        room.save()
+    def fail(room) -> None:
+        room.hub.replace_state(b'{"half":"done"}')
         raise ZeroDivisionError
 
+    monkeypatch.setattr(RelayRoom, "fail", fail, raising=False)
     with pytest.raises(RefusalError):
-        await worker.ask(broken.pk, fail)
+        await ask_async(broken, fail)
     assert (await victim.receive_json_from(10))["code"] == "come_back"
     assert (await victim.receive_output(10))["code"] == 4000
-    assert bytes((await worker.ask(broken.pk, RelayRoom.view)).data) == b'{"saved":1}'
+    assert bytes((await ask_async(broken, RelayRoom.view)).data) == b'{"saved":1}'
     await neighbour.send_json_to({"id": 1, "msg": 1})
     assert (await neighbour.receive_json_from(10))["code"] == "msg_sent"
     await asyncio.gather(victim.disconnect(), neighbour.disconnect())
@@ -107,7 +108,7 @@ async def test_abandoned_rooms_leave_no_task_and_no_object_behind():
 
     await until(lambda: asyncio.all_tasks() <= tasks_before)
     await until(lambda: not worker.rooms and live_rooms() <= rooms_before)
-    assert len(worker.sockets) == 0
+    assert len(open_sockets) == 0
     assert await database_sync_to_async(Server.objects.exclude(lease="").count)() == 0
 
 
@@ -124,7 +125,8 @@ async def test_a_stopped_room_is_emptied_without_a_garbage_collection(kind, part
     server = await new_room(kind, options=options)
     gc.disable()
     try:
-        reference = await worker.ask(server.pk, lambda room: weakref.ref(getattr(room, part)))
+        await worker.call(server.pk, None)
+        reference = weakref.ref(getattr(worker.rooms._runners[server.pk].room, part))
         await until(lambda: reference() is None)
     finally:
         gc.enable()

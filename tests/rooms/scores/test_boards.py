@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from rooms.lifecycle import built_in_game
 from rooms.models import Best, Player, Score, Server
-from rooms.runtime.records import Record, write_score
+from rooms.runtime.config import RoomConfig
+from rooms.runtime.queries import write_score
 from rooms.scores.bests import period_starts, set_voided
-from rooms.scores.boards import LINES_SHOWN, Board
+from rooms.scores.boards import ENTRIES_SHOWN, Leaderboard
 from snake.options import Options
 from tests.support.accounts import Browser, score
 
@@ -19,7 +20,7 @@ SCORES = "/admin/rooms/score/"
 
 
 def lines(period="all"):
-    top = Board(built_in_game("snake").pk, period).top()
+    top = Leaderboard(built_in_game("snake").pk, period).top()
     return [(line.rank, line.best.player.name, line.best.points) for line in top]
 
 
@@ -42,7 +43,7 @@ def set_time(monkeypatch):
 )
 def test_only_public_rooms_on_standard_settings_are_ranked(kind, visibility, options, ranked):
     server = Server(pk=1, game=built_in_game(kind), visibility=visibility, options=options.stored())
-    write_score(Record.of(server), Player.objects.create(name="Ada").pk, 7)
+    write_score(RoomConfig.of(server), Player.objects.create(name="Ada").pk, 7)
     assert Score.objects.get().ranked == Best.objects.exists() == ranked
 
 
@@ -93,14 +94,14 @@ def test_boards_equal_a_plain_count_of_the_scores_whatever_happens_to_them(seed,
 
 
 def test_somebody_far_down_sees_their_own_rank():
-    for number in range(LINES_SHOWN + 5):
+    for number in range(ENTRIES_SHOWN + 5):
         score(f"Rival {number}", 100 + number)
     ada = Browser().named("Ada")
     assert "not on this board yet" in ada.get("/leaderboards/snake").text
     score(ada.player, 1)
     page = ada.get("/leaderboards/snake").text
-    assert f"You are number <strong>{LINES_SHOWN + 6}</strong>" in page
-    assert page.count('<th scope="row">') == LINES_SHOWN + 1
+    assert f"You are number <strong>{ENTRIES_SHOWN + 6}</strong>" in page
+    assert page.count('<th scope="row">') == ENTRIES_SHOWN + 1
 
 
 def test_a_game_that_opts_out_has_no_leaderboard(client):

@@ -11,7 +11,7 @@ def test_a_personal_best_counts_unranked_scores_but_not_voided_ones():
     score(ada.player, 4), score(ada.player, 8, ranked=False), score(ada.player, 99, voided=True)
     score("Bo", 6)
     [best] = personal_bests(ada.player)
-    assert (best.points, best.played, best.line.rank) == (8, 2, 2)
+    assert (best.points, best.played, best.entry.rank) == (8, 2, 2)
     page = ada.get("/me").text
     assert "oldest first: 4, 8. Your best is 8." in page
     assert ">Voided<" in page

@@ -1,6 +1,6 @@
 // Watches a room through the library, and shows all that it tells.
 
-import { showConnection } from "../rooms/connection.js";
+import { showConnection } from "../rooms/page-socket.js";
 import { appendToLog, byId, el } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { Gamesite } from "./gamesite.js";

@@ -9,37 +9,30 @@ const DATA_KEY = '"data":';
 
 const log = byId("messages");
 const input = byId("message", HTMLInputElement);
-/** @type {Map<string, string>} Kept here, since the list has dropped a player by their goodbye. */
-const names = new Map();
 
-const room = new RoomPage(({ status, code, sender, data }, text) => {
-  if (status === "error") toast(data.message);
-  if (code === "connected" || code === "player_join") {
-    for (const { id, name } of room.list.members.values()) names.set(id, name);
-  }
-  const name = room.nameOf(sender) || (names.get(sender) ?? "");
-  if (code === "player_join") note(gettext("%(name)s joined", { name }));
-  if (code === "player_leave") {
-    note(gettext("%(name)s left", { name }));
-    names.delete(sender);
-  }
-  // As it was sent: parsing and printing it again would round large numbers.
-  if (code === "broadcast") show(name, text.slice(text.indexOf(DATA_KEY) + DATA_KEY.length, -1));
-});
-
-/** @param {string} text */
-function note(text) {
-  appendToLog(log, el("p", { className: "muted" }, text));
-}
+const room = new RoomPage(
+  ({ status, code, sender, data }, text) => {
+    if (status === "error") toast(data.message);
+    // As it was sent: parsing and printing it again would round large numbers.
+    if (code === "broadcast") show(room.nameOf(sender), text.slice(text.indexOf(DATA_KEY) + DATA_KEY.length, -1), sender);
+  },
+  {
+    onMember({ id, name }, hasJoined) {
+      const text = hasJoined ? gettext("%(name)s joined", { name }) : gettext("%(name)s left", { name });
+      appendToLog(log, el("p", { className: "muted" }, text), id);
+    },
+  },
+);
 
 /**
  * @param {string} name
  * @param {string} json
+ * @param {string} [memberId]
  */
-function show(name, json) {
+function show(name, json, memberId) {
   const shown = json.length > SHOWN_CHARACTERS ? `${json.slice(0, SHOWN_CHARACTERS)}…` : json;
   const sender = el("strong", {}, el("bdi", {}, name));
-  appendToLog(log, el("p", { className: "message" }, sender, el("code", {}, shown)));
+  appendToLog(log, el("p", { className: "message" }, sender, el("code", {}, shown)), memberId);
 }
 
 /** @param {string} typed */
@@ -54,15 +47,17 @@ function asJson(typed) {
   }
 }
 
-byId("message-form").addEventListener("submit", (event) => {
+byId("message-form").addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (!input.value.trim()) return;
+  const typed = input.value.trim();
+  if (!typed) return;
+  input.value = "";
   try {
-    const json = asJson(input.value.trim());
-    if (!room.socket.send(json)) return toast(gettext("Not sent: there is no connection."));
-    show(gettext("You"), json);
-    input.value = "";
+    await room.request(asJson(typed));
+    show(gettext("You"), asJson(typed));
   } catch (error) {
-    toast(gettext("That is not valid JSON. %(reason)s", { reason: String(error) }));
+    input.value ||= typed;
+    const { message } = /** @type {Error} */ (error);
+    toast(error instanceof SyntaxError ? gettext("That is not valid JSON. %(message)s", { message }) : message);
   }
 });

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
+from bench.harness.proxy import Proxy
 from tests.support.library import workers
-from tests.support.proxy import Proxy
 
 # Each player numbers its messages, and changes the room's state and its own, 20 times a second.
 PLAY = """

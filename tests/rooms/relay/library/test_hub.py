@@ -7,44 +7,34 @@ from random import Random
 import pytest
 from msgspec import Raw
 
-from rooms.relay.library import protocol
-from rooms.relay.library.protocol import Greeting
+from bench.harness.stage import Stage, settle
 from rooms.relay.library.state import State
-from rooms.runtime.closing import Close
-from rooms.runtime.members import Parting
-from tests.support.stage import Stage, settle
+from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 
 class Table(Stage):
-    def __init__(self, state="", fence=1):
-        super().__init__("relay", state, fence=fence)
+    def __init__(self, state="", seats=(), fence=1):
+        super().__init__("relay", state, seats, fence=fence)
 
-    async def sit(self, seat, **greeting):
-        client = self.join(seat=seat, greeting=Greeting(**greeting))
+    async def sit(self, seat, **query):
+        client = self.join(seat=seat, query=query)
         await self.commit_all()
         client.welcome = client.take()[-1]
         return client
 
-    async def commit_all(self):
-        await settle()
-        while self.writer.waiting:
-            await self.commit()
-
     def say(self, client, t, **fields):
-        self.keeper.deliver(
-            client.connection, protocol.read(json.dumps({"t": t} | fields).encode())
-        )
+        self.deliver(client, {"t": t} | fields)
 
     @property
     def host(self):
-        return self.room.hub.hosting.host
+        return self.room.hub.election.host
 
 
 @pytest.fixture
 async def table():
     table = Table()
     yield table
-    assert not table.keeper.leaving
+    assert not table.runner.stopping
     await table.commit_all()
 
 
@@ -73,17 +63,17 @@ async def test_a_request_that_comes_again_is_done_once_even_after_a_restart(tabl
     await table.commit_all()
     assert kinds(bob) == ["message", "state", "state", "ack"]
 
-    later = Table(table.room.dump(), fence=2)
+    later = Table(*table.saved(), fence=2)
     ann = await later.sit("a", epoch=1, seq=3)
     later.say(ann, "set", n=2, patch={"a": 1})
-    assert (ann.welcome["n"], later.room.state.text) == (2, b'{"a":2}')
+    assert (ann.welcome["n"], later.room.hub.state.text) == (2, b'{"a":2}')
     assert [each["connected"] for each in ann.welcome["snapshot"]["players"]] == [True, False]
 
 
 async def test_a_refusal_that_was_missed_is_replayed(table):
     ann = await table.sit("a")
     table.say(ann, "send", n=1, data=1, to="nobody")
-    again = table.join(seat="a", greeting=Greeting(1, ann.welcome["seq"]))
+    again = table.join(seat="a", query={"epoch": 1, "seq": ann.welcome["seq"]})
     assert [frame.get("code") for frame in again.heard] == ["unknown_player", None, None]
 
 
@@ -106,14 +96,14 @@ async def test_a_hidden_host_is_replaced_once_it_has_let_go_or_must_have(table):
 
 async def test_a_host_who_drops_is_replaced_at_once_and_a_silent_one_in_seconds(table):
     ann, bob, cat = [await table.sit(seat) for seat in "abc"]
-    table.keeper.detach(ann.connection, Parting.DROPPED)
+    table.runner.detach(ann.connection, DisconnectReason.DROPPED)
     hosts = [table.host]
     for _second in range(11):
         table.say(cat, "ping")
         table.clock.advance(1)
         hosts.append(table.host)
     assert "".join(hosts) == "bbbbbbcccccc"
-    assert ("nudge" in kinds(bob), bob.closed_with) == (True, Close.TOO_SLOW)
+    assert ("nudge" in kinds(bob), bob.closed_with) == (True, CloseCode.TOO_SLOW)
     assert list(table.room.members) == ["a", "b", "c"]
 
 
@@ -121,7 +111,7 @@ async def test_the_hosts_lock_keeps_plain_clients_out_and_ends_with_the_last_pla
     ann = await table.sit("a")
     table.say(ann, "lock", n=1, locked=True)
     await table.commit_all()
-    assert (table.join().closed_with, table.room.view().open) == (Close.ROOM_FULL, False)
+    assert (table.join().closed_with, table.room.view().open) == (CloseCode.ROOM_LOCKED, False)
     table.say(ann, "leave")
     assert table.room.view().open
 
@@ -129,7 +119,7 @@ async def test_the_hosts_lock_keeps_plain_clients_out_and_ends_with_the_last_pla
 async def test_memory_stays_within_the_limits_while_a_player_is_away(table, settings):
     settings.PLAYER_STATES_BYTES = 100_000
     clients = [await table.sit(seat) for seat in "abcd"]
-    table.keeper.detach(clients.pop().connection, Parting.DROPPED)
+    table.runner.detach(clients.pop().connection, DisconnectReason.DROPPED)
     replay, rng = table.room.hub.replay, Random(1)
     tracemalloc.start()
     for n in range(1, 400):
@@ -143,11 +133,11 @@ async def test_memory_stays_within_the_limits_while_a_player_is_away(table, sett
             each.take()
     used = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    states = [len(seat.state.text) for seat in table.room.hub.seats.values()]
+    states = [len(seat.state.text) for seat in table.room.hub.sessions.values()]
     assert 1_000_000 < replay.size <= settings.REPLAY_BYTES
     assert max(states) <= settings.PLAYER_STATE_BYTES
     assert sum(states) <= 100_000
-    assert len(table.room.state.text) <= settings.ROOM_DATA_BYTES
+    assert len(table.room.hub.state.text) <= settings.ROOM_DATA_BYTES
     assert used < 2 * (settings.REPLAY_BYTES + settings.ROOM_DATA_BYTES + 100_000)
 
 

@@ -1,0 +1,128 @@
+"""A real Redis and a real PostgreSQL on loopback, for the loads and the tests."""
+
+import asyncio
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+import psycopg
+
+from bench.harness.timing import wait_until
+
+HOST = "127.0.0.1"
+PATIENCE_SECONDS = 30
+
+
+class NotInstalledError(Exception):
+    """Its argument is the program's name."""
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind((HOST, 0))
+        return int(probe.getsockname()[1])
+
+
+def find_program(name: str, *other_places: str | Path) -> Path:
+    for place in (name, *other_places):
+        if found := shutil.which(place):
+            return Path(found)
+    raise NotInstalledError(name)
+
+
+class Service:
+    stop_signal = signal.SIGKILL
+    user: str | None = None
+    process: subprocess.Popen[bytes]
+
+    def __init__(self) -> None:
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="gamesite-service-"))
+
+    def command(self) -> list[str | Path]:
+        raise NotImplementedError
+
+    def answers(self) -> bool:
+        with suppress(OSError), socket.create_connection((HOST, self.port)):
+            return True
+        return False
+
+    async def start(self) -> Self:
+        quiet = subprocess.DEVNULL
+        self.process = subprocess.Popen(  # noqa: ASYNC220
+            self.command(), user=self.user, cwd=self.folder, stdout=quiet, stderr=quiet
+        )
+        if not await wait_until(self.answers, PATIENCE_SECONDS):
+            raise TimeoutError(f"{type(self).__name__} did not start.")
+        return self
+
+    def stop(self, how: signal.Signals | None = None) -> None:
+        self.process.send_signal(how or self.stop_signal)
+        self.process.wait(PATIENCE_SECONDS)
+
+    def remove(self) -> None:
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[Self]:
+        try:
+            yield await self.start()
+        finally:
+            await asyncio.to_thread(self.remove)
+
+
+class Redis(Service):
+    def __init__(self) -> None:
+        self.program = find_program("redis-server")
+        super().__init__()
+
+    @property
+    def url(self) -> str:
+        return f"redis://{HOST}:{self.port}"
+
+    def command(self) -> list[str | Path]:
+        return [self.program, "--bind", HOST, "--port", str(self.port), "--save", ""]
+
+
+class Postgres(Service):
+    """It never waits for the disk, so its commits outlive a crash of itself, not of the machine."""
+
+    stop_signal = signal.SIGINT
+
+    def __init__(self) -> None:
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+        initdb = find_program("initdb", *debian)
+        self.programs = initdb.resolve().parent
+        super().__init__()
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            self.user = "nobody"
+            shutil.chown(self.folder, self.user)
+        command = [str(initdb), "-Ddata", "-Ugamesite", "-Atrust", "-EUTF8", "--no-sync"]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=True, capture_output=True)
+
+    def url(self, database: str = "postgres") -> str:
+        return f"postgres://gamesite@{HOST}:{self.port}/{database}"
+
+    def command(self) -> list[str | Path]:
+        return [self.programs / "postgres", "-Ddata", "-F", f"-h{HOST}", f"-p{self.port}", "-k."]
+
+    def answers(self) -> bool:
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
+            return True
+        return False
+
+    def new_database(self, template: str = "template0") -> str:
+        """Its name."""
+        name = f"test_{uuid4().hex}"
+        with psycopg.connect(self.url(), autocommit=True) as db:
+            db.execute(f"create database {name} template {template}")
+        return name

@@ -1,0 +1,121 @@
+"""A room with no server and no database. The caller controls its clock, commits and sockets."""
+
+import asyncio
+import json
+import math
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import Any
+from unittest.mock import patch
+
+import msgspec
+
+from bench.harness.clock import FakeClock
+from buzzar import storage
+from rooms.cluster.leases import LeaseTerm
+from rooms.messages import Params
+from rooms.models import Game, Seat, Server
+from rooms.runtime.config import RoomConfig
+from rooms.runtime.members import Client, Connection
+from rooms.runtime.runner import RoomRunner
+from rooms.runtime.writer import Callback, Job, Writer
+from rooms.seats import hash_key
+from rooms.transport.close_codes import CloseCode
+from rooms.transport.framing import Frames, payloads
+
+HOST_KEY = "host"
+
+
+class FakeWriter(Writer):
+    """Runs no job. Each write is a future in `waiting`, for the caller to finish."""
+
+    def __init__(self) -> None:
+        self.waiting: list[asyncio.Future[Any]] = []
+        self.behind: list[Job] = []
+
+    def run(self, job: Callable[[], Any], then: object = None) -> asyncio.Future[Any]:
+        self.waiting.append(future := asyncio.get_running_loop().create_future())
+        return future
+
+    def submit(self, job: Job, then: Callback) -> None:
+        def done(write: asyncio.Future[Any]) -> None:
+            error: Any = write.exception()
+            then(None if error else write.result(), error)
+
+        self.run(job).add_done_callback(done)
+
+    def run_in_background(self, job: Job) -> None:
+        self.behind.append(job)
+
+
+def client(seat: str = "", **fields: Any) -> Client:
+    """With a `seat` it can resume, and its key is that id too."""
+    resumable: dict[str, Any] = {"seat_id": seat, "key_hash": hash_key(seat)} if seat else {}
+    return Client("127.0.0.1", **resumable | fields)
+
+
+class FakeSocket:
+    def __init__(self, client: Client) -> None:
+        self.heard: list[Any] = []
+        self.closed_with: CloseCode | None = None
+        self.connection = Connection(client, self.write, self.close)
+
+    def write(self, frames: Frames) -> None:
+        if self.closed_with is None:
+            self.heard += [json.loads(payload) for payload in payloads(frames)]
+
+    def close(self, code: CloseCode, params: Params) -> None:
+        self.closed_with = self.closed_with or code
+
+    def take(self) -> list[Any]:
+        heard, self.heard = self.heard, []
+        return heard
+
+
+class Stage:
+    def __init__(self, kind: str, state: str = "", seats: Sequence[Seat] = (), **fields: Any):
+        server = Server(pk=1, game=Game(pk=1, kind=kind), keep_empty=timedelta(days=1), **fields)
+        self.clock, self.writer = FakeClock(), FakeWriter()
+        self.term = LeaseTerm("test", math.inf)
+        config = RoomConfig.of(server)
+        self.runner = RoomRunner(config, self.term, self.writer, self.clock, lambda runner: None)
+        self.room: Any = self.runner.room
+        with patch.object(storage, "read_rows", return_value=([hash_key(HOST_KEY)], [])):
+            self.room.load(state)
+        self.runner.start(list(seats))
+
+    def saved(self) -> tuple[str, list[Seat]]:
+        """The state and the held seats, to start another stage from."""
+        seats = [
+            Seat(each.id, name=each.name, player_id=each.player_id, key_hash=each.key_hash)
+            for each in self.room.members.values()
+            if each.seat_id
+        ]
+        return self.room.dump(), seats
+
+    def join(self, **fields: Any) -> FakeSocket:
+        socket = FakeSocket(client(**fields))
+        self.runner.attach(socket.connection)
+        return socket
+
+    def deliver(self, socket: FakeSocket, message: object, age: float = 0) -> None:
+        data = message if isinstance(message, bytes) else msgspec.json.encode(message)
+        self.runner.deliver(socket.connection, data, age)
+
+    async def commit(self, error: Exception | None = None) -> None:
+        """Lets the oldest waiting write succeed, or fail."""
+        await settle()
+        write = self.writer.waiting.pop(0)
+        write.set_exception(error) if error else write.set_result(None)
+        await settle()
+
+    async def commit_all(self) -> None:
+        await settle()
+        while self.writer.waiting:
+            await self.commit()
+
+
+async def settle() -> None:
+    """Lets every task that can run, run."""
+    for _ in range(10):
+        await asyncio.sleep(0)

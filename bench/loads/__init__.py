@@ -1,0 +1,1 @@
+"""One module for each load. `python -m bench` lists them."""

@@ -1,0 +1,130 @@
+"""A quiz with a room full of phones, in which everybody buzzes or answers within a moment.
+
+The clients ask for the phone page's view. Some of them sit behind a delaying proxy, so that
+every buzz is held as long as it would be on bad Wi-Fi.
+"""
+
+import asyncio
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+import msgspec
+
+from bench.harness.clients import Client, connected, count_closed
+from bench.harness.figures import Figures, percentiles
+from bench.harness.proxy import Proxy
+from bench.harness.servers import Running, gamesite
+from bench.harness.services import HOST
+from bench.harness.timing import on_schedule, wait_until
+
+PATIENCE = 20
+QUIET_SECONDS = 0.5
+
+View = dict[str, Any]
+
+
+class Page(Client):
+    def __init__(self, port: int, view: str, credentials: dict[str, str]) -> None:
+        super().__init__(f"ws://{HOST}:{port}/ws/buzzar")
+        self.kind = view
+        self.credentials = credentials
+        self.view: View = {}
+        self.commands = self.bytes = 0
+        self.heard_at = 0.0
+
+    def command(self, name: str, **payload: object) -> None:
+        self.commands += 1
+        whole = {**self.credentials, **payload, "id": str(self.commands)}
+        self.send(msgspec.json.encode({"destination": f"buzzar.{name}", "payload": whole}))
+
+    def receive(self, text: bytes) -> None:
+        self.bytes += len(text)
+        self.heard_at = perf_counter()
+        message = msgspec.json.decode(text)
+        if message["destination"] == "buzzar.game.view":
+            self.view |= message["payload"]
+
+
+async def open_quiz(server: Running, ports: list[int]) -> tuple[Page, list[Page]]:
+    """The host, and a phone on each port."""
+    game = (await server.http.post("/api/game")).raise_for_status().json()
+    code, phones = {"gameCode": game["gameCode"]}, []
+    for number, port in enumerate(ports):
+        joining = code | {"alias": f"Player {number}"}
+        seat = (await server.http.post("/api/game/join", json=joining)).raise_for_status().json()
+        phones.append(Page(port, "phone", code | seat))
+    return Page(server.port, "host", game), phones
+
+
+async def all_see(pages: list[Page], condition: Callable[[View], object]) -> None:
+    if not await wait_until(lambda: all(condition(page.view) for page in pages), PATIENCE):
+        raise RuntimeError("Some pages never saw what they should have.")
+
+
+async def subscribe(pages: list[Page]) -> None:
+    for page in pages:
+        page.command("game.subscribe", view=page.kind)
+    await all_see(pages, bool)
+
+
+async def start_round(host: Page, phones: list[Page], kind: str) -> None:
+    serial = host.view["round"]["serial"] + 1
+    host.command("game.nextRound", questionType=kind)
+    await all_see([host, *phones], lambda view: view["round"]["serial"] == serial)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--slow", type=int, default=10, help="players with a 200 ms round trip")
+    parser.add_argument("--within", type=float, default=0.1, help="seconds in which all act")
+    parser.add_argument("--rounds", type=int, default=5, help="of each type")
+
+
+async def run(options: Namespace) -> Figures:
+    async with gamesite() as server, Proxy(server.port, delay=0.1) as proxy:
+        ports = [proxy.port if n < options.slow else server.port for n in range(options.players)]
+        host, phones = await open_quiz(server, ports)
+        async with connected([host, *phones]):
+            await subscribe([host, *phones])
+            buzzing = await measure(host, phones, "Buzz", options)
+            writing = await measure(host, phones, "Question", options)
+            return buzzing | writing | {"sockets closed": count_closed(phones)}
+
+
+async def measure(host: Page, phones: list[Page], kind: str, options: Namespace) -> Figures:
+    label, part = ("buzz", "place") if kind == "Buzz" else ("answer", "answer")
+    # Each command's text is its sender's id, which an answer stores and a buzz ignores.
+    actions = [
+        partial(phone.command, f"participant.{label}", text=phone.credentials["userId"])
+        for phone in phones
+    ]
+    waits, max_bytes, disagreeing = [], 0, 0
+    for _ in range(options.rounds):
+        for phone in phones:
+            phone.bytes = 0
+        await start_round(host, phones, kind)
+        await on_schedule(actions, 1 / options.within, options.within)
+        last_press = perf_counter()
+        await all_see(phones, lambda view: view["you"][part])
+        await asyncio.sleep(QUIET_SECONDS)
+        waits += [max(0, page.heard_at - last_press) for page in phones]
+        max_bytes = max(max_bytes, *(phone.bytes for phone in phones))
+        disagreeing += count_disagreeing(host, phones)
+    return {
+        **percentiles(f"last {label} to a phone's last news", waits),
+        f"most that a phone got in one {label} round, KB": max_bytes / 1000,
+        f"phones that differ from the host on their {label}": disagreeing,
+    }
+
+
+def count_disagreeing(host: Page, phones: list[Page]) -> int:
+    at_host = {buzz["id"]: buzz["place"] for buzz in host.view["buzzes"]}
+    at_host |= {each: group["text"] for group in host.view["answers"] for each in group["ids"]}
+
+    def at_phone(you: View) -> object:
+        return you["answer"] or you["place"]["number"]
+
+    return sum(at_host.get(p.credentials["userId"]) != at_phone(p.view["you"]) for p in phones)

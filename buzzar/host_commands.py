@@ -1,0 +1,77 @@
+"""What each of the host's commands does."""
+
+from __future__ import annotations
+
+from functools import partial
+from random import Random
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+
+from buzzar import protocol, storage, validators
+from buzzar.rules.round import Mark
+
+if TYPE_CHECKING:
+    from buzzar.room import BuzzarRoom
+
+
+def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
+    master, quiz, now = room.master, room.quiz, room.time()
+    match command:
+        case protocol.EnableUserInput():
+            master.enable_input(now)
+        case protocol.DisableUserInput():
+            quiz.round.close(now)
+        case protocol.ChangeQuestionType(kind):
+            master.change_type(kind, now)
+        case protocol.RevealAnswers():
+            quiz.round.hidden, quiz.slide = False, "round"
+        case protocol.HideAnswers():
+            quiz.round.hidden = True
+        case protocol.IncreaseParticipantPoints(user_id):
+            master.award(user_id, 1, now)
+        case protocol.DecreaseParticipantPoints(user_id):
+            master.award(user_id, -1, now)
+        case protocol.ChangeParticipantTags(user_id, tags):
+            quiz.participant(user_id).tags = validators.validate_tags(tags)
+        case protocol.NextRound(kind, question, seconds, opens):
+            master.next_round(kind, validators.validate_question(question), seconds)
+            if opens:
+                master.open(now)
+        case protocol.OpenRound():
+            master.open(now)
+        case protocol.Mark(user_id, right, points):
+            master.mark(user_id, Mark(right, int(right) if points is None else points), now)
+        case protocol.AddPoints(user_id, points):
+            master.award(user_id, points, now)
+        case protocol.Undo(entry):
+            master.undo(entry, now)
+        case protocol.Finish():
+            master.finish(now)
+            room.state.finished_at = timezone.now()
+            for participant in quiz.participants.values():
+                room.save_score(room.members[participant.id], participant.points)
+        case protocol.Resume():
+            master.resume()
+            finish = (quiz.round.match, room.state.finished_at)
+            room.save(partial(storage.erase_finish, room.config.id, *finish))
+        case protocol.Rematch():
+            master.rematch()
+        case protocol.RenameParticipant(user_id, alias):
+            member = room.members[quiz.participant(user_id).id]
+            room.check_alias_is_free(alias := validators.validate_alias(alias), member.name)
+            room.seating.rename(member, alias)
+        case protocol.RemoveParticipant(user_id):
+            room.seating.remove(quiz.participant(user_id).id, {})
+        case protocol.SetTeams(teams):
+            quiz.set_teams(validators.validate_teams(teams))
+        case protocol.AssignTeam(user_id, team):
+            quiz.assign(user_id, team)
+        case protocol.DealTeams():
+            quiz.deal_teams(Random())
+        case protocol.Configure(locked, credit_lag, slide):
+            quiz.slide = slide or quiz.slide
+            if credit_lag is not None:
+                quiz.credits_lag = credit_lag
+            if locked is not None:
+                room.save_lock(locked)

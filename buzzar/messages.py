@@ -1,0 +1,30 @@
+"""The texts of a quiz's refusals, by their codes."""
+
+from django.utils.translation import gettext_lazy as _
+
+MESSAGES = {
+    "unknown_game": (404, _("No quiz has that code. Check it and try again.")),
+    "unknown_destination": (400, _("There is no such destination.")),
+    "wrong_key": (403, _("That key is not valid for this command in this quiz.")),
+    "wrong_move_code": (403, _("That code is wrong, used or too old. Ask the host for another.")),
+    "alias_taken": (409, _("Somebody here has that name already. Choose another.")),
+    "host_link_ended": (403, _("This host link has been replaced.")),
+    "empty_answer": (400, _("The answer is empty.")),
+    "same_team_name": (400, _("Two teams have the same name.")),
+    "too_many_items": (400, _("Give at most %(max)s.")),
+    "too_many_games": (400, _("This socket follows too many quizzes. Open another.")),
+    "unknown_user": (404, _("That player is not in this quiz.")),
+    "unclear_teams": (400, _("Rename teams in one save, and add or remove them in another.")),
+    "unknown_team": (404, _("There is no such team.")),
+    "has_team": (409, _("You are in a team already. Only the host can move you.")),
+    "round_over": (409, _("That was too late: the question had changed.")),
+    "input_disabled": (409, _("This question is closed.")),
+    "input_enabled": (409, _("Close the question before you mark its answers.")),
+    "wrong_question_type": (409, _("This is the other type of question.")),
+    "already_marked": (409, _("Your answer has been marked, so it cannot change.")),
+    "nothing_to_mark": (409, _("That player has no buzz or answer in this round.")),
+    "nothing_to_undo": (409, _("There is nothing to undo.")),
+    "marked_again": (409, _("That was marked again later. Undo the later mark first.")),
+    "finished": (409, _("The quiz has finished. The host can go back to it or start a rematch.")),
+    "not_finished": (409, _("The quiz has not finished.")),
+}

@@ -1,0 +1,45 @@
+"""From a code, and perhaps a key, to a quiz. Every miss counts as a wrong guess."""
+
+from buzzar.protocol import Credentials
+from buzzar.room import BuzzarRoom
+from rooms import access
+from rooms.exceptions import RefusalError
+from rooms.models import Player, Server
+from rooms.ratelimit import GuessLimit
+from rooms.runtime.calls import ask
+from rooms.seats import hash_key
+
+
+def quiz_with_code(typed: str) -> Server | None:
+    """Counts nothing, so tell nobody what it finds unless they have a key too."""
+    quizzes = Server.objects.live().filter(game__kind="buzzar").select_related("game")
+    return quizzes.defer("state").filter(code=access.tidy_code(typed)).first()
+
+
+def guess_quiz(typed: str, address: str) -> Server:
+    server = GuessLimit(address).attempt(access.tidy_code(typed), lambda: quiz_with_code(typed))
+    if server is None:
+        raise RefusalError("unknown_game")
+    return server
+
+
+def open_quiz(typed: str, address: str, player: Player) -> Server:
+    """For somebody without a key, to whom a quiz with a password does not exist."""
+    server = guess_quiz(typed, address)
+    if access.needs_password(player, server):
+        raise RefusalError("unknown_game")
+    return server
+
+
+def hosted_quiz(typed: str, key: str, address: str) -> Server:
+    server = quiz_with_code(typed)
+    if server is None or not ask(server, BuzzarRoom.accepts, Credentials(hash_key(key))):
+        raise wrong_guess(server, address)
+    return server
+
+
+def wrong_guess(server: Server | None, address: str) -> RefusalError:
+    """Raises the refusal for too many, which is the same whether the quiz exists or not."""
+    GuessLimit(address).count_wrong()
+    is_known = server is not None and server.visibility != Server.Visibility.PASSWORD
+    return RefusalError("wrong_key" if is_known else "unknown_game")

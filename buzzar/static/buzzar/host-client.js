@@ -1,0 +1,120 @@
+// What the parts of the host's page share: the client, and ways to act and to ask.
+
+import { byId, el, toast, write } from "../rooms/dom.js";
+import { GamesiteError } from "../rooms/errors.js";
+import { post } from "../rooms/http.js";
+import { root } from "../rooms/room-page.js";
+import { browserStorage, store } from "../rooms/storage.js";
+import { gettext } from "../rooms/text.js";
+import { HOST_KEY, QuizClient } from "./quiz-client.js";
+
+/**
+ * @typedef {{number: number, round: number, reason: string, names: string[], count: number, amounts: number[], stands: boolean}} Entry
+ * @typedef {{text: string, ids: string[], mark: import("./quiz-client.js").Mark | null}} Group
+ *
+ * @typedef {import("./quiz-client.js").View & {
+ *   players: import("./quiz-client.js").Player[],
+ *   phones: (number | null)[],
+ *   buzzes: import("./quiz-client.js").Buzz[],
+ *   answers: Group[],
+ *   ledger: Entry[],
+ * }} HostView `phones` has each player's round trip in milliseconds, or null if they are away.
+ */
+
+/** @param {string} adminKey */
+function ticketFor(adminKey) {
+  store(browserStorage, HOST_KEY, adminKey);
+  return { token: adminKey, credentials: { adminKey } };
+}
+
+/** The room's creator is known by their cookie, and needs no link. */
+export async function newTicket(alone = false) {
+  if (!("owner" in root.dataset)) {
+    store(browserStorage, HOST_KEY, "");
+    throw new GamesiteError("wrong_key", gettext("To host this quiz, open the private link from the host’s settings."));
+  }
+  return ticketFor((await post(`${root.dataset.url}quiz/host-key`, { alone: String(alone) })).adminKey);
+}
+
+const key = new URLSearchParams(location.hash.slice(1)).get("key") ?? browserStorage.getItem(HOST_KEY);
+// Off the address bar, which may well be on the projector.
+history.replaceState(null, "", location.pathname);
+
+/** Sends "change" when there is more to show. */
+export const updates = new EventTarget();
+/** @type {QuizClient<HostView>} */
+export const client = new QuizClient("host", () => updates.dispatchEvent(new Event("change")), {
+  ticket: key ? ticketFor(key) : undefined,
+  getTicket: newTicket,
+});
+
+/**
+ * @param {string} command
+ * @param {object} [payload]
+ * @returns {Promise<boolean>} False if it was refused, which the host has then been told.
+ */
+export function act(command, payload) {
+  return client.command(`game.${command}`, payload).then(
+    () => true,
+    (refusal) => (toast(refusal.message), false),
+  );
+}
+
+/**
+ * A double click counts once, since its second half would hit the next player or the next entry.
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onPress(id, action) {
+  byId(id).addEventListener("click", (event) => event.detail < 2 && action());
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onClick(id, action) {
+  byId(id).addEventListener("click", action);
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onSubmit(id, action) {
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
+ * A small button in a row.
+ * @param {string} id Keeps the focus when the row is built again.
+ * @param {string} text
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export function rowButton(id, text, label, onclick) {
+  const button = el("button", { id, className: "row-button", title: label, onclick }, text);
+  button.setAttribute("aria-label", label);
+  return button;
+}
+
+/**
+ * @param {string} heading
+ * @param {string} text
+ * @param {string} yes
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(heading, text, yes) {
+  const dialog = byId("confirm", HTMLDialogElement);
+  write("confirm-heading", heading);
+  write("confirm-text", text);
+  write("confirm-yes", yes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}

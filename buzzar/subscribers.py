@@ -1,0 +1,168 @@
+"""The sockets that subscribe to a quiz, and when each is sent what."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING
+
+from buzzar import protocol
+from buzzar.protocol import Credentials, Request, View
+from buzzar.rules.round import MAX_CREDIT, credit_for
+from buzzar.screens import Parts, Screens, milliseconds
+from rooms.runtime.frames import Frames
+from rooms.runtime.members import Connection
+
+if TYPE_CHECKING:
+    from buzzar.room import BuzzarRoom
+
+THROTTLE_SECONDS = 0.1
+# The host's own page is one socket, and everybody is waiting for what it shows.
+HOST_THROTTLE_SECONDS = 0.04
+# The way from another worker varies, so allow for more than it last took.
+TRANSIT_MARGIN = 2
+
+
+@dataclass(eq=False)
+class Subscriber:
+    connection: Connection
+    # The host's, if the socket has shown it; otherwise the latest.
+    credentials: Credentials
+    # None for a plain client, which gets the whole update.
+    view: View | None = None
+    # The participants that it has spoken for. A box of wired buzzers has many.
+    user_ids: set[str] = field(default_factory=set)
+    # Seconds that its latest message took from its worker to the room.
+    transit: float = 0.0
+    awake: bool = True
+    shown: Parts = field(default_factory=dict)
+
+    @property
+    def is_hosts_page(self) -> bool:
+        return self.view == "host" and self.credentials.is_host
+
+
+class Throttle:
+    """The first request is met at once, and those that follow it closely are met together."""
+
+    def __init__(self, room: BuzzarRoom, seconds: float, action: Callable[[], None]) -> None:
+        self.is_due = False
+        self._room = room
+        self._seconds = seconds
+        self._action = action
+        self._done_at = -inf
+
+    def request(self) -> None:
+        if self.is_due:
+            return
+        wait = self._done_at + self._seconds - self._room.now()
+        if wait > 0:
+            self.is_due = True
+            self._room.after(wait, self._act)
+        else:
+            self._act()
+
+    def _act(self) -> None:
+        self.is_due, self._done_at = False, self._room.now()
+        self._action()
+
+
+class Subscribers:
+    def __init__(self, room: BuzzarRoom) -> None:
+        self.by_connection: dict[Connection, Subscriber] = {}
+        self._room = room
+        self._screens: Screens | None = None
+        self._updates: dict[bool, Frames] = {}
+        self._others = Throttle(room, THROTTLE_SECONDS, partial(self._show_all, hosts=False))
+        self._hosts = Throttle(room, HOST_THROTTLE_SECONDS, partial(self._show_all, hosts=True))
+
+    def update(self, connection: Connection, request: Request) -> Subscriber:
+        """Any command subscribes its socket."""
+        credentials = request.credentials
+        # A first message has also waited for its key to be checked.
+        if subscriber := self.by_connection.get(connection):
+            subscriber.transit = connection.message_age
+        else:
+            subscriber = self.by_connection[connection] = Subscriber(connection, credentials)
+        if isinstance(request.command, protocol.Subscribe):
+            subscriber.view, subscriber.shown = request.command.view, {}
+        if isinstance(request.command, protocol.Subscribe) or not subscriber.credentials.is_host:
+            subscriber.credentials = credentials
+        if credentials.user_id is not None:
+            subscriber.user_ids.add(credentials.user_id)
+        return subscriber
+
+    def longest_delay(self, *, with_credit: bool) -> float:
+        """How far back in time a buzz that is yet to come could be placed."""
+        delays = (
+            min(TRANSIT_MARGIN * each.transit, MAX_CREDIT)
+            + (credit_for(each.connection.client.round_trip) if with_credit else 0)
+            for each in self.by_connection.values()
+            if each.user_ids
+        )
+        return max(delays, default=0.0)
+
+    def publish(self) -> None:
+        self.invalidate()
+        self._hosts.request()
+        self._others.request()
+
+    def invalidate(self) -> None:
+        self._screens = None
+        self._updates.clear()
+
+    def answer(self, subscriber: Subscriber) -> None:
+        """Sends one socket the state, unless it is about to get it."""
+        if not (self._hosts if subscriber.is_hosts_page else self._others).is_due:
+            self._show(subscriber)
+
+    def refresh_hosts(self) -> None:
+        """Lag and sleep change all the time, and concern nobody else."""
+        for subscriber in self.by_connection.values():
+            if subscriber.is_hosts_page:
+                self.answer(subscriber)
+
+    def _show_all(self, *, hosts: bool) -> None:
+        for subscriber in self.by_connection.values():
+            if subscriber.is_hosts_page == hosts:
+                self._show(subscriber)
+
+    def _show(self, subscriber: Subscriber) -> None:
+        room = self._room
+        screens = self._screens = self._screens or Screens(
+            room, room.quiz, room.master.ledger, room.connected
+        )
+        if subscriber.view is None:
+            room.send(subscriber.connection, self._update(screens, subscriber.credentials.is_host))
+            return
+        parts = self._parts(screens, subscriber)
+        changed = {name: part for name, part in parts.items() if subscriber.shown.get(name) != part}
+        subscriber.shown = parts
+        if changed:
+            payload = {"now": milliseconds(room.time()), **changed}
+            room.send(subscriber.connection, protocol.message("buzzar.game.view", payload))
+
+    def _update(self, screens: Screens, for_host: bool) -> Frames:
+        if for_host not in self._updates:
+            state = screens.update(for_host=for_host)
+            self._updates[for_host] = protocol.message("buzzar.game.update", state)
+        return self._updates[for_host]
+
+    def _parts(self, screens: Screens, subscriber: Subscriber) -> Parts:
+        if subscriber.is_hosts_page:
+            return screens.host | {"phones": protocol.encoded(self._phones())}
+        if subscriber.view == "phone" and subscriber.credentials.user_id:
+            return screens.phone(subscriber.credentials.user_id)
+        return screens.projector
+
+    def _phones(self) -> list[int | None]:
+        """Each participant's round trip to the nearest 10 ms, or None if they are away."""
+        lags = {
+            user_id: round(milliseconds(subscriber.connection.client.round_trip), -1)
+            for subscriber in self.by_connection.values()
+            for user_id in subscriber.user_ids
+            if subscriber.awake and user_id in self._room.connected
+        }
+        return [lags.get(user_id) for user_id in self._room.quiz.participants]

@@ -1,0 +1,82 @@
+"""Where links lead. Each page posts the secret from its fragment, or one that is typed in.
+
+They all work when the room is locked, since none of them makes a new seat.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from buzzar import queries
+from buzzar.room import BuzzarRoom
+from rooms.access import admit, tidy_code
+from rooms.addresses import request_address
+from rooms.exceptions import RefusalError
+from rooms.lifecycle import CODE_LENGTH
+from rooms.models import Seat, Server
+from rooms.players import current_player, saved_player
+from rooms.ratelimit import GuessLimit
+from rooms.runtime.calls import ask
+from rooms.seats import hash_key
+
+
+@dataclass
+class HasSeatError(Exception):
+    """A move would take this phone out of its own seat, so the page asks first."""
+
+    seat: Seat
+
+
+@never_cache
+def open_link(request: HttpRequest, enter: Callable[[HttpRequest, str], str]) -> HttpResponse:
+    context: dict[str, object] = {"purpose": enter.__name__}
+    status = 200
+    if request.method == "POST":
+        try:
+            return redirect(enter(request, request.POST.get("secret", "")))
+        except HasSeatError as error:
+            context = {"own_seat": error.seat, "secret": request.POST["secret"]}
+        except RefusalError as error:
+            context["error"], status = error.message, error.status
+    return render(request, "buzzar/link.html", context, status=status)
+
+
+def host(request: HttpRequest, secret: str) -> str:
+    code, _dot, key = secret.rpartition("#")[2].partition(".")
+    server = queries.hosted_quiz(code, key, request_address(request))
+    admit(saved_player(request), server)
+    return f"{reverse('buzzar_host', args=[server.pk])}#key={quote(key.strip())}"
+
+
+def projector(request: HttpRequest, secret: str) -> str:
+    server = queries.guess_quiz(secret, request_address(request))
+    if server.visibility == Server.Visibility.UNLISTED:
+        admit(saved_player(request), server)
+    return reverse("buzzar_projector", args=[server.pk])
+
+
+def move(request: HttpRequest, secret: str) -> str:
+    typed = tidy_code(secret)
+    server = queries.quiz_with_code(typed[:CODE_LENGTH])
+    own = Seat.objects.filter(server=server, player=current_player(request).pk or 0, held=True)
+    if "confirmed" not in request.POST and (seat := own.filter(removed=False).first()):
+        raise HasSeatError(seat)
+
+    def take_over() -> Server | None:
+        code = hash_key(typed[CODE_LENGTH:])
+        return (
+            server
+            if server and ask(server, BuzzarRoom.move, code, saved_player(request).pk)
+            else None
+        )
+
+    # Short enough to type is short enough to guess, so past the limit a right one fails too.
+    if not GuessLimit(request_address(request)).attempt(typed, take_over) or not server:
+        raise RefusalError("wrong_move_code")
+    admit(saved_player(request), server)
+    return server.get_absolute_url()

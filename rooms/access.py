@@ -1,0 +1,78 @@
+"""Who may open a room: codes, passwords, and whom a lock lets through."""
+
+import unicodedata
+
+from django.contrib.auth.hashers import check_password
+
+from rooms.exceptions import RefusalError
+from rooms.models import Admission, Player, Role, Seat, Server
+from rooms.names import name_key, tidy
+from rooms.ratelimit import GuessLimit
+
+
+def is_owner(player: Player, server: Server) -> bool:
+    return player.pk is not None and server.owner_id == player.pk
+
+
+def is_admitted(player: Player, server: Server) -> bool:
+    if player.pk is None:
+        return False
+    return is_owner(player, server) or server.admissions.filter(player=player).exists()
+
+
+def needs_password(player: Player, server: Server) -> bool:
+    return server.visibility == Server.Visibility.PASSWORD and not is_admitted(player, server)
+
+
+def belongs(player: Player | None, server: Server, role: Role | None = Role.PLAYER) -> bool:
+    """Whether somebody is no newcomer to a room, so that its lock lets them through."""
+    if role is Role.WATCHER and not server.kind.locks_out_watchers:
+        return True
+    if player is None or player.pk is None:
+        return False
+    has_played = Seat.objects.filter(server=server, player=player, removed=False)
+    return is_owner(player, server) or has_played.exclude(joined_at=None).exists()
+
+
+def admit(player: Player, server: Server) -> None:
+    Admission.objects.get_or_create(server=server, player=player)
+
+
+def admit_unless_locked(player: Player, server: Server) -> None:
+    """For a code or a password. A locked room keeps even its page from newcomers."""
+    if server.locked and not belongs(player, server, Role.WATCHER):
+        raise RefusalError("room_locked")
+    admit(player, server)
+
+
+def tidy_code(typed: str) -> str:
+    """People type codes with spaces and dashes, in any case, and in their keyboard's digits."""
+    characters = (c for c in name_key(typed[:100]).upper() if c.isalnum())
+    return "".join(str(unicodedata.decimal(c, c)) for c in characters)
+
+
+def find_by_code(typed: str, address: str) -> Server | None:
+    code = tidy_code(typed)
+    rooms = Server.objects.live().select_related("game").defer("state")
+    return GuessLimit(address).attempt(code, rooms.filter(code=code).first)
+
+
+def tidy_password(typed: str) -> str:
+    """Keyboards differ in how they write the same accent."""
+    return unicodedata.normalize("NFKC", tidy(typed))
+
+
+def require_password(server: Server, typed: str, address: str) -> None:
+    password = tidy_password(typed)
+
+    def check() -> bool | None:
+        return check_password(password, server.password) or None
+
+    if not GuessLimit(address).attempt(f"{server.pk} {server.password} {password}", check):
+        raise RefusalError("wrong_password")
+
+
+def is_moderator(player: Player) -> bool:
+    """Moderators can watch any room, also a locked or private one."""
+    user = player.user
+    return user is not None and user.is_staff and user.has_perm("rooms.view_server")

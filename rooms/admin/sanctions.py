@@ -1,0 +1,163 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.helpers import AdminForm
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from rooms.admin.base import NoAddAdmin
+from rooms.admin.subjects import find_subject, people_at
+from rooms.forms import NameField
+from rooms.moderation.models import Sanction, not_expired
+from rooms.moderation.sanctions import Subject, impose, redo, undo
+from rooms.names import generated_name
+
+Kind = Sanction.Kind
+
+EFFECTS = {
+    Kind.MUTE: _("They can play on, but nothing that they write reaches the others."),
+    Kind.RENAME: _("They get the new name everywhere, and cannot change it while this lasts."),
+    Kind.KICK: _("They lose their seat, and may come back."),
+    Kind.BAN: _(
+        "They lose every seat and cannot use the site, whatever their name. For an hour, this "
+        "room also takes no unknown visitors from their address. Their neighbours play on."
+    ),
+    Kind.ADDRESS_BAN: _("Nobody at this address can use the site, whoever they are."),
+}
+
+
+class ImposeForm(forms.Form):
+    new_name = NameField(label=_("New name"))
+    reason = forms.CharField(
+        label=_("Reason"),
+        max_length=200,
+        help_text=_("The player reads this."),
+        widget=forms.TextInput({"class": "vTextField", "autofocus": True}),
+    )
+    hours = forms.TypedChoiceField(
+        label=_("For"),
+        coerce=int,
+        initial=24,
+        choices=[
+            (1, _("An hour")),
+            (24, _("A day")),
+            (168, _("A week")),
+            (720, _("30 days")),
+            (0, _("Ever")),
+        ],
+    )
+
+    def __init__(self, kind: Kind, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if kind != Kind.RENAME:
+            del self.fields["new_name"]
+        if kind == Kind.KICK:
+            del self.fields["hours"]
+
+
+class InForceFilter(admin.SimpleListFilter):
+    title = _("status")
+    parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("in_force", _("In force"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Sanction]) -> QuerySet[Sanction]:
+        return queryset.filter(not_expired(), undone=False) if self.value() else queryset
+
+
+@admin.register(Sanction)
+class SanctionAdmin(NoAddAdmin):
+    actions = ["undo_sanctions"]
+    list_display = ["name", "kind", "reason", "holds", "expires_at", "moderator", "created_at"]
+    list_filter = [InForceFilter, "kind"]
+    list_select_related = ["moderator"]
+    search_fields = ["name", "reason", "address", "player__name"]
+    readonly_fields = ["kind", "name", "player", "server", "address", "moderator", "created_at"]
+    fields = ["reason", "expires_at", "undone", *readonly_fields]
+
+    @admin.display(description=_("in force"), boolean=True)
+    def holds(self, sanction: Sanction) -> bool:
+        return sanction.in_force
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.impose_view)
+        return [path("impose/<slug:kind>", view, name="impose"), *super().get_urls()]
+
+    def impose_view(self, request: HttpRequest, kind: str) -> HttpResponse:
+        if not request.user.has_perm("moderation.add_sanction") or kind not in Kind.values:
+            raise PermissionDenied
+        action, subject = Kind(kind), find_subject(request.GET)
+        initial = {"new_name": generated_name(f"{subject.seat}{subject.name}")}
+        form = ImposeForm(action, request.POST or None, initial=initial)
+        is_possible = action != Kind.ADDRESS_BAN or bool(subject.address)
+        if is_possible and form.is_valid():
+            return self.apply_sanction(request, action, subject, form.cleaned_data)
+        context = self.admin_site.each_context(request) | {
+            "title": f"{action.label}: {subject.name}",
+            "opts": self.opts,
+            "action": action,
+            "effect": EFFECTS[action],
+            "subject": subject,
+            "is_possible": is_possible,
+            "sharing": people_at(subject.address)
+            if action == Kind.ADDRESS_BAN and is_possible
+            else None,
+            "adminform": AdminForm(form, [(None, {"fields": list(form.fields)})], {}),  # type: ignore[arg-type]
+        }
+        return render(request, "moderation/impose.html", context)
+
+    def apply_sanction(
+        self, request: Any, kind: Kind, subject: Subject, chosen: Any
+    ) -> HttpResponse:
+        lasts = timedelta(hours=chosen["hours"]) if chosen.get("hours") else None
+        with transaction.atomic():
+            sanction = impose(
+                kind, subject, request.user, chosen["reason"], lasts, chosen.get("new_name", "")
+            )
+            self.log_addition(request, sanction, sanction.reason)
+        self.message_user(request, _("Done. %(sanction)s") % {"sanction": sanction})
+        if subject.report:
+            return redirect("admin:moderation_report_changelist")
+        if subject.server:
+            return redirect("admin:rooms_server_change", subject.server.pk)
+        return redirect("admin:moderation_sanction_changelist")
+
+    @admin.action(description=_("Undo selected sanctions"), permissions=["change"])
+    def undo_sanctions(self, request: HttpRequest, queryset: QuerySet[Sanction]) -> None:
+        sanctions = list(queryset.filter(undone=False))
+        with transaction.atomic():
+            for sanction in sanctions:
+                sanction.undone = True
+                sanction.save(update_fields=["undone"])
+                undo(sanction)
+                self.log_change(request, sanction, "Undone.")
+        message = ngettext(
+            "Undid %(count)d sanction.", "Undid %(count)d sanctions.", len(sanctions)
+        )
+        self.message_user(request, message % {"count": len(sanctions)})
+
+    def save_model(self, request: HttpRequest, obj: Sanction, form: Any, change: bool) -> None:
+        was_in_force = Sanction.objects.get(pk=obj.pk).in_force
+        super().save_model(request, obj, form, change)
+        if obj.undone and "undone" in form.changed_data:
+            undo(obj)
+        elif obj.in_force and not was_in_force:
+            redo(obj)
+
+    def delete_model(self, request: HttpRequest, obj: Sanction) -> None:
+        self.delete_queryset(request, Sanction.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Sanction]) -> None:
+        for sanction in queryset.filter(not_expired(), undone=False):
+            undo(sanction)
+            sanction.delete()  # So that the next one's undo does not count on it.
+        queryset.delete()

@@ -1,0 +1,113 @@
+"""What holds for the whole site: words, announcements, switches, and the log of it all."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from rooms.admin.base import NoAddAdmin
+from rooms.moderation.models import Announcement, BlockedWord, SiteSettings
+from rooms.moderation.policy import policy_changed
+from rooms.moderation.words import pieces
+from rooms.names import name_key
+
+
+def clean_word(typed: str) -> str:
+    word = name_key(typed)
+    if not pieces(word) or len(word) > 100:
+        raise forms.ValidationError(
+            _("“%(word)s” is no word, or too long.") % {"word": typed[:100]}
+        )
+    return word
+
+
+class WordForm(forms.ModelForm[BlockedWord]):
+    def clean_word(self) -> str:
+        return clean_word(self.cleaned_data["word"])
+
+
+class NewWordsForm(forms.ModelForm[BlockedWord]):
+    words = forms.CharField(
+        label=_("Words and phrases"),
+        widget=forms.Textarea,
+        help_text=_(
+            "One a line, or with commas. Case, width and invisible characters make no "
+            "difference. A longer word that contains one stays allowed."
+        ),
+    )
+
+    def clean_words(self) -> list[str]:
+        typed = self.cleaned_data["words"].replace(",", "\n").splitlines()
+        words = {clean_word(each) for each in typed if name_key(each)}
+        new = sorted(words - set(BlockedWord.objects.values_list("word", flat=True)))
+        if not new:
+            raise forms.ValidationError(_("The list has all of these already."))
+        self.instance.word = new[0]
+        return new
+
+
+@admin.register(BlockedWord)
+class BlockedWordAdmin(admin.ModelAdmin[BlockedWord]):
+    search_fields = ordering = ["word"]
+
+    def get_fields(self, request: HttpRequest, obj: BlockedWord | None = None) -> list[Any]:
+        return ["word" if obj else "words"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        return super().get_form(
+            request, obj, change, form=WordForm if obj else NewWordsForm, **kwargs
+        )
+
+    def save_model(self, request: HttpRequest, obj: BlockedWord, form: Any, change: bool) -> None:
+        obj.save()
+        if others := form.cleaned_data.get("words", [])[1:]:
+            BlockedWord.objects.bulk_create(BlockedWord(word=word) for word in others)
+            policy_changed()
+            self.message_user(
+                request, _("%(count)d more were added with it.") % {"count": len(others)}
+            )
+            self.log_addition(request, obj, f"With: {', '.join(others)}")
+
+
+@admin.register(Announcement)
+class AnnouncementAdmin(admin.ModelAdmin[Announcement]):
+    list_display = ["text", "server", "expires_at"]
+    list_select_related = ["server"]
+    raw_id_fields = ["server"]
+
+
+@admin.register(SiteSettings)
+class SiteSettingsAdmin(NoAddAdmin):
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:moderation_sitesettings_change", SiteSettings.ONLY_ROW)
+
+
+@admin.register(LogEntry)
+class LogAdmin(NoAddAdmin):
+    list_display = ["action_time", "user", "action_flag", "content_type", "object_repr", "details"]
+    list_display_links = None
+    list_select_related = ["user", "content_type"]
+    list_filter = ["action_flag", "action_time"]
+    search_fields = ["user__username", "object_repr", "change_message"]
+    ordering = ["-id"]
+
+    @admin.display(description=_("details"))
+    def details(self, entry: LogEntry) -> str:
+        return entry.get_change_message()
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # Deleting a user asks this of their entries; the log's own pages never allow it.
+        own_page = request.resolver_match and "logentry" in (request.resolver_match.url_name or "")
+        return not own_page and request.user.is_superuser

@@ -1,0 +1,82 @@
+"""The text of each refusal, notice and close that a socket can get.
+
+Pages get a code and its parameters, and fill in the text themselves (static/rooms/messages.js).
+"""
+
+from datetime import datetime
+
+from django.utils import formats, timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+# Besides a text's placeholders: `cause` names a more exact text than the code does, `text` is
+# used as it is, and `until` (ISO 8601) and `reason` each add a sentence.
+Params = dict[str, str | int]
+
+# By code: the HTTP status and the text. A game may add its own.
+MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
+    "goodbye": (200, _("You have left this room.")),
+    "come_back": (503, _("The room is restarting. Connect again.")),
+    "unavailable": (503, _("The server is busy. Try again in a moment.")),
+    "not_found": (404, _("This room has ended, or never existed.")),
+    "password_needed": (403, _("This room asks for a password.")),
+    "wrong_password": (403, _("That is not the password. Capital letters matter.")),
+    "not_owner": (403, _("Only the room’s creator can do that.")),
+    "room_ended": (404, _("This room has been closed.")),
+    "room_full": (409, _("This room is full.")),
+    "room_locked": (403, _("This room is locked, so nobody new can join.")),
+    "removed": (403, _("You were removed from this room.")),
+    "removed_by_creator": (403, _("The room’s creator removed you.")),
+    "replaced": (409, _("Your seat is now in use in another tab or on another device.")),
+    "unknown_seat": (404, _("This room has ended, or your seat in it is no longer yours.")),
+    "watching": (403, _("You are only watching.")),
+    "not_text": (400, _("Send text frames, not binary ones.")),
+    "too_fast": (429, _("You sent too much, too quickly.")),
+    "too_slow": (408, _("Your connection could not keep up with the room.")),
+    "too_big": (413, _("That message was too large.")),
+    "too_many_sockets": (429, _("Too many connections are open from your network.")),
+    "site_full": (503, _("The site is as full as it can be. Try again in a minute.")),
+    "game_off": (403, _("This game is switched off for now.")),
+    "chat_too_fast": (429, _("Chat takes one line every %(seconds)s seconds.")),
+    "too_long": (400, _("Use at most %(max)s characters.")),
+    "too_many_accents": (400, _("That has too many accents on one letter.")),
+    "invisible": (400, _("Use at least one visible character.")),
+    "blocked_word": (400, _("That has a word that this site does not allow.")),
+    "muted": (403, _("A moderator has muted you.")),
+    "unmuted": (200, _("You are no longer muted.")),
+    "renamed": (403, _("A moderator has changed your name.")),
+    "name_restored": (200, _("A moderator has given you your name back.")),
+    "kicked": (403, _("A moderator has removed you from this room.")),
+    "banned": (403, _("A moderator has banned you from this site.")),
+    "address_banned": (403, _("A moderator has banned your network from this site.")),
+    "neighbour_banned": (
+        403,
+        _(
+            "Somebody on your network was banned from this room, so for up to an hour it takes "
+            "no new visitors from there. Other rooms are open."
+        ),
+    ),
+    "closed": (200, _("A moderator has closed this room.")),
+    "locked": (200, _("A moderator has locked this room.")),
+    "unlocked": (200, _("A moderator has unlocked this room.")),
+    "unlisted": (200, _("A moderator has taken this room off the lobby.")),
+    "locked_instead": (
+        200,
+        _("An unlisted room asks for no password, so a room that had one is now locked."),
+    ),
+    "voided": (200, _("A moderator has voided your score of %(points)s in %(game)s.")),
+    "restored": (200, _("A moderator has restored your score of %(points)s in %(game)s.")),
+    "until": (200, _("It lasts until %(until)s.")),
+    "reason": (200, _("Reason: %(reason)s")),
+}
+
+
+def format_message(code: str, params: Params) -> str:
+    """For plain clients and HTTP replies."""
+    if "text" in params:
+        return str(params["text"])
+    if until := params.get("until"):
+        local = timezone.localtime(datetime.fromisoformat(str(until)))
+        params = params | {"until": formats.date_format(local, "j M Y, H:i e")}
+    keys = [params.get("cause", code), *(key for key in ("until", "reason") if params.get(key))]
+    return " ".join(str(MESSAGES[str(key)][1]) % params for key in keys)

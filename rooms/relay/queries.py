@@ -1,0 +1,51 @@
+"""Which relay rooms a client may reach, and which it may list."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from django.db.models import Q
+from django.http import QueryDict
+
+from rooms.models import Server, ServerQuerySet
+from rooms.relay import rules
+from rooms.relay.protocol import RoomView
+from rooms.relay.room import RelayRoom
+from rooms.runtime.calls import ask_running
+from rooms.runtime.config import RoomConfig
+
+# Each room can bring all its data, so few are read at a time.
+ROOMS_PER_QUERY = 50
+
+
+def by_uid(rooms: ServerQuerySet, uid: str) -> Server | None:
+    try:
+        return rooms.filter(game__kind="relay", uid=UUID(uid.strip())).first()
+    except ValueError:
+        return None
+
+
+def stored_data(server: Server) -> bytes:
+    return rules.split_saved(server.state)[0]
+
+
+def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView]]:
+    """Ids and rooms, oldest first."""
+    rooms = Server.objects.live().filter(game__kind="relay", visibility=Server.Visibility.PUBLIC)
+    rooms = rooms.filter(game__enabled=True)
+    for parameter, field in (("game", "game__name"), ("version", "game__version")):
+        if value := filters.get(parameter):
+            rooms = rooms.none() if "\0" in value else rooms.filter(**{field: value})
+    wanted_open = {"true": True, "false": False}.get(filters.get("open", "").strip().lower())
+    if wanted_open is not None:
+        # Whether an unlocked room is full, only the running room knows.
+        rooms = rooms.filter(Q(locked=False) if wanted_open else Q(locked=True) | ~Q(lease=""))
+    rooms = rooms.select_related("game").order_by("pk")
+    while batch := list(rooms.filter(pk__gt=after)[:ROOMS_PER_QUERY]):
+        clients = ask_running(batch, RelayRoom.member_ids)
+        for server in batch:
+            view = RoomView.of(
+                RoomConfig.of(server), clients.get(server.pk, []), stored_data(server)
+            )
+            if wanted_open in (None, view.open):
+                yield server.pk, view
+        after = batch[-1].pk

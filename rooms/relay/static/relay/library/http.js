@@ -1,0 +1,32 @@
+// Calls to the library's HTTP routes.
+
+import { GamesiteError, offline } from "../../rooms/errors.js";
+import { toJson } from "../../rooms/outbox.js";
+import { backOff } from "../../rooms/reconnecting-socket.js";
+
+const HTTP_MS = 15_000;
+const HTTP_TRIES = 4;
+
+/**
+ * @param {string} url
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function call(url, body) {
+  // Sent as plain text, which saves the browser a preflight request.
+  const request = body ? { method: "POST", body: toJson(body) } : {};
+  for (let tries = 1; ; tries++) {
+    let response, answer;
+    try {
+      response = await fetch(url, { ...request, signal: AbortSignal.timeout(HTTP_MS) });
+      answer = await response.json();
+    } catch {
+      throw offline();
+    }
+    if (response.ok) return answer;
+    if (answer.code !== "unavailable" || tries === HTTP_TRIES) {
+      throw new GamesiteError(answer.code, answer.message);
+    }
+    await new Promise((resolve) => setTimeout(resolve, backOff(tries + 1)));
+  }
+}

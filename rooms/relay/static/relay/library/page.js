@@ -1,0 +1,23 @@
+// For a game on one of the site's own room pages: the library, over that page's socket.
+
+import { toast } from "../../rooms/dom.js";
+import { RoomPage } from "../../rooms/room-page.js";
+import { Room } from "./room.js";
+
+/** @returns {Promise<{room: Room, page: RoomPage}>} Never, if the room refuses: the page then says why. */
+export function joinFromPage() {
+  /** @type {RoomPage} */
+  let page;
+  const connect = (/** @type {import("./room.js").Protocol} */ protocol) =>
+    (page = new RoomPage(protocol.onMessage, { ...protocol, reloadsOnNewSeat: true })).socket;
+  return new Promise((resolve) => {
+    Room.open({ url: location.origin, token: () => page.ticket?.token ?? "", connect }).then((room) => {
+      if (page.chat) page.chat.send = (text) => room.chat(text);
+      room.on("error", ({ code, message }) => {
+        // The next host repeats what the last one could not finish.
+        if (code !== "not_host" && code !== "unconfirmed") toast(message);
+      });
+      resolve({ room, page });
+    }, console.info);
+  });
+}

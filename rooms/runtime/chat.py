@@ -1,0 +1,76 @@
+"""What members write to each other: mutes, the word list, the rate limit, and the log."""
+
+import time
+from collections import deque
+from typing import NamedTuple
+
+from rooms import envelope
+from rooms.exceptions import RefusalError
+from rooms.moderation.policy import policy
+from rooms.runtime.context import RoomContext
+from rooms.runtime.members import Member
+from rooms.runtime.roster import LISTED, Roster
+from rooms.transport.token_bucket import TokenBucket
+from rooms.validators import validate_line
+
+MAX_LINES = 100
+MAX_LENGTH = 500
+
+
+class LogEntry(NamedTuple):
+    at: float
+    member: Member
+    name: str
+    text: str | bytes
+    # Muted or blocked: the others never saw it.
+    withheld: bool
+
+
+class Chat:
+    def __init__(self, context: RoomContext, roster: Roster) -> None:
+        self._context = context
+        self._roster = roster
+        # All that `hear` was given, for moderators, and those lines of it that were chat.
+        self.log: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self.lines: deque[LogEntry] = deque(maxlen=MAX_LINES)
+
+    def say(self, member: Member, typed: str) -> None:
+        """Tidies a line and posts it. Raises RefusalError."""
+        self.post(member, validate_line(typed, "invalid_chat", MAX_LENGTH, required=True))
+
+    def post(self, member: Member, text: str) -> None:
+        """Sends a line as it is, to everybody. Raises RefusalError."""
+        limit, now = self._context.hooks.chat_limit, self._context.timers.clock.time()
+        if not limit or member.role not in LISTED:
+            raise RefusalError("watching")
+        member.chat_limit = member.chat_limit or TokenBucket(limit.burst, 1 / limit.seconds, now)
+        if not member.chat_limit.take(now):
+            raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")
+        self.hear(member, text, check_words=True)
+        self.lines.append(self.log[-1])
+        self._roster.send(envelope.Chat(member.id, member.name, text), self._roster.pages)
+        self._context.hooks.on_chat(member, text)
+
+    def hear(self, member: Member, text: str | bytes, *, check_words: bool) -> None:
+        withheld = True
+        try:
+            policy.check_mute(member.player_id, member.id)
+            if check_words:
+                policy.check_words(str(text))
+            withheld = False
+        finally:
+            self.log.append(LogEntry(time.time(), member, member.name, text[:MAX_LENGTH], withheld))
+
+    def since(self, moment: float) -> list[envelope.Chat]:
+        recent = (line for line in self.lines if line.at >= moment)
+        return [envelope.Chat(line.member.id, line.name, str(line.text)) for line in recent]
+
+    def erase(self, member: Member) -> None:
+        self.log = deque((each for each in self.log if each.member is not member), MAX_LINES)
+        self.lines = deque((each for each in self.lines if each.member is not member), MAX_LINES)
+        self._roster.send(envelope.Erased(member.id), self._roster.pages)
+
+    def purge(self, before: float) -> None:
+        for entries in (self.log, self.lines):
+            while entries and entries[0].at < before:
+                entries.popleft()

@@ -1,0 +1,86 @@
+"""Commits a room's state together with the other writes that belong to it."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from functools import partial
+
+from rooms.exceptions import RefusalError
+from rooms.runtime import queries
+from rooms.runtime.config import RoomConfig
+from rooms.runtime.output import Output
+from rooms.runtime.writer import Job, Writer
+from rooms.transport.send_buffer import flusher
+
+
+class RoomStore:
+    def __init__(
+        self,
+        config: RoomConfig,
+        writer: Writer,
+        output: Output,
+        dump: Callable[[], str],
+        on_failure: Callable[[Exception], None],
+    ) -> None:
+        self.writer = writer
+        self.on_failure = on_failure
+        self._config = config
+        self._output = output
+        self._dump = dump
+        self._jobs: list[Job] = []
+        # For the next commit and for the one under way. Each tells whether it succeeded.
+        self._next: asyncio.Future[bool] | None = None
+        self._current: asyncio.Future[bool] | None = None
+
+    def save(self, job: Job | None = None) -> None:
+        """Stores the state, and runs `job`, in the next commit. Output waits for it."""
+        self._output.revision += 1
+        self.write(job)
+
+    def write(self, job: Job | None) -> None:
+        """Runs `job` in the next commit. Output does not wait for it."""
+        if job:
+            self._jobs.append(job)
+        if not self._next:
+            loop = asyncio.get_running_loop()
+            self._next = loop.create_future()
+            if not self._current:
+                loop.call_soon(self._commit, context=Context())  # After the hook, which may go on.
+
+    async def committed(self) -> None:
+        """Waits for all that has been asked so far. Raises RefusalError if it is not stored."""
+        if (last := self._next or self._current) and not await asyncio.shield(last):
+            raise RefusalError("unavailable")
+
+    def discard(self) -> None:
+        """Drops what no commit has begun to store."""
+        self._jobs.clear()
+        if self._next:
+            self._next.set_result(False)
+            self._next = None
+
+    def _commit(self) -> None:
+        """Each one stores all that changed during the one before, so a burst costs few."""
+        self._current, self._next = self._next, None
+        if not self._current:
+            return
+        then = partial(self._finish, self._current, self._output.revision)
+        jobs, self._jobs = self._jobs, []
+        try:
+            state = self._dump() if self._output.unsaved else None
+            self.writer.submit(partial(queries.write_state, self._config, state, jobs), then)
+        except Exception as error:
+            then(None, error)
+
+    def _finish(
+        self, done: asyncio.Future[bool], revision: int, _result: None, failure: Exception | None
+    ) -> None:
+        done.set_result(failure is None)
+        try:
+            if failure:
+                raise failure
+            self._output.release(revision)
+        except Exception as error:
+            self.on_failure(error)
+        self._commit()
+        flusher.flush_now()

@@ -1,0 +1,57 @@
+// A socket of the site's own pages. It speaks the envelope of rooms/envelope.py.
+
+import { byId } from "./dom.js";
+import { GamesiteError } from "./errors.js";
+import { showNotice } from "./notices.js";
+import { ReconnectingSocket } from "./reconnecting-socket.js";
+import { formatMessage, gettext } from "./text.js";
+
+/** @import { SocketOptions } from "./reconnecting-socket.js" */
+/** @typedef {Partial<SocketOptions> & {key?: () => Promise<string>, query?: () => string}} PageOptions */
+
+/** @param {{code: string, params: Record<string, string>}} message */
+export const errorOf = (message) => new GamesiteError(message.code, formatMessage(message));
+
+/**
+ * The connection's badge says all that there is to say about the others.
+ * @param {GamesiteError} error
+ */
+export const isWorthTelling = ({ code }) => code !== "come_back" && code !== "offline";
+
+/**
+ * @param {string} path
+ * @param {PageOptions} options
+ */
+export function pageSocket(path, { key, query, onMessage, onState, ...options }) {
+  return new ReconnectingSocket({
+    ping: () => "ping",
+    pingMs: 10_000,
+    silentMs: 4000,
+    ...options,
+    async target() {
+      const subprotocols = key ? ["gamesite", `seat.${await key()}`] : ["gamesite"];
+      return [`${location.origin.replace("http", "ws")}${path}${query?.() ?? ""}`, subprotocols];
+    },
+    readClosing: (message) => message.site === "closing" && errorOf(message),
+    onState(state) {
+      showConnection(state);
+      onState?.(state);
+    },
+    onMessage(message, text) {
+      if (message.site === "notice") showNotice(message.code, formatMessage(message));
+      else if (message.site !== "pong") onMessage?.(message, text);
+    },
+  });
+}
+
+/** @param {import("./reconnecting-socket.js").State} state */
+export function showConnection(state) {
+  const badge = byId("connection");
+  badge.dataset.state = state;
+  badge.textContent = {
+    connecting: gettext("Connecting"),
+    live: gettext("Live"),
+    reconnecting: gettext("Reconnecting"),
+    closed: gettext("Not connected"),
+  }[state];
+}

@@ -1,0 +1,78 @@
+"""What the ASGI server can do for one socket, and the plain ASGI way to do it."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Protocol
+
+from rooms.tasks import spawn
+from rooms.transport.framing import Frames, payloads
+
+# Takes a text frame, and returns what is left to await, if anything.
+FastPath = Callable[[bytes], Awaitable[None] | None]
+
+
+class Transport(Protocol):
+    """What the ASGI server can do for one socket."""
+
+    # Set while the consumer waits for input. A text frame may then skip ASGI's queue.
+    fast_path: FastPath | None
+
+    def write_frames(self, frames: Frames) -> int:
+        """Sends in order, and returns how many bytes the client has yet to take."""
+
+    def close_with(self, code: int) -> None: ...
+
+    def limit_messages(self, max_bytes: int) -> None: ...
+
+    def stop_listening(self) -> None: ...
+
+    def measure_round_trips(self) -> None: ...
+
+    def round_trip(self) -> float:
+        """The lowest recent round trip in seconds, or 0 if none is known."""
+
+
+class AsgiTransport:
+    """Plain `send`, for other ASGI servers and for Channels' WebsocketCommunicator."""
+
+    def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        self.fast_path: FastPath | None = None
+        self._send = send
+        self._queue: deque[tuple[dict[str, Any], int]] = deque()
+        self._backlog = 0
+
+    def write_frames(self, frames: Frames) -> int:
+        for payload in payloads(frames):
+            self._enqueue({"type": "websocket.send", "text": payload.decode()}, len(payload))
+        return self._backlog
+
+    def close_with(self, code: int) -> None:
+        self._enqueue({"type": "websocket.close", "code": code}, 0)
+
+    def limit_messages(self, max_bytes: int) -> None:
+        """ASGI has no way to ask. The consumer checks each message that arrives."""
+
+    def stop_listening(self) -> None:
+        """ASGI has no way to ask. The consumer ignores what still arrives."""
+
+    def measure_round_trips(self) -> None:
+        """ASGI has no pings."""
+
+    def round_trip(self) -> float:
+        return 0.0
+
+    def _enqueue(self, message: dict[str, Any], size: int) -> None:
+        if not self._queue:
+            spawn(self._drain())
+        self._queue.append((message, size))
+        self._backlog += size
+
+    async def _drain(self) -> None:
+        while self._queue:
+            message, size = self._queue[0]
+            # Servers raise one of these once the client has gone; the consumer hears of it too.
+            with suppress(OSError, RuntimeError):
+                await self._send(message)
+            self._queue.popleft()
+            self._backlog -= size

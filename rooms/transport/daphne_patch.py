@@ -1,0 +1,266 @@
+"""The only module that knows the insides of Daphne, autobahn and Twisted.
+
+ASGI hides a slow reader's backlog, has no pings, and costs a system call for each message.
+`patch_daphne` swaps in two subclasses, so all this holds under the stock `daphne` command too.
+"""
+
+import asyncio
+import logging
+import os
+import socket
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from time import monotonic
+from typing import Any
+
+from daphne import http_protocol
+from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
+from django.conf import settings
+from twisted.internet import asyncioreactor, tcp
+from twisted.internet.defer import Deferred
+from twisted.internet.error import ConnectionLost
+from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
+from twisted.web.http import HTTPChannel
+
+from rooms.transport.asgi import FastPath
+from rooms.transport.framing import PING, Frames, frame, split_texts
+
+logger = logging.getLogger(__name__)
+
+IDLE_PING_SECONDS = 20
+MEASURING_PING_SECONDS = 3
+SILENT_SECONDS = 45
+# A reader that was closed for being slow needs time to reach the close frame.
+CLOSE_SECONDS = 10
+FIRST_SAMPLES = 3
+RECENT_SAMPLES = 8
+
+
+class DaphneTransport(WebSocketProtocol):  # type: ignore[misc]
+    """Daphne's protocol for one socket, as a `Transport`."""
+
+    fast_path: FastPath | None = None
+    _measuring = False
+    _listening = True
+    _ping_payload = b""
+    _closing_since = 0.0
+
+    # Autobahn would pretty-print these for its debug log on every connection, wanted or not.
+    CONFIG_ATTRS = ()
+
+    def connectionMade(self) -> None:
+        for name in WebSocketProtocol.CONFIG_ATTRS:
+            setattr(self, name, getattr(self.factory, name))
+        super().connectionMade()
+
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # Its result is this socket: a cycle.
+
+    def onConnect(self, request: Any) -> Any:
+        self.closeHandshakeTimeout = CLOSE_SECONDS
+        self._is_plain_tcp = type(self.transport) is tcp.Server
+        self._heard_at = self._pinged_at = monotonic()
+        self._round_trips: deque[float] = deque(maxlen=RECENT_SAMPLES)
+        return super().onConnect(request)
+
+    def write_frames(self, frames: Frames) -> int:
+        if self.state != self.STATE_OPEN:
+            return 0
+        transport = self.transport
+        if not self._is_plain_tcp:
+            transport.write(frames)
+            return self._backlog()
+        # Twisted would register a writer and wait a turn of the loop, even for an idle socket.
+        if not (transport.dataBuffer or transport._tempDataLen):
+            try:
+                sent = transport.socket.send(frames)
+            except OSError:  # Full, or broken. Twisted deals with both.
+                sent = 0
+            if sent == len(frames):
+                return 0
+            frames = Frames(frames[sent:])
+        transport.write(frames)
+        return self._backlog()
+
+    def _backlog(self) -> int:
+        transport = self.transport
+        while not hasattr(transport, "dataBuffer"):  # TLS wraps the one that buffers.
+            transport = transport.transport
+        return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+
+    def close_with(self, code: int) -> None:
+        if self.state == self.STATE_OPEN:
+            self.sendClose(code)
+            if not self._listening and self._is_plain_tcp:
+                # Its answer will go unread, so the client must not wait for us to hang up.
+                self.transport.loseWriteConnection()
+
+    def limit_messages(self, max_bytes: int) -> None:
+        self.maxMessagePayloadSize = self.maxFramePayloadSize = max_bytes
+
+    def _max_message_size_exceeded(self, *details: Any) -> None:
+        # Autobahn would drop the connection without a word.
+        self.stop_listening()
+        self.application_queue.put_nowait({"type": "websocket.oversize"})
+
+    def stop_listening(self) -> None:
+        """Discards input unparsed, so that a flood costs the others nothing more."""
+        self._listening = False
+        self.failedByMe = True
+
+    def dataReceived(self, data: bytes) -> None:
+        self._heard_at = monotonic()
+        if not self._listening:
+            return
+        between_messages = self.state == self.STATE_OPEN and not (
+            self.data or self.current_frame or self.inside_message
+        )
+        if between_messages:
+            # Autobahn spends more on parsing a frame than the room does on all the rest.
+            texts, data = split_texts(data, self.maxMessagePayloadSize)
+            queue = self.application_queue
+            for text in texts:
+                if not (self.fast_path and queue.empty()):
+                    queue.put_nowait({"type": "websocket.receive", "text": text.decode()})
+                elif rest := self.fast_path(text):
+                    queue.put_nowait({"type": "websocket.unfinished", "rest": rest})
+        if data:
+            super().dataReceived(data)
+
+    def processData(self) -> bool:
+        return self._listening and bool(super().processData())
+
+    def onPing(self, payload: bytes) -> None:
+        super().onPing(payload)
+        self.application_queue.put_nowait({"type": "websocket.control"})
+
+    def measure_round_trips(self) -> None:
+        """The consumer's `websocket_measured` then runs after each new sample."""
+        if not self._measuring:
+            self._measuring = True
+            self._ping()
+
+    def round_trip(self) -> float:
+        return min(self._round_trips, default=0.0)
+
+    def _ping(self) -> None:
+        # Random, so that a client cannot answer before it was asked.
+        self._ping_payload = os.urandom(8)
+        self._pinged_at = monotonic()
+        self.write_frames(frame(self._ping_payload, PING))
+
+    def onPong(self, payload: bytes) -> None:
+        if not payload or payload != self._ping_payload:
+            self.application_queue.put_nowait({"type": "websocket.control"})
+            return
+        self._ping_payload = b""
+        self._round_trips.append(monotonic() - self._pinged_at)
+        if self._measuring:
+            self.application_queue.put_nowait({"type": "websocket.measured"})
+            if len(self._round_trips) < FIRST_SAMPLES:
+                self._ping()
+
+    def check_timeouts(self) -> None:
+        """An exception here would end Daphne's round of checks for good, for every socket."""
+        try:
+            self._check_timeouts()
+        except Exception:
+            logger.exception("Could not check a socket")
+            self.transport.abortConnection()
+
+    def _check_timeouts(self) -> None:
+        """Daphne's own ends every socket after a day, and drops clients that had recovered."""
+        now = monotonic()
+        if self.state == self.STATE_CONNECTING:
+            if self.duration() > self.server.websocket_connect_timeout:
+                self.serverReject()
+        elif self.state == self.STATE_OPEN:
+            interval = MEASURING_PING_SECONDS if self._measuring else IDLE_PING_SECONDS
+            if now - self._heard_at > SILENT_SECONDS or self._backlog() > settings.BACKLOG_BYTES:
+                self.dropConnection(abort=True)
+            elif now - self._pinged_at > interval:
+                self._ping()
+        else:
+            # After a close, Twisted would wait forever for a client to read what is left.
+            self._closing_since = self._closing_since or now
+            if now - self._closing_since > CLOSE_SECONDS:
+                self.transport.abortConnection()
+
+
+class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
+    """Keeps just enough of an oversized body for Django to refuse it, and no odd headers."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Django parses forms; Twisted would do it too, on the event loop.
+        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
+
+    def process(self) -> None:
+        # Any client could move the site's root with this.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        if not b"".join(self.requestHeaders.getRawHeaders(b"sec-websocket-protocol", [])).isascii():
+            self.basic_error(400, b"Bad Request", "Invalid subprotocol")
+            return
+        channel = self.channel
+        super().process()
+        if self.transport is None and isinstance(channel, HTTPChannel):
+            channel.requests.clear()  # It became a socket, and would stay in a cycle.
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            super().handleContentChunk(data)
+
+
+def handle_readiness(reactor: Any, _: object, handle: Any, transport: Any, read: bool) -> None:
+    """In place of Twisted's `callWithLogger`, whose log prefix costs more than a read.
+
+    When a peer resets, uvloop calls the reader once more and then stops watching the socket.
+    If that read finds data that came before the reset, Twisted would never hear of the end.
+    """
+    handle(transport, read)
+    is_open = read and isinstance(transport, tcp.Connection) and transport.connected
+    if is_open and transport.socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+        reactor._disconnectSelectable(transport, ConnectionLost(), read)
+
+
+def log_twisted_failure(event: dict[str, Any]) -> None:
+    """Daphne discards Twisted's log, and with it any exception in a timer or a protocol."""
+    if event.get("log_level") is LogLevel.critical:
+        STDLibLogObserver()(event)
+
+
+def cancel_applications(server: Any) -> Deferred[Any]:
+    """Daphne's own fails halfway if a connection has outlived its application."""
+    tasks = [each.get("application_instance") for each in server.connections.values()]
+    cancelled = [task for task in tasks if task and task.cancel()]
+    return Deferred.fromFuture(asyncio.gather(*cancelled)).addErrback(lambda failure: None)
+
+
+def patch_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
+    """`on_shutdown` starts before Daphne cancels the consumers, and Daphne waits for it."""
+    reactor: Any = import_module("twisted.internet.reactor")
+    WebSocketFactory.protocol = DaphneTransport
+    http_protocol.WebRequest = BoundedRequest
+    import_module("daphne.server").Server.kill_all_applications = cancel_applications
+    reactor_module: Any = asyncioreactor
+    reactor_module.callWithLogger = partial(handle_readiness, reactor)
+    globalLogPublisher.addObserver(log_twisted_failure)  # type: ignore[arg-type]
+    reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(on_shutdown()))
+
+
+def serve_on(server: Any, listener: socket.socket) -> Callable[[], object]:
+    """Hands a listening socket to a running Daphne, and returns what stops the listening."""
+    reactor: Any = import_module("twisted.internet.reactor")
+    with listener:  # Twisted keeps a copy.
+        listener.setblocking(False)
+        port = reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory)
+    stop_listening: Callable[[], object] = port.stopListening
+    return stop_listening
+
+
+def daphne_transport(send: Any) -> DaphneTransport | None:
+    """The socket behind ASGI's `send`, if Daphne is the server."""
+    protocol = getattr(send, "args", [None])[0]
+    return protocol if isinstance(protocol, DaphneTransport) else None

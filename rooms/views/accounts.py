@@ -1,0 +1,100 @@
+from collections.abc import Callable
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login, logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from rooms.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
+from rooms.addresses import request_address
+from rooms.exceptions import RefusalError
+from rooms.ratelimit import check_hourly_limit
+
+
+def form_page(
+    request: HttpRequest, template: str, form: forms.BaseForm, act: Callable[[], HttpResponse]
+) -> HttpResponse:
+    """Acts on a valid form. A refusal shows in the form, which keeps what was typed."""
+    try:
+        return act() if form.is_valid() else render(request, template, {"form": form})
+    except RefusalError as refusal:
+        form.add_error(None, refusal.message)
+        response = render(request, template, {"form": form}, status=refusal.status)
+        if refusal.retry_after:
+            response["Retry-After"] = refusal.retry_after
+        return response
+
+
+def go_back(request: HttpRequest, notice: str = "") -> HttpResponse:
+    """To the page of this site that `next` names, or else to the profile with the notice."""
+    back = request.GET.get("next", "")
+    if back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None):
+        return redirect(back)
+    if notice:
+        messages.success(request, notice)
+    return redirect("me")
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return go_back(request)
+    form = SignUpForm(request.POST or None)
+
+    def create() -> HttpResponse:
+        reason = _("Too many accounts were made from your network.")
+        check_hourly_limit("accounts", settings.ACCOUNTS_PER_HOUR, request_address(request), reason)
+        user = form.save(commit=False)  # Hashing is slow, so it holds no lock.
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            raise RefusalError("taken", _("Somebody has just taken that username."), 409) from None
+        login(request, user)
+        return go_back(request, _("Your account is ready."))
+
+    return form_page(request, "accounts/sign_up.html", form, create)
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request, request.POST or None)
+
+    def enter() -> HttpResponse:
+        login(request, form.get_user())
+        return go_back(request, _("You are signed in."))
+
+    return form_page(request, "accounts/sign_in.html", form, enter)
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    logout(request)
+    messages.success(request, _("You are signed out."))
+    return redirect("lobby")
+
+
+@never_cache
+@sensitive_post_parameters()
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    form = NewPasswordForm(request)
+
+    def change() -> HttpResponse:
+        user = form.save(commit=False)
+        user.save(update_fields=["password"])
+        update_session_auth_hash(request, user)
+        return go_back(request, _("Your password is changed, and other devices are signed out."))
+
+    return form_page(request, "accounts/password.html", form, change)

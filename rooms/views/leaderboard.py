@@ -1,0 +1,34 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from rooms.games import all_games
+from rooms.lifecycle import built_in_game
+from rooms.models import Best
+from rooms.players import current_player
+from rooms.scores.boards import Leaderboard
+
+
+@never_cache
+@require_safe
+def leaderboard(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    games = [game for game in all_games() if game.has_leaderboard]
+    game = next((each for each in games if slug in (None, each.slug)), None)
+    if game is None:
+        raise Http404
+    period = request.GET.get("period", "")
+    if period not in Best.Period.values:
+        period = Best.Period.WEEK
+    board = Leaderboard(built_in_game(game.slug).pk, period)
+    top, own = board.top(), board.entry_of(current_player(request))
+    context = {
+        "games": games,
+        "game": game,
+        "periods": Best.Period.choices,
+        "period": period,
+        "top": top,
+        "own": own,
+        "own_is_below": own and all(entry.best != own.best for entry in top),
+    }
+    return render(request, "scores/leaderboard.html", context)
