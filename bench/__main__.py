@@ -1,4 +1,4 @@
-"""Runs one load and prints its figures, or compares Gamesite with other servers."""
+"""Runs one load and prints its statistics, or compares Gamesite with other servers."""
 
 import json
 import sys
@@ -8,7 +8,7 @@ from types import ModuleType
 import uvloop
 
 from bench.compare import runner
-from bench.harness.figures import FAILED, Figures
+from bench.harness.stats import FAILED, Stats
 from bench.loads import (
     busy_quiz,
     busy_room,
@@ -26,7 +26,7 @@ from bench.loads import (
     soak,
 )
 
-# A load is a module with `add_arguments(parser)` and `async run(options) -> Figures`.
+# A load is a module with `add_arguments(parser)` and `async run(options) -> Stats`.
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
     "capacity": capacity,
@@ -50,21 +50,21 @@ def make_parser() -> ArgumentParser:
     loads = parser.add_subparsers(dest="load", required=True)
     runner.add_arguments(loads.add_parser("compare", help=runner.__doc__))
     for name, load in LOADS.items():
-        own = loads.add_parser(name, help=load.__doc__, description=load.__doc__)
-        own.add_argument("--json", action="store_true", help="print one line of JSON")
-        load.add_arguments(own)
+        subparser = loads.add_parser(name, help=load.__doc__, description=load.__doc__)
+        subparser.add_argument("--json", action="store_true", help="print one line of JSON")
+        load.add_arguments(subparser)
     return parser
 
 
-def table(name: str, figures: Figures) -> str:
-    width = max(map(len, figures))
-    rows = (f"  {label:{width}}  {round(value, 2):>12,}" for label, value in figures.items())
+def format_stats(name: str, stats: Stats) -> str:
+    width = max(map(len, stats))
+    rows = (f"  {label:{width}}  {round(value, 2):>12,}" for label, value in stats.items())
     return "\n".join([name, *rows])
 
 
-def run_load(options: Namespace) -> Figures:
-    figures: Figures = uvloop.run(LOADS[options.load].run(options))
-    return figures
+def run_load(options: Namespace) -> Stats:
+    stats: Stats = uvloop.run(LOADS[options.load].run(options))
+    return stats
 
 
 def main() -> None:
@@ -73,9 +73,9 @@ def main() -> None:
     if options.load == "compare":
         runner.compare(options, lambda arguments: run_load(parser.parse_args(arguments)))
         return
-    figures = run_load(options)
-    print(json.dumps(figures) if options.json else table(options.load, figures))
-    if figures.get("violations") or figures.get(FAILED):
+    stats = run_load(options)
+    print(json.dumps(stats) if options.json else format_stats(options.load, stats))
+    if stats.get("violations") or stats.get(FAILED):
         sys.exit(1)
 
 

@@ -1,4 +1,4 @@
-"""The figures of every run, their medians, and whether they meet a target."""
+"""The statistics of every run, their medians, and whether they meet a target."""
 
 import math
 from dataclasses import dataclass
@@ -7,20 +7,20 @@ from statistics import median
 
 import msgspec
 
-from bench.compare.rows import Target
-from bench.harness.figures import LOWER_BOUND, Figures, count_faults, held_back
+from bench.compare.scenarios import Target
+from bench.harness.stats import LOWER_BOUND, Stats, count_errors, is_limited_externally
 
 
-class Measured(msgspec.Struct):
-    """One row's runs, by server. A run that broke off has no figures."""
+class ScenarioResult(msgspec.Struct):
+    """One scenario's runs, by server. A run that failed has empty statistics."""
 
-    setting: str
-    runs: dict[str, list[Figures]]
+    environment: str = msgspec.field(name="setting")
+    runs: dict[str, list[Stats]]
 
 
 class Results(msgspec.Struct):
     version: int = 1
-    rows: dict[str, Measured] = {}
+    scenarios: dict[str, ScenarioResult] = msgspec.field(name="rows", default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> "Results":
@@ -34,29 +34,29 @@ class Results(msgspec.Struct):
 @dataclass(frozen=True)
 class Summary:
     median: float
-    least: float
-    most: float
-    # The generator, a hypervisor or a limit held a run back, so the server may be better than this.
-    understated: bool
-    # A run broke off, or lost or disordered something.
-    faulty: bool
+    min: float
+    max: float
+    # The generator, a hypervisor or a rate limit slowed a run, so the server may be faster.
+    is_lower_bound: bool
+    # A run failed, lost or reordered messages, or closed sockets.
+    has_errors: bool
 
 
-def summarize(runs: list[Figures], figure: str) -> Summary:
-    values = [run[figure] for run in runs if figure in run]
-    understated = any(run.get(LOWER_BOUND, held_back(run)) for run in runs)
-    faulty = not values or len(values) < len(runs) or any(map(count_faults, runs))
+def summarize(runs: list[Stats], metric: str) -> Summary:
+    values = [run[metric] for run in runs if metric in run]
+    is_lower_bound = any(run.get(LOWER_BOUND, is_limited_externally(run)) for run in runs)
+    has_errors = not values or len(values) < len(runs) or any(map(count_errors, runs))
     values = values or [math.nan]
-    return Summary(median(values), min(values), max(values), understated, faulty)
+    return Summary(median(values), min(values), max(values), is_lower_bound, has_errors)
 
 
-def judge(target: Target, runs: dict[str, list[Figures]]) -> str:
-    """By medians. A peer that was not at its best proves nothing in our favour."""
-    ours = summarize(runs["gamesite"], target.figure)
-    peer = summarize(runs[target.peer], target.figure) if target.peer else None
-    if ours.faulty:
+def evaluate(target: Target, runs: dict[str, list[Stats]]) -> str:
+    """Compares medians. Beating a peer whose runs were slowed or had errors proves nothing."""
+    ours = summarize(runs["gamesite"], target.metric)
+    peer = summarize(runs[target.peer], target.metric) if target.peer else None
+    if ours.has_errors:
         return "missed"
-    bar = target.plus + (target.times * peer.median if peer else 0)
-    if ours.median >= bar if target.at_least else ours.median <= bar:
-        return "unproven" if peer and (peer.understated or peer.faulty) else "met"
-    return "unproven" if ours.understated or math.isnan(bar) else "missed"
+    threshold = target.offset + (target.factor * peer.median if peer else 0)
+    if ours.median >= threshold if target.at_least else ours.median <= threshold:
+        return "unproven" if peer and (peer.is_lower_bound or peer.has_errors) else "met"
+    return "unproven" if ours.is_lower_bound or math.isnan(threshold) else "missed"

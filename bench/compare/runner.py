@@ -1,4 +1,4 @@
-"""Gamesite beside Colyseus, Socket.IO and the Channels tutorial, judged against its targets."""
+"""Compares Gamesite with Colyseus, Socket.IO and the Channels tutorial, and checks targets."""
 
 import math
 import sys
@@ -11,83 +11,83 @@ from time import perf_counter
 from platformdirs import user_cache_path
 
 from bench.compare import report
-from bench.compare.results import Measured, Results, summarize
-from bench.compare.rows import ROWS
-from bench.compare.setting import describe_setting
-from bench.harness.figures import Figures
-from bench.loads.capacity import MOST
+from bench.compare.environment import describe_environment
+from bench.compare.results import Results, ScenarioResult, summarize
+from bench.compare.scenarios import SCENARIOS
+from bench.harness.stats import Stats
+from bench.loads.capacity import MAX_THROUGHPUT
 
-PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
+DOCS_PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 
 # Runs a load, given its command line.
-RunLoad = Callable[[list[str]], Figures]
+RunLoad = Callable[[list[str]], Stats]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--only",
         nargs="*",
-        choices=list(ROWS),
-        default=list(ROWS),
-        help="the rows to measure; with none, reports what is stored",
+        choices=list(SCENARIOS),
+        default=list(SCENARIOS),
+        help="the scenarios to measure; with none, reports the stored results",
     )
     parser.add_argument("--repeats", type=int, default=3, choices=range(1, 100), metavar="N")
-    parser.add_argument("--write", action="store_true", help=f"put the results in {PAGE.name}")
+    parser.add_argument("--write", action="store_true", help=f"put the results in {DOCS_PAGE.name}")
     parser.add_argument(
         "--results",
         type=Path,
         default=user_cache_path("gamesite") / "bench.json",
-        help="keeps each row's latest runs (default: %(default)s)",
+        help="keeps each scenario's latest runs (default: %(default)s)",
     )
 
 
 def compare(options: Namespace, run_load: RunLoad) -> None:
-    results, setting = Results.read(options.results), describe_setting()
-    for name in ROWS:
+    results, environment = Results.read(options.results), describe_environment()
+    for name in SCENARIOS:
         if name in options.only:
-            runs = measure_row(name, options.repeats, results, run_load)
-            results.rows[name] = Measured(setting, runs)
+            runs = run_scenario(name, options.repeats, results, run_load)
+            results.scenarios[name] = ScenarioResult(environment, runs)
             results.write(options.results)
     print(report.markdown(results))
     if options.write:
-        PAGE.write_text(report.with_results(PAGE.read_text("utf-8"), results), "utf-8")
-        if capacity := results.rows.get("capacity"):
-            PAGE.with_name(report.CHART).write_text(report.chart(capacity), "utf-8")
+        DOCS_PAGE.write_text(report.with_results(DOCS_PAGE.read_text("utf-8"), results), "utf-8")
+        if capacity := results.scenarios.get("capacity"):
+            DOCS_PAGE.with_name(report.CHART).write_text(report.chart(capacity), "utf-8")
 
 
-def measure_row(
+def run_scenario(
     name: str, repeats: int, results: Results, run_load: RunLoad
-) -> dict[str, list[Figures]]:
-    loads = dict(ROWS[name].loads)
+) -> dict[str, list[Stats]]:
+    loads = dict(SCENARIOS[name].loads)
     if name == "quiz":
         loads["gamesite"] += f" --deliveries {known_capacity(results) / 2:.0f}"
-    runs: dict[str, list[Figures]] = {server: [] for server in loads}
+    runs: dict[str, list[Stats]] = {server: [] for server in loads}
     for repeat in range(repeats):
-        # There and back, so that a machine that drifts favours nobody.
+        # Alternate the order, so that a drift in the machine's speed favours no server.
         for server in reversed(loads) if repeat % 2 else loads:
             arguments = [*loads[server].split(), "--server", server]
-            if runs[server] and MOST in runs[server][-1]:
-                arguments += ["--near", str(runs[server][-1][MOST])]
-            runs[server].append(attempt(arguments, run_load))
+            if runs[server] and MAX_THROUGHPUT in runs[server][-1]:
+                arguments += ["--near", str(runs[server][-1][MAX_THROUGHPUT])]
+            runs[server].append(try_load(arguments, run_load))
     return runs
 
 
 def known_capacity(results: Results) -> float:
-    runs = results.rows["capacity"].runs["gamesite"] if "capacity" in results.rows else []
-    if math.isnan(most := summarize(runs, MOST).median):
-        sys.exit("The quiz runs beside half of the relay's most. Measure the row `capacity` first.")
-    return most
+    runs = results.scenarios["capacity"].runs["gamesite"] if "capacity" in results.scenarios else []
+    if math.isnan(capacity := summarize(runs, MAX_THROUGHPUT).median):
+        sys.exit("The `quiz` scenario runs the relay at half capacity. Measure `capacity` first.")
+    return capacity
 
 
-def attempt(arguments: list[str], run_load: RunLoad) -> Figures:
-    """A run that breaks off is a result too, and the others go on."""
+def try_load(arguments: list[str], run_load: RunLoad) -> Stats:
+    """A run that raises gives empty statistics, and the comparison continues."""
     print("python -m bench", *arguments, file=sys.stderr)
-    began = perf_counter()
+    started = perf_counter()
     try:
-        figures = run_load(arguments)
+        stats = run_load(arguments)
     except Exception:
         traceback.print_exc()
         return {}
-    print(f"  took {perf_counter() - began:.0f} s", file=sys.stderr)
-    # JSON has no infinity, and a figure that could not be taken counts as a fault.
-    return {label: value for label, value in figures.items() if math.isfinite(value)}
+    print(f"  took {perf_counter() - started:.0f} s", file=sys.stderr)
+    # JSON has no NaN or infinity. A missing metric counts as an error.
+    return {label: value for label, value in stats.items() if math.isfinite(value)}

@@ -1,1 +1,1 @@
-"""Coverage-guided fuzzing of all that reads a stranger's bytes."""
+"""Coverage-guided fuzzing of all code that parses untrusted input."""

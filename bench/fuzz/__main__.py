@@ -1,4 +1,4 @@
-"""Fuzzes one reader with atheris. Anything but its own refusal stops the run and is saved."""
+"""Fuzzes one target with atheris. An unexpected exception stops the run and saves the input."""
 
 import os
 import sys
@@ -15,10 +15,10 @@ import django
 from bench.fuzz.mutation import mutate
 from bench.harness.servers import gamesite_environment
 
-PRODUCT = ["rooms", "snake", "buzzar", "simplecity", "nightwatch"]
-SEEDS = 40
-LONGEST_INPUT = 16_000
-SLOWEST_SECONDS = 20
+INSTRUMENTED_PACKAGES = ["rooms", "snake", "buzzar", "simplecity", "nightwatch"]
+SEED_INPUTS = 40
+MAX_INPUT_BYTES = 16_000
+TIMEOUT_SECONDS = 20
 
 
 def make_parser() -> ArgumentParser:
@@ -33,7 +33,7 @@ def make_parser() -> ArgumentParser:
 def fuzz(corpus: Path) -> None:
     parser = make_parser()
     options = parser.parse_args()
-    with atheris.instrument_imports(include=PRODUCT):
+    with atheris.instrument_imports(include=INSTRUMENTED_PACKAGES):
         django.setup()
         from bench.fuzz.targets import TARGETS
     if options.target not in TARGETS:
@@ -43,31 +43,33 @@ def fuzz(corpus: Path) -> None:
         target.check(options.replay.read_bytes())
         return
     corpus.mkdir()
-    for number in range(SEEDS):
+    for number in range(SEED_INPUTS):
         (corpus / str(number)).write_bytes(target.example(rng))
     flags = {
         "max_total_time": options.seconds,
-        "max_len": LONGEST_INPUT,
-        "timeout": SLOWEST_SECONDS,
+        "max_len": MAX_INPUT_BYTES,
+        "timeout": TIMEOUT_SECONDS,
         "seed": options.seed,
         "artifact_prefix": f"fuzz-{options.target}-",
     }
     arguments = [sys.argv[0], str(corpus), *(f"-{name}={value}" for name, value in flags.items())]
     # Fuzz() replaces Mutate, so it must be looked up late.
-    mutator = partial(mutate, target.example, lambda data, most: atheris.Mutate(data, most))
+    mutator = partial(
+        mutate, target.example, lambda data, max_bytes: atheris.Mutate(data, max_bytes)
+    )
     atheris.Setup(arguments, target.check, custom_mutator=mutator)
     atheris.Fuzz()
 
 
 def main() -> None:
-    """libFuzzer ends its process with no cleaning up, so it runs in a child."""
+    """libFuzzer exits without cleaning up, so it runs in a child process."""
     if corpus := os.environ.get("FUZZ_CORPUS"):
         fuzz(Path(corpus))
         return
     with TemporaryDirectory(prefix="gamesite-fuzz-") as data:
-        own = {"DJANGO_SETTINGS_MODULE": "gamesite.settings", "FUZZ_CORPUS": f"{data}/corpus"}
+        env = {"DJANGO_SETTINGS_MODULE": "gamesite.settings", "FUZZ_CORPUS": f"{data}/corpus"}
         command = [sys.executable, "-m", "bench.fuzz", *sys.argv[1:]]
-        sys.exit(call(command, env=gamesite_environment(data) | own))
+        sys.exit(call(command, env=gamesite_environment(data) | env))
 
 
 if __name__ == "__main__":

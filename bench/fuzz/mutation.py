@@ -1,4 +1,4 @@
-"""JSON is parsed in C, where coverage cannot guide, so most changes here keep it well-formed."""
+"""A custom mutator. JSON is parsed in C, without coverage, so most mutations keep it valid."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from random import Random
 
 VALUE = re.compile(rb'"(?:[^"\\\n]|\\.)*"|-?\d[\d.]*|true|false|null|\[[^][\n]*\]|\{[^{}\n]*\}')
 NUMBERS = (0, -1, 1, 15, 16, 63, 64, 255, 1000, 2**31, 2**53, 2**63, -(2**63) - 1, 10**30, 10**400)
-EDGES = [
+EDGE_CASES = [
     *(str(number).encode() for number in NUMBERS),
     *b"null true false [] {} [[]] [null] -0 0.5 1e308 -1e308 1e999 1e-999 NaN Infinity".split(),
     *rb'"" "\u0000" "\ud800" "\udc00\ud800" "\\ud" "\n" "\u202e" "nan" "inf" "1" "%s{}"'.split(),
@@ -27,11 +27,11 @@ def mutate(
     seed: int,
 ) -> bytes:
     rng = Random(seed)
-    way = rng.random()
-    if way < 0.5 and (found := VALUE.search(data, rng.randrange(len(data) + 1))):
-        value = rng.choice(EDGES if rng.random() < 0.7 else VALUE.findall(data))
+    roll = rng.random()
+    if roll < 0.5 and (found := VALUE.search(data, rng.randrange(len(data) + 1))):
+        value = rng.choice(EDGE_CASES if rng.random() < 0.7 else VALUE.findall(data))
         return (data[: found.start()] + value + data[found.end() :])[:max_bytes]
-    if way < 0.7:
+    if roll < 0.7:
         lines, at = data.split(b"\n"), rng.randrange(data.count(b"\n") + 1)
         lines[at : at + rng.randrange(2)] = [rng.choice(example(rng).split(b"\n"))]
         return b"\n".join(lines)[:max_bytes]

@@ -5,9 +5,9 @@ from itertools import count
 from random import Random
 from typing import Protocol
 
-from bench.fuzz import heists, readers
-from bench.fuzz.plays import Actor, Play
-from bench.harness import moves
+from bench.fuzz import nightwatch, parsers
+from bench.fuzz.room_target import FuzzClient, RoomTarget
+from bench.harness import messages
 from bench.harness.stage import client
 from buzzar.rules.quiz import Participant, Quiz
 from buzzar.storage import State
@@ -28,59 +28,59 @@ PLAIN = client()
 PAGE = client("page", is_page=True, player_id=1, name="Owner")
 
 
-def relay_play() -> Play:
-    move = partial(moves.library, numbers=count(1))
-    games = [Actor(client(seat, name=seat, query={}), move) for seat in "ab"]
-    others = [Actor(each, moves.relay) for each in (PLAIN, PAGE)]
-    return Play("relay", games + others)
+def relay_target() -> RoomTarget:
+    make_message = partial(messages.library, sequence=count(1))
+    library_clients = [FuzzClient(client(seat, name=seat, query={}), make_message) for seat in "ab"]
+    others = [FuzzClient(each, messages.relay) for each in (PLAIN, PAGE)]
+    return RoomTarget("relay", library_clients + others)
 
 
-def quiz_play() -> Play:
-    def actor(view: str | None, keys: dict[str, str]) -> Actor:
-        def move(rng: Random) -> bytes:
+def quiz_target() -> RoomTarget:
+    def actor(view: str | None, keys: dict[str, str]) -> FuzzClient:
+        def make_message(rng: Random) -> bytes:
             whole = keys | {"gameCode": "ABCD", "id": str(rng.randrange(1000))}
             if rng.random() < 0.2:
-                return moves.quiz_command("game.subscribe", whole, view=view)
+                return messages.quiz_command("game.subscribe", whole, view=view)
             if "adminKey" in keys:
-                return moves.quiz_host(rng, whole, ["a", "b"])
-            return moves.quiz_player(rng, whole)
+                return messages.quiz_host(rng, whole, ["a", "b"])
+            return messages.quiz_player(rng, whole)
 
-        return Actor(client(role=None), move)
+        return FuzzClient(client(role=None), make_message)
 
     state = State(Quiz(participants={each: Participant(each) for each in "ab"}))
     seats = [Seat(each, name=each, key_hash=hash_key(each)) for each in "ab"]
-    actors = [
+    clients = [
         actor("host", {"adminKey": "host"}),
         actor("phone", {"userId": "a", "userKey": "a"}),
         actor(None, {"userId": "b", "userKey": "b"}),
         actor("projector", {"adminKey": "host"}),
     ]
-    return Play("buzzar", actors, state=state.text(), seats=seats)
+    return RoomTarget("buzzar", clients, state=state.text(), seats=seats)
 
 
 TARGETS: dict[str, Target] = {
-    "snake": Play(
+    "snake": RoomTarget(
         "snake",
         [
-            Actor(PLAIN, moves.snake, max_bytes=snake.MAX_BYTES),
-            Actor(PAGE, moves.snake, max_bytes=snake.MAX_PAGE_BYTES),
+            FuzzClient(PLAIN, messages.snake, max_bytes=snake.MAX_BYTES),
+            FuzzClient(PAGE, messages.snake, max_bytes=snake.MAX_PAGE_BYTES),
         ],
         SnakeOptions(12, 12, walls=True, seed=1).stored(),
     ),
-    "relay": relay_play(),
-    "buzzar": quiz_play(),
-    "simplecity": Play(
+    "relay": relay_target(),
+    "buzzar": quiz_target(),
+    "simplecity": RoomTarget(
         "simplecity",
         [
-            Actor(PLAIN, moves.city, reads_json=False),
-            Actor(PAGE, moves.city),
+            FuzzClient(PLAIN, messages.city, reads_json=False),
+            FuzzClient(PAGE, messages.city),
         ],
         CityOptions(16, 1).stored(),
     ),
-    "nightwatch": heists.table(relayed=False),
-    "nightwatch-relayed": heists.table(relayed=True),
-    "levels": heists.Levels(),
-    "resources": heists.Resources(),
-    "merge": readers.Merge(),
-    "frames": readers.Frames(),
+    "nightwatch": nightwatch.match_target(relayed=False),
+    "nightwatch-relayed": nightwatch.match_target(relayed=True),
+    "levels": nightwatch.LevelsTarget(),
+    "resources": nightwatch.ResourcesTarget(),
+    "merge": parsers.MergeTarget(),
+    "frames": parsers.FramesTarget(),
 }

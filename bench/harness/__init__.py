@@ -1,1 +1,1 @@
-"""What the loads and the tests share: servers, clients, a proxy, and a room without a server."""
+"""Shared by the loads and the tests: servers, clients, a proxy, and a room without a server."""

@@ -1,4 +1,4 @@
-"""Takes whole reads of equal-sized frames past picows, whose callback for each costs too much."""
+"""Parses a read of equal-sized frames in one step. picows's callback per frame is too slow."""
 
 import asyncio
 import re
@@ -7,28 +7,28 @@ from typing import cast
 
 from picows import WSMsgType
 
-FINAL = 0x80
+FIN_BIT = 0x80
 
 
-class Sieve(asyncio.BufferedProtocol):
-    """Stands between a transport and picows. Any other read goes on to picows, in its turn."""
+class BulkReader(asyncio.BufferedProtocol):
+    """Wraps the picows protocol, and passes on any read that is not only such frames."""
 
     def __init__(
         self,
         parser: asyncio.BaseProtocol,
         frame_type: WSMsgType,
         payload_size: int,
-        wanted: int,
-        ending: bytes,
-        on_found: Callable[[bytes], None],
+        field_size: int,
+        suffix: bytes,
+        on_fields: Callable[[bytes], None],
     ) -> None:
-        """`on_found` gets the `wanted` bytes before each frame's `ending`, joined."""
+        """`on_fields` gets the `field_size` bytes before each frame's `suffix`, concatenated."""
         self.parser = cast(asyncio.BufferedProtocol, parser)
-        self.on_found = on_found
+        self.on_fields = on_fields
         self.frame_size = payload_size + (2 if payload_size < 126 else 4)
-        start = re.escape(bytes([FINAL | frame_type.value]))
-        skipped = self.frame_size - 1 - wanted - len(ending)
-        pattern = b"%b.{%d}(.{%d})%b" % (start, skipped, wanted, re.escape(ending))
+        start = re.escape(bytes([FIN_BIT | frame_type.value]))
+        skipped = self.frame_size - 1 - field_size - len(suffix)
+        pattern = b"%b.{%d}(.{%d})%b" % (start, skipped, field_size, re.escape(suffix))
         self.find_all = re.compile(pattern, re.DOTALL).findall
 
     def get_buffer(self, sizehint: int) -> memoryview:
@@ -36,9 +36,9 @@ class Sieve(asyncio.BufferedProtocol):
         return self.buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        found = self.find_all(self.buffer, 0, nbytes)
-        if len(found) * self.frame_size == nbytes:
-            self.on_found(b"".join(found))
+        fields = self.find_all(self.buffer, 0, nbytes)
+        if len(fields) * self.frame_size == nbytes:
+            self.on_fields(b"".join(fields))
         else:
             self.parser.buffer_updated(nbytes)
 

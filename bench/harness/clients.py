@@ -1,4 +1,4 @@
-"""WebSocket clients on picows, which parses frames in C and so outruns the server."""
+"""WebSocket clients on picows, which parses frames in C and so is faster than the server."""
 
 import asyncio
 import resource
@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 
 from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
-CONNECTING_AT_ONCE = 50
-# Room for all that a busy server gathers, so that a read seldom ends inside a frame.
+MAX_CONCURRENT_CONNECTS = 50
+# Large enough for a busy server's batch, so that a read seldom ends inside a frame.
 READ_BYTES = 100_000
 TEXT = WSMsgType.TEXT
 
@@ -46,12 +46,12 @@ def count_closed(clients: Sequence[Client]) -> int:
 
 @asynccontextmanager
 async def connected(clients: Sequence[Client]) -> AsyncIterator[None]:
-    _soft, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
-    turns = asyncio.Semaphore(CONNECTING_AT_ONCE)
+    _soft, max_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(max_files, 65536), max_files))
+    semaphore = asyncio.Semaphore(MAX_CONCURRENT_CONNECTS)
 
     async def connect(client: Client) -> None:
-        async with turns:
+        async with semaphore:
             await ws_connect(
                 lambda: client,
                 client.url,

@@ -15,35 +15,47 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from bench.harness.relay_clients import ColyseusPeer, GamesitePeer, Peer, SocketIoPeer, TutorialPeer
-from bench.harness.servers import GAMESITE, Running, gamesite, gamesite_environment, serving
+from bench.harness.relay_clients import (
+    ColyseusClient,
+    GamesiteClient,
+    RelayClient,
+    SocketIoClient,
+    TutorialClient,
+)
+from bench.harness.servers import (
+    GAMESITE,
+    RunningServer,
+    gamesite,
+    gamesite_environment,
+    run_server,
+)
 from bench.harness.services import HOST, free_port
 
 PEERS = Path(__file__).parents[1] / "peers"
 DAPHNE = GAMESITE.with_name("daphne")
 
-Serving = AbstractAsyncContextManager[Running]
+ServerContext = AbstractAsyncContextManager[RunningServer]
 
 
-def node(script: str) -> Serving:
+def node(script: str) -> ServerContext:
     if not (PEERS / "node_modules").exists():
         raise RuntimeError("The Node servers are not installed. `make bench` installs them.")
     port, env = free_port(), os.environ | {"NODE_ENV": "production"}
-    return serving(["node", PEERS / script, HOST, str(port)], port, env)
+    return run_server(["node", PEERS / script, HOST, str(port)], port, env)
 
 
-def daphne(application: str, env: dict[str, str]) -> Serving:
+def daphne(application: str, env: dict[str, str]) -> ServerContext:
     port = free_port()
-    return serving([DAPHNE, "-v", "0", "-b", HOST, "-p", str(port), application], port, env)
+    return run_server([DAPHNE, "-v", "0", "-b", HOST, "-p", str(port), application], port, env)
 
 
-def tutorial() -> Serving:
+def tutorial() -> ServerContext:
     env = os.environ | {"PYTHONPATH": str(PEERS)}
     return daphne("tutorial:application", env)
 
 
 @asynccontextmanager
-async def gamesite_on_daphne() -> AsyncIterator[Running]:
+async def gamesite_on_daphne() -> AsyncIterator[RunningServer]:
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
         env = gamesite_environment(data)
         await asyncio.to_thread(subprocess.check_call, [GAMESITE, "migrate", "-v", "0"], env=env)
@@ -61,7 +73,7 @@ def on_separate_cores(server_pid: int) -> Iterator[None]:
         yield
         return
     allowed = os.sched_getaffinity(0)
-    # The furthest apart, since neighbours may be two threads of one core.
+    # Use the first and the last CPU, since adjacent ones may be two threads of one core.
     for thread in psutil.Process(server_pid).threads():
         with suppress(ProcessLookupError):
             os.sched_setaffinity(thread.id, {max(allowed)})
@@ -73,8 +85,8 @@ def on_separate_cores(server_pid: int) -> Iterator[None]:
 
 
 @contextmanager
-def collector_off() -> Iterator[None]:
-    """A pause of the generator's would count as the server's delay."""
+def gc_disabled() -> Iterator[None]:
+    """A garbage collection in the load generator would be measured as server latency."""
     gc.disable()
     try:
         yield
@@ -83,34 +95,34 @@ def collector_off() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Contender:
+class ServerSpec:
     title: str
-    start: Callable[[], Serving]
-    dialect: type[Peer]
-    # Deliveries a second. It warms up at half of this, and a search for its most starts here.
-    first_guess: float = 120_000
+    start: Callable[[], ServerContext]
+    client_class: type[RelayClient]
+    # Deliveries per second. The capacity search starts here, and the warm-up uses half of it.
+    initial_rate: float = 120_000
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[Running]:
+    async def running(self) -> AsyncIterator[RunningServer]:
         async with self.start() as server:
-            with collector_off(), on_separate_cores(server.pid):
+            with gc_disabled(), on_separate_cores(server.pid):
                 yield server
 
 
-CONTENDERS = {
-    "gamesite": Contender("Gamesite", gamesite, GamesitePeer),
-    "colyseus": Contender("Colyseus", partial(node, "colyseus.js"), ColyseusPeer),
-    "daphne": Contender("Gamesite on stock Daphne", gamesite_on_daphne, GamesitePeer),
-    "socketio": Contender("Socket.IO", partial(node, "socketio.js"), SocketIoPeer),
-    "tutorial": Contender("Channels tutorial", tutorial, TutorialPeer, first_guess=1000),
-    "colyseus-gathering": Contender(
-        "Colyseus, gathering", partial(node, "colyseus-gathering.js"), ColyseusPeer
+SERVERS = {
+    "gamesite": ServerSpec("Gamesite", gamesite, GamesiteClient),
+    "colyseus": ServerSpec("Colyseus", partial(node, "colyseus.js"), ColyseusClient),
+    "daphne": ServerSpec("Gamesite on stock Daphne", gamesite_on_daphne, GamesiteClient),
+    "socketio": ServerSpec("Socket.IO", partial(node, "socketio.js"), SocketIoClient),
+    "tutorial": ServerSpec("Channels tutorial", tutorial, TutorialClient, initial_rate=1000),
+    "colyseus-gathering": ServerSpec(
+        "Colyseus, gathering", partial(node, "colyseus-gathering.js"), ColyseusClient
     ),
 }
-# Those that the comparison runs: each as its makers ship it.
-COMPARED = [server for server in CONTENDERS if server != "colyseus-gathering"]
-OURS = ["gamesite", "daphne"]
+# The comparison runs only unmodified servers.
+COMPARED_SERVERS = [server for server in SERVERS if server != "colyseus-gathering"]
+GAMESITE_SERVERS = ["gamesite", "daphne"]
 
 
 def add_server_argument(parser: ArgumentParser, choices: list[str] | None = None) -> None:
-    parser.add_argument("--server", choices=choices or list(CONTENDERS), default="gamesite")
+    parser.add_argument("--server", choices=choices or list(SERVERS), default="gamesite")

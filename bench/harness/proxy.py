@@ -1,4 +1,4 @@
-"""A bad network between a client and a server on loopback."""
+"""Simulates a slow or unreliable network between a client and a server on loopback."""
 
 import asyncio
 from contextlib import suppress
@@ -8,9 +8,9 @@ CHUNK_BYTES = 65536
 
 
 class Proxy:
-    """Forwards TCP to `target_port`, `delay` plus up to `jitter` seconds late each way, in order.
+    """Forwards TCP to `target_port` in order, delayed each way by `delay` plus up to `jitter`.
 
-    Both can be changed while it runs. Use it as `async with Proxy(port) as proxy`.
+    Both are in seconds, and can be changed while it runs. Use `async with Proxy(port) as proxy`.
     """
 
     def __init__(self, target_port: int, *, delay: float = 0, jitter: float = 0, seed: int = 0):
@@ -35,14 +35,14 @@ class Proxy:
         await asyncio.gather(*self._links, return_exceptions=True)
 
     def stall(self) -> None:
-        """Nothing passes, and nothing is lost or closed, until `resume`."""
+        """Holds all data until `resume`. Nothing is lost, and connections stay open."""
         self._flowing.clear()
 
     def resume(self) -> None:
         self._flowing.set()
 
     def cut(self) -> None:
-        """Drops every open connection and whatever is on its way. New ones work."""
+        """Drops every open connection and the data in flight. New connections still work."""
         for link in self._links:
             link.cancel()
 
@@ -58,29 +58,29 @@ class Proxy:
             try:
                 async with asyncio.TaskGroup() as group:
                     for reader, writer in ((from_client, server), (from_server, client)):
-                        line: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
-                        group.create_task(self._read(reader, line))
-                        group.create_task(self._write(line, writer, writer is client))
+                        queue: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
+                        group.create_task(self._read(reader, queue))
+                        group.create_task(self._write(queue, writer, writer is client))
             finally:
                 server.transport.abort()
 
     async def _read(
-        self, reader: asyncio.StreamReader, line: asyncio.Queue[tuple[float, bytes]]
+        self, reader: asyncio.StreamReader, queue: asyncio.Queue[tuple[float, bytes]]
     ) -> None:
         data = b"."
         while data:
             data = await reader.read(CHUNK_BYTES)
-            late = self.delay + self._rng.uniform(0, self.jitter)
-            line.put_nowait((asyncio.get_running_loop().time() + late, data))
+            delay = self.delay + self._rng.uniform(0, self.jitter)
+            queue.put_nowait((asyncio.get_running_loop().time() + delay, data))
 
     async def _write(
         self,
-        line: asyncio.Queue[tuple[float, bytes]],
+        queue: asyncio.Queue[tuple[float, bytes]],
         writer: asyncio.StreamWriter,
         is_to_client: bool,
     ) -> None:
         while True:
-            due, data = await line.get()
+            due, data = await queue.get()
             await asyncio.sleep(due - asyncio.get_running_loop().time())
             await self._flowing.wait()
             if not data:

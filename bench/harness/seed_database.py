@@ -1,4 +1,4 @@
-"""Fills an empty database as years of play would. The `pages` load runs it in its own process."""
+"""Seeds an empty database with a year of play. The `pages` load runs this in a subprocess."""
 
 import sys
 from collections.abc import Iterator
@@ -18,15 +18,15 @@ from rooms.scores.bests import period_starts
 from snake.options import Options
 
 YEAR = timedelta(days=365)
-PLAYERS_AN_ACCOUNT = 10
+PLAYERS_PER_ACCOUNT = 10
 
 
-def fill(password: str, scores: int, players: int, rooms: int) -> None:
+def seed(password: str, scores: int, players: int, rooms: int) -> None:
     rng, now, game = Random(0), timezone.now(), built_in_game("snake")
     users = User.objects.bulk_create(
-        User(username=f"user{number}") for number in range(players // PLAYERS_AN_ACCOUNT)
+        User(username=f"user{number}") for number in range(players // PLAYERS_PER_ACCOUNT)
     )
-    crowd = Player.objects.bulk_create(
+    all_players = Player.objects.bulk_create(
         Player(name=generated_name(str(number)), user=users.pop() if users else None)
         for number in range(players)
     )
@@ -35,7 +35,7 @@ def fill(password: str, scores: int, players: int, rooms: int) -> None:
             game=game,
             code=f"{number:06}",
             name=f"Room {number}",
-            owner=rng.choice(crowd),
+            owner=rng.choice(all_players),
             options=Options(40, 30, walls=False).stored(),
             keep_empty=YEAR,
             expires_at=now + YEAR,
@@ -46,11 +46,11 @@ def fill(password: str, scores: int, players: int, rooms: int) -> None:
     starts = period_starts()
     bests: dict[tuple[int, str], tuple[int, datetime]] = {}
 
-    def play() -> Iterator[tuple[int, int, int, str | None]]:
+    def score_rows() -> Iterator[tuple[int, int, int, str | None]]:
         for number in range(scores):
-            # Play has grown, so a good part of the crowd is on today's board.
+            # Most scores are recent, so that many players are on today's leaderboard.
             moment = now - YEAR * (1 - number / scores) ** 3
-            player, points = rng.choice(crowd).pk, 2 + int(rng.expovariate(1 / 40))
+            player, points = rng.choice(all_players).pk, 2 + int(rng.expovariate(1 / 40))
             for period, start in starts.items():
                 if moment >= start and points > bests.get((player, period), (0, now))[0]:
                     bests[player, period] = points, moment
@@ -60,21 +60,21 @@ def fill(password: str, scores: int, players: int, rooms: int) -> None:
         cursor.executemany(
             "insert into rooms_score (game_id, player_id, points, created_at, ranked) "
             "values (%s, %s, %s, %s, true)",
-            list(play()),
+            list(score_rows()),
         )
     Best.objects.bulk_create(
         Best(game=game, player_id=player, period=period, points=points, scored_at=moment)
         for (player, period), (points, moment) in bests.items()
     )
-    # The visitor is last on every board, whose rank takes longest to count.
+    # The signed-in player is last on every leaderboard, where a rank takes longest to count.
     admin = User.objects.create_superuser("bench", password=password)
-    visitor = Player.objects.create(name="Client", user=admin)
+    admin_player = Player.objects.create(name="Client", user=admin)
     for _ in range(100):
-        Score.objects.create(game=game, player=visitor, points=1, ranked=True)
+        Score.objects.create(game=game, player=admin_player, points=1, ranked=True)
 
 
 def main() -> None:
     call_command("migrate", verbosity=0)
     with transaction.atomic():
-        fill(sys.argv[1], *map(int, sys.argv[2:]))
+        seed(sys.argv[1], *map(int, sys.argv[2:]))
     print(built_in_game("snake").pk)

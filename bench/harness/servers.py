@@ -23,7 +23,7 @@ METRICS_TOKEN = secrets.token_hex()
 
 
 @dataclass
-class Running:
+class RunningServer:
     pid: int
     port: int
     http: httpx.AsyncClient
@@ -33,9 +33,9 @@ class Running:
 
 
 @asynccontextmanager
-async def serving(
+async def run_server(
     command: Sequence[str | Path], port: int, env: Mapping[str, str], log: IO[str] | None = None
-) -> AsyncIterator[Running]:
+) -> AsyncIterator[RunningServer]:
     """Runs any server that listens on `port`. Its errors go to `log`, or else to our stderr."""
     process = await asyncio.create_subprocess_exec(
         *command, env=env, stdout=subprocess.DEVNULL, stderr=log
@@ -48,7 +48,7 @@ async def serving(
                 await asyncio.sleep(0.1)
         url = f"http://{HOST}:{port}"
         async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
-            yield Running(process.pid, port, http)
+            yield RunningServer(process.pid, port, http)
     finally:
         with suppress(ProcessLookupError):
             process.terminate()
@@ -69,9 +69,9 @@ async def is_listening(port: int) -> bool:
 
 
 def gamesite_environment(data: str) -> dict[str, str]:
-    """Default settings, whatever this shell has set, so that no load reaches a real site's data."""
-    ours = ("GAMESITE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    """Drops the shell's Gamesite variables, so that no load can reach a real site's data."""
+    prefixes = ("GAMESITE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
     return inherited | {
         "GAMESITE_DATA": data,
         "GAMESITE_UNLIMITED_IPS": HOST,
@@ -80,17 +80,17 @@ def gamesite_environment(data: str) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def gamesite(log: IO[str] | None = None) -> AsyncIterator[Running]:
+async def gamesite(log: IO[str] | None = None) -> AsyncIterator[RunningServer]:
     """`gamesite serve` on a temporary data folder."""
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
         port = free_port()
         command: list[str | Path] = [GAMESITE, "serve", "--port", str(port)]
-        async with serving(command, port, gamesite_environment(data), log) as server:
+        async with run_server(command, port, gamesite_environment(data), log) as server:
             yield server
 
 
 @dataclass
-class Backing:
+class BackingServices:
     """What the workers of one site share."""
 
     redis: Redis
@@ -99,23 +99,25 @@ class Backing:
 
 
 @asynccontextmanager
-async def backing_services() -> AsyncIterator[Backing]:
+async def backing_services() -> AsyncIterator[BackingServices]:
     async with Redis().running() as redis, Postgres().running() as postgres:
         shared = {
             "REDIS_URL": redis.url,
             "DATABASE_URL": postgres.url(),
             "SECRET_KEY": secrets.token_hex(32),
         }
-        yield Backing(redis, postgres, gamesite_environment(str(redis.folder)) | shared)
+        yield BackingServices(redis, postgres, gamesite_environment(str(redis.folder)) | shared)
 
 
 @asynccontextmanager
-async def gamesite_workers(count: int, backing: Backing) -> AsyncIterator[list[Running]]:
-    """Each has a port of its own, so that a load decides which worker a client meets."""
+async def gamesite_workers(
+    count: int, services: BackingServices
+) -> AsyncIterator[list[RunningServer]]:
+    """Each worker has its own port, so that a load can choose a client's worker."""
     async with AsyncExitStack() as stack:
         workers = []
         for _ in range(count):
             port = free_port()
-            worker = serving([GAMESITE, "serve", "--port", str(port)], port, backing.env)
+            worker = run_server([GAMESITE, "serve", "--port", str(port)], port, services.env)
             workers.append(await stack.enter_async_context(worker))
         yield workers

@@ -18,7 +18,7 @@ import psycopg
 from bench.harness.timing import wait_until
 
 HOST = "127.0.0.1"
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
 
 
 class NotInstalledError(Exception):
@@ -31,9 +31,9 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def find_program(name: str, *other_places: str | Path) -> Path:
-    for place in (name, *other_places):
-        if found := shutil.which(place):
+def find_program(name: str, *fallbacks: str | Path) -> Path:
+    for candidate in (name, *fallbacks):
+        if found := shutil.which(candidate):
             return Path(found)
     raise NotInstalledError(name)
 
@@ -50,7 +50,7 @@ class Service:
     def command(self) -> list[str | Path]:
         raise NotImplementedError
 
-    def answers(self) -> bool:
+    def is_ready(self) -> bool:
         with suppress(OSError), socket.create_connection((HOST, self.port)):
             return True
         return False
@@ -60,13 +60,13 @@ class Service:
         self.process = subprocess.Popen(  # noqa: ASYNC220
             self.command(), user=self.user, cwd=self.folder, stdout=quiet, stderr=quiet
         )
-        if not await wait_until(self.answers, PATIENCE_SECONDS):
+        if not await wait_until(self.is_ready, TIMEOUT_SECONDS):
             raise TimeoutError(f"{type(self).__name__} did not start.")
         return self
 
-    def stop(self, how: signal.Signals | None = None) -> None:
-        self.process.send_signal(how or self.stop_signal)
-        self.process.wait(PATIENCE_SECONDS)
+    def stop(self, signum: signal.Signals | None = None) -> None:
+        self.process.send_signal(signum or self.stop_signal)
+        self.process.wait(TIMEOUT_SECONDS)
 
     def remove(self) -> None:
         self.stop()
@@ -94,7 +94,7 @@ class Redis(Service):
 
 
 class Postgres(Service):
-    """It never waits for the disk, so its commits outlive a crash of itself, not of the machine."""
+    """Runs without fsync: commits survive a crash of PostgreSQL, but not of the machine."""
 
     stop_signal = signal.SIGINT
 
@@ -115,13 +115,13 @@ class Postgres(Service):
     def command(self) -> list[str | Path]:
         return [self.programs / "postgres", "-Ddata", "-F", f"-h{HOST}", f"-p{self.port}", "-k."]
 
-    def answers(self) -> bool:
+    def is_ready(self) -> bool:
         with suppress(psycopg.OperationalError), psycopg.connect(self.url()):
             return True
         return False
 
     def new_database(self, template: str = "template0") -> str:
-        """Its name."""
+        """Creates a database and returns its name."""
         name = f"test_{uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as db:
             db.execute(f"create database {name} template {template}")

@@ -49,7 +49,7 @@ class FakeWriter(Writer):
 
 
 def client(seat: str = "", **fields: Any) -> Client:
-    """With a `seat` it can resume, and its key is that id too."""
+    """With `seat`, the client can resume. That string is both its seat id and its key."""
     resumable: dict[str, Any] = {"seat_id": seat, "key_hash": hash_key(seat)} if seat else {}
     return Client("127.0.0.1", **resumable | fields)
 
@@ -116,6 +116,6 @@ class Stage:
 
 
 async def settle() -> None:
-    """Lets every task that can run, run."""
+    """Runs every task that is ready."""
     for _ in range(10):
         await asyncio.sleep(0)

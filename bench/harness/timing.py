@@ -4,9 +4,9 @@ from itertools import cycle, islice
 from time import perf_counter
 
 
-async def on_schedule(
+async def run_at_rate(
     actions: Sequence[Callable[[], None]],
-    each_a_second: float,
+    rate_per_action: float,
     seconds: float,
     until: Callable[[], bool] | None = None,
 ) -> list[float]:
@@ -14,12 +14,12 @@ async def on_schedule(
 
     Returns how late each call was, in seconds.
     """
-    rate = len(actions) * each_a_second
-    began, lags = perf_counter(), []
-    for turn, action in enumerate(islice(cycle(actions), round(rate * seconds))):
+    rate = len(actions) * rate_per_action
+    started, lags = perf_counter(), []
+    for index, action in enumerate(islice(cycle(actions), round(rate * seconds))):
         if until and until():
             break
-        due = began + turn / rate
+        due = started + index / rate
         while (early := due - perf_counter()) > 0:  # noqa: ASYNC110
             # The loop rounds a shorter sleep down to none, and would spin.
             await asyncio.sleep(max(early, 0.001))

@@ -1,7 +1,7 @@
-"""A quiz with a room full of phones, in which everybody buzzes or answers within a moment.
+"""A quiz in which all players buzz or answer at nearly the same time.
 
-The clients ask for the phone page's view. Some of them sit behind a delaying proxy, so that
-every buzz is held as long as it would be on bad Wi-Fi.
+The clients behave like the site's phone and host pages. Some connect through a delaying proxy,
+so that the server holds every buzz as long as it would on slow Wi-Fi.
 """
 
 import asyncio
@@ -14,26 +14,26 @@ from typing import Any
 import msgspec
 
 from bench.harness.clients import Client, connected, count_closed
-from bench.harness.figures import Figures, percentiles
 from bench.harness.proxy import Proxy
-from bench.harness.servers import Running, gamesite
+from bench.harness.servers import RunningServer, gamesite
 from bench.harness.services import HOST
-from bench.harness.timing import on_schedule, wait_until
+from bench.harness.stats import Stats, percentiles
+from bench.harness.timing import run_at_rate, wait_until
 
-PATIENCE = 20
+TIMEOUT_SECONDS = 20
 QUIET_SECONDS = 0.5
 
 View = dict[str, Any]
 
 
-class Page(Client):
+class QuizPage(Client):
     def __init__(self, port: int, view: str, credentials: dict[str, str]) -> None:
         super().__init__(f"ws://{HOST}:{port}/ws/buzzar")
         self.kind = view
         self.credentials = credentials
         self.view: View = {}
         self.commands = self.bytes = 0
-        self.heard_at = 0.0
+        self.received_at = 0.0
 
     def command(self, name: str, **payload: object) -> None:
         self.commands += 1
@@ -42,38 +42,38 @@ class Page(Client):
 
     def receive(self, text: bytes) -> None:
         self.bytes += len(text)
-        self.heard_at = perf_counter()
+        self.received_at = perf_counter()
         message = msgspec.json.decode(text)
         if message["destination"] == "buzzar.game.view":
             self.view |= message["payload"]
 
 
-async def open_quiz(server: Running, ports: list[int]) -> tuple[Page, list[Page]]:
+async def create_quiz(server: RunningServer, ports: list[int]) -> tuple[QuizPage, list[QuizPage]]:
     """The host, and a phone on each port."""
     game = (await server.http.post("/api/game")).raise_for_status().json()
     code, phones = {"gameCode": game["gameCode"]}, []
     for number, port in enumerate(ports):
         joining = code | {"alias": f"Player {number}"}
         seat = (await server.http.post("/api/game/join", json=joining)).raise_for_status().json()
-        phones.append(Page(port, "phone", code | seat))
-    return Page(server.port, "host", game), phones
+        phones.append(QuizPage(port, "phone", code | seat))
+    return QuizPage(server.port, "host", game), phones
 
 
-async def all_see(pages: list[Page], condition: Callable[[View], object]) -> None:
-    if not await wait_until(lambda: all(condition(page.view) for page in pages), PATIENCE):
+async def wait_for_view(pages: list[QuizPage], condition: Callable[[View], object]) -> None:
+    if not await wait_until(lambda: all(condition(page.view) for page in pages), TIMEOUT_SECONDS):
         raise RuntimeError("Some pages never saw what they should have.")
 
 
-async def subscribe(pages: list[Page]) -> None:
+async def subscribe(pages: list[QuizPage]) -> None:
     for page in pages:
         page.command("game.subscribe", view=page.kind)
-    await all_see(pages, bool)
+    await wait_for_view(pages, bool)
 
 
-async def start_round(host: Page, phones: list[Page], kind: str) -> None:
+async def start_round(host: QuizPage, phones: list[QuizPage], kind: str) -> None:
     serial = host.view["round"]["serial"] + 1
     host.command("game.nextRound", questionType=kind)
-    await all_see([host, *phones], lambda view: view["round"]["serial"] == serial)
+    await wait_for_view([host, *phones], lambda view: view["round"]["serial"] == serial)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,10 +83,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--rounds", type=int, default=5, help="of each type")
 
 
-async def run(options: Namespace) -> Figures:
+async def run(options: Namespace) -> Stats:
     async with gamesite() as server, Proxy(server.port, delay=0.1) as proxy:
         ports = [proxy.port if n < options.slow else server.port for n in range(options.players)]
-        host, phones = await open_quiz(server, ports)
+        host, phones = await create_quiz(server, ports)
         async with connected([host, *phones]):
             await subscribe([host, *phones])
             buzzing = await measure(host, phones, "Buzz", options)
@@ -94,33 +94,33 @@ async def run(options: Namespace) -> Figures:
             return buzzing | writing | {"sockets closed": count_closed(phones)}
 
 
-async def measure(host: Page, phones: list[Page], kind: str, options: Namespace) -> Figures:
+async def measure(host: QuizPage, phones: list[QuizPage], kind: str, options: Namespace) -> Stats:
     label, part = ("buzz", "place") if kind == "Buzz" else ("answer", "answer")
     # Each command's text is its sender's id, which an answer stores and a buzz ignores.
     actions = [
         partial(phone.command, f"participant.{label}", text=phone.credentials["userId"])
         for phone in phones
     ]
-    waits, max_bytes, disagreeing = [], 0, 0
+    latencies, max_bytes, mismatches = [], 0, 0
     for _ in range(options.rounds):
         for phone in phones:
             phone.bytes = 0
         await start_round(host, phones, kind)
-        await on_schedule(actions, 1 / options.within, options.within)
+        await run_at_rate(actions, 1 / options.within, options.within)
         last_press = perf_counter()
-        await all_see(phones, lambda view: view["you"][part])
+        await wait_for_view(phones, lambda view: view["you"][part])
         await asyncio.sleep(QUIET_SECONDS)
-        waits += [max(0, page.heard_at - last_press) for page in phones]
+        latencies += [max(0, page.received_at - last_press) for page in phones]
         max_bytes = max(max_bytes, *(phone.bytes for phone in phones))
-        disagreeing += count_disagreeing(host, phones)
+        mismatches += count_mismatches(host, phones)
     return {
-        **percentiles(f"last {label} to a phone's last news", waits),
+        **percentiles(f"last {label} to a phone's last news", latencies),
         f"most that a phone got in one {label} round, KB": max_bytes / 1000,
-        f"phones that differ from the host on their {label}": disagreeing,
+        f"phones that differ from the host on their {label}": mismatches,
     }
 
 
-def count_disagreeing(host: Page, phones: list[Page]) -> int:
+def count_mismatches(host: QuizPage, phones: list[QuizPage]) -> int:
     at_host = {buzz["id"]: buzz["place"] for buzz in host.view["buzzes"]}
     at_host |= {each: group["text"] for group in host.view["answers"] for each in group["ids"]}
 

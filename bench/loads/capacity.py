@@ -1,4 +1,4 @@
-"""The most deliveries a second that a relay holds, with none lost and p99 under 100 ms."""
+"""Finds a relay's maximum throughput with no lost message and p99 latency under 100 ms."""
 
 import math
 import sys
@@ -7,51 +7,52 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 from bench.harness.clients import count_closed
-from bench.harness.compared_servers import CONTENDERS, add_server_argument
-from bench.harness.figures import LOWER_BOUND, Figures, count_faults, held_back
-from bench.harness.traffic import MAX_MESSAGES_A_SECOND, seated
+from bench.harness.compared_servers import SERVERS, add_server_argument
+from bench.harness.stats import LOWER_BOUND, Stats, count_errors, is_limited_externally
+from bench.harness.traffic import MAX_MESSAGES_PER_SECOND, relay_traffic
 
-MOST = "most deliveries a second"
+MAX_THROUGHPUT = "most deliveries a second"
 MAX_DELAY_MS = 100
 MAX_TRIALS = 9
 MAX_STEP = 1.6
 PRECISION = 1.06
 
 
-def holds(trial: Figures) -> bool:
-    # A generator that sent late offered less than it was asked to.
+def passes(trial: Stats) -> bool:
+    # If the generator sent late, the real rate was below the requested one.
     delays = trial["delay p99, ms"], trial["generator lag p99, ms"]
-    return not count_faults(trial) and all(delay < MAX_DELAY_MS for delay in delays)
+    return not count_errors(trial) and all(delay < MAX_DELAY_MS for delay in delays)
 
 
 async def search(
-    attempt: Callable[[float], Awaitable[Figures]], start: float, step: float, ceiling: float
-) -> Figures:
-    """Takes growing steps until one rate holds and another fails, then halves the gap.
+    run_trial: Callable[[float], Awaitable[Stats]], start: float, step: float, max_rate: float
+) -> Stats:
+    """Takes growing steps until one rate passes and another fails, then bisects.
 
-    Returns the best trial that held. It is a lower bound unless the server itself failed above it.
+    Returns the best trial that passed. That is only a lower bound, unless the server itself was
+    the cause of the failure above it.
     """
-    held, failed, rate = 0.0, math.inf, min(start, ceiling)
-    best: Figures = {}
+    passed, failed, rate = 0.0, math.inf, min(start, max_rate)
+    best: Stats = {}
     found_limit = False
     for _ in range(MAX_TRIALS):
-        trial = await attempt(rate)
-        if holds(trial):
-            held, best = rate, trial
+        trial = await run_trial(rate)
+        if passes(trial):
+            passed, best = rate, trial
         else:
-            failed, found_limit = rate, not held_back(trial)
-        if held == ceiling or failed <= held * PRECISION:
+            failed, found_limit = rate, not is_limited_externally(trial)
+        if passed == max_rate or failed <= passed * PRECISION:
             break
-        if not held:
+        if not passed:
             rate /= step
         elif failed == math.inf:
-            rate = min(rate * step, ceiling)
+            rate = min(rate * step, max_rate)
         else:
-            rate = math.sqrt(held * failed)
+            rate = math.sqrt(passed * failed)
         step = min(step**2, MAX_STEP)
-    if not held:
+    if not passed:
         raise RuntimeError(f"No rate held, down to {failed:,.0f} deliveries a second.")
-    return {MOST: round(held), LOWER_BOUND: int(not found_limit), **best}
+    return {MAX_THROUGHPUT: round(passed), LOWER_BOUND: int(not found_limit), **best}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -62,32 +63,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--near", type=float, help="an earlier result, to search from")
 
 
-async def run(options: Namespace) -> Figures:
-    contender = CONTENDERS[options.server]
-    start, step = (options.near, 1.05) if options.near else (contender.first_guess, MAX_STEP)
-    ceiling = options.rooms * options.seats * (options.seats - 1) * MAX_MESSAGES_A_SECOND
-    async with contender.running() as server, AsyncExitStack() as sockets:
+async def run(options: Namespace) -> Stats:
+    spec = SERVERS[options.server]
+    start, step = (options.near, 1.05) if options.near else (spec.initial_rate, MAX_STEP)
+    max_rate = options.rooms * options.seats * (options.seats - 1) * MAX_MESSAGES_PER_SECOND
+    async with spec.running() as server, AsyncExitStack() as sockets:
         traffic = None
 
-        async def attempt(rate: float) -> Figures:
+        async def run_trial(rate: float) -> Stats:
             nonlocal traffic
-            if not traffic or count_closed(traffic.peers):
+            if not traffic or count_closed(traffic.clients):
                 await sockets.aclose()
-                seating = seated(server, contender.dialect, options.rooms, options.seats)
-                traffic = await sockets.enter_async_context(seating)
-                await traffic.warm_up(min(rate, contender.first_guess) / 2)
+                context = relay_traffic(server, spec.client_class, options.rooms, options.seats)
+                traffic = await sockets.enter_async_context(context)
+                await traffic.warm_up(min(rate, spec.initial_rate) / 2)
             trial = await traffic.trial(rate, options.seconds)
             print(describe(rate, trial), file=sys.stderr)
             return trial
 
-        return await search(attempt, start, step, ceiling)
+        return await search(run_trial, start, step, max_rate)
 
 
-def describe(rate: float, trial: Figures) -> str:
+def describe(rate: float, trial: Stats) -> str:
     return (
-        f"  {rate:9,.0f} a second {'held' if holds(trial) else 'failed'}: "
-        f"p99 {trial['delay p99, ms']:.0f} ms, {count_faults(trial):.0f} faults, "
+        f"  {rate:9,.0f} a second {'held' if passes(trial) else 'failed'}: "
+        f"p99 {trial['delay p99, ms']:.0f} ms, {count_errors(trial):.0f} faults, "
         f"server {trial['server CPU, % of a core']:.0f}%, "
         f"generator {trial['generator CPU, % of a core']:.0f}%"
-        f"{' (held back)' if held_back(trial) else ''}"
+        f"{' (held back)' if is_limited_externally(trial) else ''}"
     )

@@ -1,7 +1,7 @@
-"""How often whoever pressed first wins the buzzer, by gap and jitter, with and without the credit.
+"""How often the first press wins the buzzer, by gap and jitter, with and without lag credit.
 
-Two phones duel. The slow one is behind a proxy that delays each direction by half the round trip,
-plus a random share of the jitter. They take turns to press first.
+Two phones compete. The slow one is behind a proxy that delays each direction by half the round
+trip, plus a random share of the jitter. They take turns to press first.
 """
 
 import asyncio
@@ -11,12 +11,12 @@ from random import Random
 from statistics import mean
 
 from bench.harness.clients import connected
-from bench.harness.figures import Figures
 from bench.harness.proxy import Proxy
-from bench.harness.servers import Running, gamesite
-from bench.loads.buzzar import Page, all_see, open_quiz, start_round, subscribe
+from bench.harness.servers import RunningServer, gamesite
+from bench.harness.stats import Stats
+from bench.loads.buzzar import QuizPage, create_quiz, start_round, subscribe, wait_for_view
 
-# For the first pings to come back.
+# Time for the server to measure the round trips.
 SETTLE_SECONDS = 2
 REACTION_SECONDS = (0.1, 0.3)
 
@@ -28,26 +28,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--duels", type=int, default=40, help="for each figure")
 
 
-async def run(options: Namespace) -> Figures:
+async def run(options: Namespace) -> Stats:
     cases = list(product((True, False), options.jitters, options.gaps))
     async with gamesite() as server:
-        duels = (duel(server, options, *case, seed=seed) for seed, case in enumerate(cases))
-        shares = await asyncio.gather(*duels)
+        runs = (run_case(server, options, *case, seed=seed) for seed, case in enumerate(cases))
+        win_rates = await asyncio.gather(*runs)
     return {
         f"{who} phone first by {gap} ms, jitter {jitter} ms, "
-        f"{'with' if credit else 'no'} credit: wins, %": share[who]
+        f"{'with' if credit else 'no'} credit: wins, %": win_rate[who]
         for who in ("slow", "quick")
-        for (credit, jitter, gap), share in zip(cases, shares, strict=True)
+        for (credit, jitter, gap), win_rate in zip(cases, win_rates, strict=True)
     }
 
 
-async def duel(
-    server: Running, options: Namespace, credit: bool, jitter: int, gap: int, *, seed: int
+async def run_case(
+    server: RunningServer, options: Namespace, credit: bool, jitter: int, gap: int, *, seed: int
 ) -> dict[str, float]:
     rng, delay = Random(seed), options.round_trip / 2000
     wins: dict[str, list[bool]] = {"slow": [], "quick": []}
     async with Proxy(server.port, delay=delay, jitter=jitter / 1000, seed=seed) as proxy:
-        host, phones = await open_quiz(server, [proxy.port, server.port])
+        host, phones = await create_quiz(server, [proxy.port, server.port])
         slow, quick = phones
         async with connected([host, *phones]):
             await subscribe([host, *phones])
@@ -63,9 +63,9 @@ async def duel(
     return {who: 100 * mean(results) for who, results in wins.items()}
 
 
-async def first_wins(host: Page, first: Page, second: Page, gap: float) -> bool:
+async def first_wins(host: QuizPage, first: QuizPage, second: QuizPage, gap: float) -> bool:
     first.command("participant.buzz")
     await asyncio.sleep(gap)
     second.command("participant.buzz")
-    await all_see([host], lambda view: len(view["buzzes"]) == 2)
+    await wait_for_view([host], lambda view: len(view["buzzes"]) == 2)
     return bool(host.view["buzzes"][0]["id"] == first.credentials["userId"])

@@ -13,11 +13,11 @@ from urllib.parse import urlencode
 
 import httpx
 
-from bench.harness.figures import Figures
-from bench.harness.servers import GAMESITE, gamesite_environment, serving
+from bench.harness.servers import GAMESITE, gamesite_environment, run_server
 from bench.harness.services import free_port
+from bench.harness.stats import Stats
 
-FILL = "import django; django.setup(); from bench.harness.seed_database import main; main()"
+SEED_SCRIPT = "import django; django.setup(); from bench.harness.seed_database import main; main()"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,16 +52,16 @@ def pages(game_id: int) -> dict[str, str]:
     }
 
 
-async def run(options: Namespace) -> Figures:
+async def run(options: Namespace) -> Stats:
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
         env, port, password = gamesite_environment(data), free_port(), secrets.token_hex()
         sizes = map(str, (options.scores, options.players, options.rooms))
         game_id = await asyncio.to_thread(
             subprocess.check_output,
-            [sys.executable, "-c", FILL, password, *sizes],
+            [sys.executable, "-c", SEED_SCRIPT, password, *sizes],
             env=env | {"DJANGO_SETTINGS_MODULE": "gamesite.settings"},
         )
-        async with serving([GAMESITE, "serve", "--port", str(port)], port, env) as server:
+        async with run_server([GAMESITE, "serve", "--port", str(port)], port, env) as server:
             await sign_in(server.http, password)
             return {
                 f"{name}, ms": 1000 * await time_page(server.http, path, options.repeats)
@@ -82,7 +82,7 @@ async def sign_in(http: httpx.AsyncClient, password: str) -> None:
 async def time_page(http: httpx.AsyncClient, path: str, repeats: int) -> float:
     times = []
     for _ in range(repeats):
-        began = perf_counter()
+        started = perf_counter()
         (await http.get(path)).raise_for_status()
-        times.append(perf_counter() - began)
+        times.append(perf_counter() - started)
     return median(times)

@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 from bench.harness.clients import connected
-from bench.harness.compared_servers import CONTENDERS, add_server_argument, collector_off
-from bench.harness.figures import Figures
-from bench.harness.relay_clients import GamesitePeer
+from bench.harness.compared_servers import SERVERS, add_server_argument, gc_disabled
+from bench.harness.relay_clients import GamesiteClient
 from bench.harness.servers import backing_services, gamesite_workers
-from bench.harness.traffic import Traffic, seated
+from bench.harness.stats import Stats
+from bench.harness.traffic import RelayTraffic, relay_traffic
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,36 +24,42 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-async def run(options: Namespace) -> Figures:
+async def run(options: Namespace) -> Stats:
     if options.workers > 1 and options.server != "gamesite":
         raise SystemExit("--workers is only for --server gamesite.")
     deliveries = options.rooms * options.seats * (options.seats - 1) * options.rate
     async with (across_workers if options.workers > 1 else on_one_server)(options) as traffic:
-        await traffic.warm_up(CONTENDERS[options.server].first_guess / 2)
+        await traffic.warm_up(SERVERS[options.server].initial_rate / 2)
         return await traffic.trial(deliveries, options.seconds)
 
 
 @asynccontextmanager
-async def on_one_server(options: Namespace) -> AsyncIterator[Traffic]:
-    contender = CONTENDERS[options.server]
+async def on_one_server(options: Namespace) -> AsyncIterator[RelayTraffic]:
+    spec = SERVERS[options.server]
     async with (
-        contender.running() as server,
-        seated(server, contender.dialect, options.rooms, options.seats) as traffic,
+        spec.running() as server,
+        relay_traffic(server, spec.client_class, options.rooms, options.seats) as traffic,
     ):
         yield traffic
 
 
 @asynccontextmanager
-async def across_workers(options: Namespace) -> AsyncIterator[Traffic]:
-    async with backing_services() as backing, gamesite_workers(options.workers, backing) as workers:
+async def across_workers(options: Namespace) -> AsyncIterator[RelayTraffic]:
+    async with (
+        backing_services() as services,
+        gamesite_workers(options.workers, services) as workers,
+    ):
         rooms = []
         for number in range(options.rooms):
-            rooms.append(peers := await GamesitePeer.fill_room(workers[0], options.seats))
-            for turn, peer in enumerate(peers, number):
-                peer.url = workers[turn % len(workers)].socket_url(urlsplit(peer.url).path)
-        traffic = Traffic(rooms, [backing.redis.process.pid, *(each.pid for each in workers)])
-        # A room's first socket decides its owner, so this gives each worker as many.
-        async with connected(traffic.peers[: len(rooms)]), connected(traffic.peers[len(rooms) :]):
-            await traffic.wait_for_seats()
-            with collector_off():
+            rooms.append(clients := await GamesiteClient.create_room(workers[0], options.seats))
+            for index, client in enumerate(clients, number):
+                client.url = workers[index % len(workers)].socket_url(urlsplit(client.url).path)
+        traffic = RelayTraffic(rooms, [services.redis.process.pid, *(each.pid for each in workers)])
+        # The worker of a room's first socket owns the room, so this spreads the rooms evenly.
+        async with (
+            connected(traffic.clients[: len(rooms)]),
+            connected(traffic.clients[len(rooms) :]),
+        ):
+            await traffic.wait_until_joined()
+            with gc_disabled():
                 yield traffic

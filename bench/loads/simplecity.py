@@ -1,4 +1,4 @@
-"""Times the ticks of a full city, with all that a room encodes for them. It needs no server."""
+"""Times the ticks of a full city, including the encoding of their output. Needs no server."""
 
 from argparse import ArgumentParser, Namespace
 from statistics import mean
@@ -6,7 +6,7 @@ from time import thread_time
 
 import msgspec
 
-from bench.harness.figures import Figures, percentiles
+from bench.harness.stats import Stats, percentiles
 from simplecity.feed import OVERLAYS, Feed
 from simplecity.rules import City, Zone
 from simplecity.rules.zones import COSTS
@@ -36,28 +36,28 @@ def fill(city: City) -> None:
             city.set_zone(x, y, planned_zone(x, y, city.side))
 
 
-def measure(side: int, ticks: int, *, editing: bool) -> Figures:
+def measure(side: int, ticks: int, *, editing: bool) -> Stats:
     session, feed = Session(side, seed=1), Feed()
     session.start_game()
     city = session.running
     fill(city)
     feed.news(session)
-    alone, whole, page_bytes, overlay_bytes = [], [], [], []
+    tick_times, total_times, page_bytes, overlay_bytes = [], [], [], []
     for tick in range(ticks):
         if editing:
             city.set_zone(0, 0, Zone.ROAD if tick % 2 else Zone.NONE)
-        began = thread_time()
+        started = thread_time()
         session.tick()
-        alone.append(thread_time() - began)
+        tick_times.append(thread_time() - started)
         page_bytes.append(len(encode(feed.news(session))))
         overlay_bytes.append(sum(len(encode(feed.overlay_news(city, name))) for name in OVERLAYS))
         line = session.tick_line().encode()
-        whole.append(thread_time() - began)
+        total_times.append(thread_time() - started)
     if editing:
-        return percentiles("tick after an edit, with all output", whole)
+        return percentiles("tick after an edit, with all output", total_times)
     return {
-        **percentiles("tick", alone),
-        **percentiles("tick with all output", whole),
+        **percentiles("tick", tick_times),
+        **percentiles("tick with all output", total_times),
         "population": city.population,
         "a tick to a plain client, bytes": len(line),
         "a tick to a page, mean bytes": mean(page_bytes),
@@ -67,6 +67,6 @@ def measure(side: int, ticks: int, *, editing: bool) -> Figures:
     }
 
 
-async def run(options: Namespace) -> Figures:
+async def run(options: Namespace) -> Stats:
     quiet = measure(options.size, options.ticks, editing=False)
     return quiet | measure(options.size, options.ticks, editing=True)

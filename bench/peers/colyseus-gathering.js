@@ -1,19 +1,19 @@
-// Colyseus, changed to gather each socket's frames as Gamesite does. Its docs do not offer this.
+// Colyseus, patched to batch each socket's frames as Gamesite does. It has no such option.
 import { Socket } from "node:net";
 
-const GATHER_MS = 15;
+const BATCH_MS = 15;
 const write = Socket.prototype.write;
-const gathering = new Set();
+const corked = new Set();
 
 function flush() {
-  for (const socket of gathering) socket.uncork();
-  gathering.clear();
+  for (const socket of corked) socket.uncork();
+  corked.clear();
 }
 
 Socket.prototype.write = function (...parts) {
-  if (!gathering.has(this)) {
-    if (!gathering.size) setTimeout(flush, GATHER_MS);
-    gathering.add(this);
+  if (!corked.has(this)) {
+    if (!corked.size) setTimeout(flush, BATCH_MS);
+    corked.add(this);
     this.cork();
   }
   return write.apply(this, parts);

@@ -6,36 +6,36 @@ import pytest
 
 from bench.__main__ import make_parser
 from bench.compare import report, runner
-from bench.compare.results import Measured, Results, judge, summarize
-from bench.compare.rows import ROWS
-from bench.harness.figures import LOWER_BOUND
+from bench.compare.results import Results, ScenarioResult, evaluate, summarize
+from bench.compare.scenarios import SCENARIOS
+from bench.harness.stats import LOWER_BOUND
 from bench.loads import capacity
-from bench.loads.capacity import MOST
+from bench.loads.capacity import MAX_THROUGHPUT
 
-CEILING = 960_000
+MAX_RATE = 960_000
 GOOD = {"lost": 0, "delay p99, ms": 20, "generator lag p99, ms": 1}
 SLOW = {"delay p99, ms": 100}
 
 
 async def search(limit, beyond=SLOW, start=120_000, step=capacity.MAX_STEP):
-    async def attempt(rate):
+    async def run_trial(rate):
         return GOOD if rate <= limit else GOOD | beyond
 
-    return await capacity.search(attempt, start, step, CEILING)
+    return await capacity.search(run_trial, start, step, MAX_RATE)
 
 
 @pytest.mark.parametrize("limit", [30_000, 119_000, 120_000, 333_000, 900_000])
 @pytest.mark.parametrize("beyond", [SLOW, {"lost": 1}, {"out of order": 1}, {"sockets closed": 1}])
 async def test_the_search_ends_just_under_a_servers_limit(limit, beyond):
     found = await search(limit, beyond)
-    assert limit / capacity.PRECISION <= found[MOST] <= limit
+    assert limit / capacity.PRECISION <= found[MAX_THROUGHPUT] <= limit
     assert not found[LOWER_BOUND]
 
 
 @pytest.mark.parametrize("earlier", [100_000, 200_000, 400_000])
 async def test_a_search_is_not_tied_to_the_earlier_result(earlier):
     found = await search(200_000, start=earlier, step=1.05)
-    assert 200_000 / capacity.PRECISION <= found[MOST] <= 200_000
+    assert 200_000 / capacity.PRECISION <= found[MAX_THROUGHPUT] <= 200_000
 
 
 @pytest.mark.parametrize(
@@ -44,12 +44,12 @@ async def test_a_search_is_not_tied_to_the_earlier_result(earlier):
 async def test_a_limit_that_the_generator_set_is_a_lower_bound(beyond):
     found = await search(300_000, beyond)
     assert found[LOWER_BOUND]
-    assert found[MOST] <= 300_000
+    assert found[MAX_THROUGHPUT] <= 300_000
 
 
 async def test_the_search_stops_at_the_limit_on_a_sockets_rate():
-    found = await search(10 * CEILING)
-    assert (found[MOST], found[LOWER_BOUND]) == (CEILING, 1)
+    found = await search(10 * MAX_RATE)
+    assert (found[MAX_THROUGHPUT], found[LOWER_BOUND]) == (MAX_RATE, 1)
 
 
 async def test_a_server_that_holds_nothing_gets_no_figure():
@@ -58,7 +58,7 @@ async def test_a_server_that_holds_nothing_gets_no_figure():
 
 
 def runs(*values, **others):
-    return [{MOST: value, **others} for value in values]
+    return [{MAX_THROUGHPUT: value, **others} for value in values]
 
 
 BOUND = {LOWER_BOUND: 1}
@@ -77,37 +77,37 @@ BOUND = {LOWER_BOUND: 1}
         ([*runs(900, 900), {}], runs(100), "missed"),
     ],
 )
-def test_a_target_is_met_only_on_sound_runs(ours, theirs, verdict):
-    twice_colyseus = ROWS["capacity"].targets[0]
-    assert judge(twice_colyseus, {"gamesite": ours, "colyseus": theirs}) == verdict
+def test_a_target_is_met_only_on_valid_runs(ours, theirs, verdict):
+    twice_colyseus = SCENARIOS["capacity"].targets[0]
+    assert evaluate(twice_colyseus, {"gamesite": ours, "colyseus": theirs}) == verdict
 
 
 @pytest.mark.parametrize(("delay", "verdict"), [(1.4, "met"), (1.6, "missed")])
 def test_a_delay_may_exceed_the_peers_by_its_margin(delay, verdict):
-    [target] = ROWS["quiet"].targets
-    measured = {"gamesite": [{target.figure: delay}], "colyseus": [{target.figure: 0.5}]}
-    assert judge(target, measured) == verdict
+    [target] = SCENARIOS["quiet"].targets
+    measured = {"gamesite": [{target.metric: delay}], "colyseus": [{target.metric: 0.5}]}
+    assert evaluate(target, measured) == verdict
 
 
 def test_a_cell_shows_the_median_and_the_spread():
-    summary = summarize(runs(512_345, 498_765, 700_000, **BOUND), MOST)
-    assert report.cell(summary) == "512,000 (499,000–700,000) †"
+    summary = summarize(runs(512_345, 498_765, 700_000, **BOUND), MAX_THROUGHPUT)
+    assert report.format_cell(summary) == "512,000 (499,000–700,000) †"
 
 
-def test_rows_measured_apart_end_up_in_one_page(tmp_path, monkeypatch):
+def test_scenarios_measured_separately_end_up_in_one_page(tmp_path, monkeypatch):
     page, commands = tmp_path / "performance.md", []
     page.write_text(f"Before\n{report.BEGIN}\nStale\n{report.END}\nAfter\n")
-    monkeypatch.setattr(runner, "PAGE", page)
-    most = {"gamesite": 500_000, "daphne": 400_000, "colyseus": 125_000, "tutorial": 1000}
+    monkeypatch.setattr(runner, "DOCS_PAGE", page)
+    throughput = {"gamesite": 500_000, "daphne": 400_000, "colyseus": 125_000, "tutorial": 1000}
 
     def run_load(arguments):
         commands.append(options := make_parser().parse_args(arguments))
         if options.load == "busy-quiz":
             return {"buzz to screen p99, ms": 120}
-        return {MOST: most[options.server]}
+        return {MAX_THROUGHPUT: throughput[options.server]}
 
-    for row in "capacity", "quiz":
-        command = f"compare --only {row} --repeats 2 --write --results {tmp_path}/results.json"
+    for scenario in "capacity", "quiz":
+        command = f"compare --only {scenario} --repeats 2 --write --results {tmp_path}/results.json"
         runner.compare(make_parser().parse_args(command.split()), run_load)
 
     servers = [each.server for each in commands[:10]]
@@ -124,13 +124,13 @@ def test_rows_measured_apart_end_up_in_one_page(tmp_path, monkeypatch):
     assert [float(bar.get("width")) for bar in bars] == [360, 288, 90, 0.7]
 
 
-@pytest.mark.parametrize("row", ROWS.values(), ids=ROWS)
-def test_every_row_names_loads_that_exist_and_the_peers_that_judge_it(row):
-    for server, load in row.loads.items():
+@pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
+def test_every_scenario_names_existing_loads_and_runs_its_targets_peers(scenario):
+    for server, load in scenario.loads.items():
         assert make_parser().parse_args([*load.split(), "--server", server]).server == server
-    assert {target.peer or "gamesite" for target in row.targets} <= set(row.loads)
+    assert {target.peer or "gamesite" for target in scenario.targets} <= set(scenario.loads)
 
 
 def test_the_manual_has_a_place_for_the_results():
-    results = Results(rows={"idle": Measured("on a test machine.", {"gamesite": [{}]})})
-    assert "on a test machine." in report.with_results(runner.PAGE.read_text("utf-8"), results)
+    results = Results(scenarios={"idle": ScenarioResult("on a test machine.", {"gamesite": [{}]})})
+    assert "on a test machine." in report.with_results(runner.DOCS_PAGE.read_text("utf-8"), results)

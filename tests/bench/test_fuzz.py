@@ -11,12 +11,12 @@ from rooms.relay.room import RelayRoom
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_odd_values_meet_nothing_but_a_refusal(name):
+def test_mutated_inputs_cause_no_unexpected_exception(name):
     target = TARGETS[name]
     for seed in range(10):
         example = target.example(Random(seed))
-        odd = mutate(target.example, lambda data, most: data[:-1], example, 16_000, seed)
-        assert target.check(example) is target.check(odd) is None
+        mutated = mutate(target.example, lambda data, max_bytes: data[:-1], example, 16_000, seed)
+        assert target.check(example) is target.check(mutated) is None
 
 
 def test_an_exception_that_a_rooms_runner_catches_is_a_finding(monkeypatch):

@@ -8,22 +8,27 @@ import pytest
 
 from bench.loads import soak
 
-AT_REST = dict.fromkeys(soak.GAUGES, 100) | {"timers": 0, "rooms": 0, "sockets": 0, soak.SPARES: 5}
+IDLE = dict.fromkeys(soak.GAUGES, 100) | {
+    "timers": 0,
+    "rooms": 0,
+    "sockets": 0,
+    soak.SPARE_DESCRIPTORS: 5,
+}
 
 
 @pytest.mark.parametrize("label", ["tasks", "descriptors", "timers", "rooms", "sockets"])
 def test_one_too_many_of_anything_counted_is_a_leak(label):
-    assert soak.find_leaks(AT_REST, AT_REST | {label: AT_REST[label] + 1}) == [label]
+    assert soak.find_leaks(IDLE, IDLE | {label: IDLE[label] + 1}) == [label]
 
 
 def test_a_room_that_the_warm_up_left_behind_is_a_leak_too():
-    stuck = AT_REST | {"rooms": 1}
+    stuck = IDLE | {"rooms": 1}
     assert soak.find_leaks(stuck, stuck) == ["rooms"]
 
 
 def test_memory_may_grow_a_little():
-    assert soak.find_leaks(AT_REST, AT_REST | {soak.MEMORY: 105}) == []
-    assert soak.find_leaks(AT_REST, AT_REST | {soak.MEMORY: 150}) == [soak.MEMORY]
+    assert soak.find_leaks(IDLE, IDLE | {soak.MEMORY: 105}) == []
+    assert soak.find_leaks(IDLE, IDLE | {soak.MEMORY: 150}) == [soak.MEMORY]
 
 
 def test_late_growth_tells_a_plateau_from_a_leak():
@@ -46,7 +51,7 @@ def test_sqlites_spare_descriptors_are_told_from_connections_left_open(tmp_path)
         before = count()
         for connection in [connect() for _ in range(3)]:
             connection.close()
-        assert count() == before | {soak.SPARES: before[soak.SPARES] + 3}
+        assert count() == before | {soak.SPARE_DESCRIPTORS: before[soak.SPARE_DESCRIPTORS] + 3}
         with closing(connect()):
             assert count()[soak.DESCRIPTORS] == before[soak.DESCRIPTORS] + 2
-    assert soak.find_leaks(AT_REST, AT_REST | {soak.SPARES: 100}) == [soak.SPARES]
+    assert soak.find_leaks(IDLE, IDLE | {soak.SPARE_DESCRIPTORS: 100}) == [soak.SPARE_DESCRIPTORS]

@@ -1,4 +1,4 @@
-"""What a chaos run does to its own processes, and when."""
+"""The faults that a chaos run injects into its own processes, and their schedule."""
 
 import asyncio
 import signal
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from bench.harness.servers import GAMESITE, STOP_SECONDS, Backing
+from bench.harness.servers import GAMESITE, STOP_SECONDS, BackingServices
 from bench.harness.services import HOST, Service, free_port
 
 LEASE_SECONDS = 3
@@ -20,9 +20,9 @@ LEASE_SECONDS = 3
 class Worker:
     process: subprocess.Popen[bytes]
 
-    def __init__(self, backing: Backing, log: Path, http: httpx.AsyncClient) -> None:
+    def __init__(self, services: BackingServices, log: Path, http: httpx.AsyncClient) -> None:
         self.port = free_port()
-        self._env = backing.env | {"GAMESITE_LEASE_SECONDS": str(LEASE_SECONDS)}
+        self._env = services.env | {"GAMESITE_LEASE_SECONDS": str(LEASE_SECONDS)}
         self._log = log
         self._http = http
         self._launch()
@@ -32,92 +32,92 @@ class Worker:
         with self._log.open("a") as log:
             self.process = subprocess.Popen(command, env=self._env, stdout=log, stderr=log)
 
-    async def bring_up(self) -> None:
-        """Starts it again and again, as systemd would: it cannot start without the database."""
+    async def wait_until_up(self) -> None:
+        """Restarts it until it responds, as systemd would. It exits if the database is down."""
         async with asyncio.timeout(120):
-            while not await self._answers():
+            while not await self._is_up():
                 if self.process.poll() is not None:
                     self._launch()
                 await asyncio.sleep(0.1)
 
-    async def _answers(self) -> bool:
+    async def _is_up(self) -> bool:
         with suppress(httpx.TransportError):
             await self._http.get(f"http://{HOST}:{self.port}/healthz")
             return True
         return False
 
-    async def restart(self, how: signal.Signals, seconds: float) -> None:
-        self.process.send_signal(how)
+    async def restart(self, signum: signal.Signals, seconds: float) -> None:
+        self.process.send_signal(signum)
         status = await asyncio.to_thread(self.process.wait, STOP_SECONDS)
         if status not in (0, -signal.SIGKILL):
             raise RuntimeError(f"A worker ended with status {status}.")
         await asyncio.sleep(seconds)
-        await self.bring_up()
+        await self.wait_until_up()
 
-    async def freeze(self, how: signal.Signals, seconds: float) -> None:
-        self.process.send_signal(how)
+    async def freeze(self, signum: signal.Signals, seconds: float) -> None:
+        self.process.send_signal(signum)
         await asyncio.sleep(seconds)
         self.process.send_signal(signal.SIGCONT)
 
-    def end(self) -> None:
+    def kill(self) -> None:
         with suppress(ProcessLookupError):
             self.process.kill()
         self.process.wait()
 
 
-async def restart_service(service: Service, how: signal.Signals, seconds: float) -> None:
-    await asyncio.to_thread(service.stop, how)
+async def restart_service(service: Service, signum: signal.Signals, seconds: float) -> None:
+    await asyncio.to_thread(service.stop, signum)
     await asyncio.sleep(seconds)
     await service.start()
 
 
-class Kind(NamedTuple):
+class FaultKind(NamedTuple):
     name: str
     weight: int
-    victim: str
-    act: Callable[[Any, signal.Signals, float], Coroutine[Any, Any, None]]
-    how: signal.Signals
-    most_seconds: float
+    target: str
+    apply: Callable[[Any, signal.Signals, float], Coroutine[Any, Any, None]]
+    signum: signal.Signals
+    max_seconds: float
 
 
-KINDS = [
-    Kind("kill -9", 6, "worker", Worker.restart, signal.SIGKILL, 1),
-    # Some end within the lease, and some long after it.
-    Kind("freeze", 6, "worker", Worker.freeze, signal.SIGSTOP, 2 * LEASE_SECONDS),
-    Kind("graceful restart", 4, "worker", Worker.restart, signal.SIGTERM, 1),
-    Kind("Redis kill -9", 2, "redis", restart_service, signal.SIGKILL, 3),
-    Kind("PostgreSQL restart", 1, "postgres", restart_service, signal.SIGINT, 4),
+FAULT_KINDS = [
+    FaultKind("kill -9", 6, "worker", Worker.restart, signal.SIGKILL, 1),
+    # Some freezes are shorter than the lease, and some much longer.
+    FaultKind("freeze", 6, "worker", Worker.freeze, signal.SIGSTOP, 2 * LEASE_SECONDS),
+    FaultKind("graceful restart", 4, "worker", Worker.restart, signal.SIGTERM, 1),
+    FaultKind("Redis kill -9", 2, "redis", restart_service, signal.SIGKILL, 3),
+    FaultKind("PostgreSQL restart", 1, "postgres", restart_service, signal.SIGINT, 4),
     # On SIGQUIT it quits at once, and must recover from its log.
-    Kind("PostgreSQL crash", 1, "postgres", restart_service, signal.SIGQUIT, 4),
+    FaultKind("PostgreSQL crash", 1, "postgres", restart_service, signal.SIGQUIT, 4),
 ]
 
 
 class Fault(NamedTuple):
-    kind: Kind
+    kind: FaultKind
     worker: int
     seconds: float
     pause_before: float
 
 
-def plan(rng: Random, count: int, workers: int, mean_pause: float) -> list[Fault]:
+def plan_faults(rng: Random, count: int, workers: int, mean_pause: float) -> list[Fault]:
     return [
         Fault(
             kind,
             rng.randrange(workers),
-            rng.uniform(0, kind.most_seconds),
+            rng.uniform(0, kind.max_seconds),
             rng.uniform(0, 2 * mean_pause),
         )
-        for kind in rng.choices(KINDS, [kind.weight for kind in KINDS], k=count)
+        for kind in rng.choices(FAULT_KINDS, [kind.weight for kind in FAULT_KINDS], k=count)
     ]
 
 
-async def inflict(faults: list[Fault], workers: list[Worker], backing: Backing) -> None:
-    """Faults overlap, but each victim recovers from one before it suffers the next."""
-    suffering: dict[object, asyncio.Task[None]] = {}
+async def inject(faults: list[Fault], workers: list[Worker], services: BackingServices) -> None:
+    """Faults overlap, but each process recovers from one fault before it gets the next."""
+    active: dict[object, asyncio.Task[None]] = {}
     async with asyncio.TaskGroup() as group:
         for kind, worker, seconds, pause_before in faults:
             await asyncio.sleep(pause_before)
-            victim = workers[worker] if kind.victim == "worker" else getattr(backing, kind.victim)
-            if victim in suffering:
-                await suffering[victim]
-            suffering[victim] = group.create_task(kind.act(victim, kind.how, seconds))
+            target = workers[worker] if kind.target == "worker" else getattr(services, kind.target)
+            if target in active:
+                await active[target]
+            active[target] = group.create_task(kind.apply(target, kind.signum, seconds))

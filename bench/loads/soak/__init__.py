@@ -1,4 +1,4 @@
-"""Plays every game, well and badly, for a long time, and fails if the server keeps anything."""
+"""Runs good and misbehaving clients of every game for a long time, and fails on any leak."""
 
 import asyncio
 import sys
@@ -13,15 +13,15 @@ from time import monotonic
 
 import psutil
 
-from bench.harness.figures import FAILED, Figures, Meter
-from bench.harness.histogram import read_samples
-from bench.harness.servers import Running, gamesite
+from bench.harness.prometheus import read_samples
+from bench.harness.servers import RunningServer, gamesite
+from bench.harness.stats import FAILED, Stats, UsageMeter
+from bench.loads.soak.clients import run_rooms
 from bench.loads.soak.games import GAMES
-from bench.loads.soak.visits import keep_partying
 from rooms.metrics import USAGE_SECONDS
 
 MEMORY, BLOCKS = "memory, MB", "Python's blocks, thousands"
-DESCRIPTORS, SPARES = "descriptors", "SQLite's spare descriptors"
+DESCRIPTORS, SPARE_DESCRIPTORS = "descriptors", "SQLite's spare descriptors"
 METRICS = {
     MEMORY: ("process_resident_memory_bytes", 1e6),
     BLOCKS: ("gamesite_memory_blocks", 1e3),
@@ -30,13 +30,13 @@ METRICS = {
     "rooms": ("gamesite_rooms", 1),
     "sockets": ("gamesite_sockets", 1),
 }
-GAUGES = [*METRICS, DESCRIPTORS, SPARES]
-# Allocators and caches keep some of what the busiest moment needed. The counts get no allowance.
+GAUGES = [*METRICS, DESCRIPTORS, SPARE_DESCRIPTORS]
+# Allocators and caches keep some of their peak memory. The other gauges may not grow at all.
 ALLOWED_GROWTH = {MEMORY: 1.25, BLOCKS: 1.1}
-# As many as connections were ever open at once. The site runs 13 requests at a time, and chores.
-MAX_SPARES = 20
-# Longer than a dropped player's seat is held.
-QUIET_SECONDS = 75
+# The peak number of connections: the site runs 13 requests at a time, plus background work.
+MAX_SPARE_DESCRIPTORS = 20
+# Longer than a seat is kept for a disconnected player.
+IDLE_TIMEOUT_SECONDS = 75
 READINGS = 20
 
 
@@ -48,31 +48,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1)
 
 
-async def read_gauges(server: Running) -> Figures:
+async def read_gauges(server: RunningServer) -> Stats:
     values = {sample.name: sample.value for sample in await read_samples(server)}
     reading = {label: values[name] / unit for label, (name, unit) in METRICS.items()}
     return reading | count_descriptors(psutil.Process(server.pid))
 
 
-def count_descriptors(process: psutil.Process) -> Figures:
-    """Closing one on the database would drop the process's locks, so SQLite keeps it for reuse.
+def count_descriptors(process: psutil.Process) -> Stats:
+    """Counts open file descriptors, with SQLite's spare ones separately.
 
-    An open connection also has one on the write-ahead log, and so is never taken for a spare.
+    Closing a descriptor of the database file would drop the process's locks, so SQLite keeps it
+    for reuse. An open connection also has one for the write-ahead log, which tells them apart.
     """
     files = Counter(Path(file.path).suffix for file in process.open_files())
     spares = files[".sqlite3"] - files[".sqlite3-wal"]
-    return {DESCRIPTORS: process.num_fds() - spares, SPARES: spares}
+    return {DESCRIPTORS: process.num_fds() - spares, SPARE_DESCRIPTORS: spares}
 
 
-def show(when: str, reading: Figures) -> None:
+def print_reading(when: str, reading: Stats) -> None:
     values = "; ".join(f"{label}: {value:.0f}" for label, value in reading.items())
     print(f"{when:>9}  {values}", file=sys.stderr, flush=True)
 
 
-async def read_at_rest(server: Running) -> Figures:
-    """The least of three counts, since any one may catch a chore or our own request at work."""
+async def read_when_idle(server: RunningServer) -> Stats:
+    """The minimum of three readings, since one may include background work or our own request."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(QUIET_SECONDS):
+        async with asyncio.timeout(IDLE_TIMEOUT_SECONDS):
             while (reading := await read_gauges(server))["rooms"] or reading["sockets"]:  # noqa: ASYNC110
                 await asyncio.sleep(1)
     readings = []
@@ -82,40 +83,40 @@ async def read_at_rest(server: Running) -> Figures:
     return {label: min(each[label] for each in readings) for label in GAUGES}
 
 
-async def play(
-    server: Running, options: Namespace, seconds: float, rng: Random, tally: Counter[str]
-) -> dict[float, Figures]:
-    """The readings on the way, by minute."""
-    began, readings = monotonic(), {}
+async def run_load(
+    server: RunningServer, options: Namespace, seconds: float, rng: Random, counts: Counter[str]
+) -> dict[float, Stats]:
+    """Returns the gauge readings taken during the load, by minute."""
+    started, readings = monotonic(), {}
     async with asyncio.TaskGroup() as group:
-        parties = [
-            group.create_task(keep_partying(game, server, Random(rng.random()), tally))
+        tasks = [
+            group.create_task(run_rooms(game, server, Random(rng.random()), counts))
             for game in options.games * options.rooms
         ]
         for _ in range(READINGS):
             await asyncio.sleep(seconds / READINGS)
-            minute = (monotonic() - began) / 60
+            minute = (monotonic() - started) / 60
             readings[minute] = await read_gauges(server)
-            show(f"{minute:.1f} min", readings[minute])
-        for party in parties:
-            party.cancel()
+            print_reading(f"{minute:.1f} min", readings[minute])
+        for task in tasks:
+            task.cancel()
     return readings
 
 
-def late_growth(readings: dict[float, Figures], label: str) -> float:
-    """A minute's growth in the second half: near 0 on a plateau."""
+def late_growth(readings: dict[float, Stats], label: str) -> float:
+    """Growth per minute in the second half of the run. It is near 0 if nothing leaks."""
     minutes = list(readings)[len(readings) // 2 :]
     return linear_regression(minutes, [readings[minute][label] for minute in minutes]).slope
 
 
-def find_leaks(baseline: Figures, end: Figures) -> list[str]:
-    """Nothing of a game may be left at rest, even if the warm-up left as much."""
-    most = {label: baseline[label] * ALLOWED_GROWTH.get(label, 1) for label in GAUGES}
-    most |= {"timers": 0, "rooms": 0, "sockets": 0, SPARES: MAX_SPARES}
-    return [label for label in GAUGES if end[label] > most[label]]
+def find_leaks(baseline: Stats, end: Stats) -> list[str]:
+    """An idle server must have no timers, rooms or sockets, even if the baseline had some."""
+    limits = {label: baseline[label] * ALLOWED_GROWTH.get(label, 1) for label in GAUGES}
+    limits |= {"timers": 0, "rooms": 0, "sockets": 0, SPARE_DESCRIPTORS: MAX_SPARE_DESCRIPTORS}
+    return [label for label in GAUGES if end[label] > limits[label]]
 
 
-async def count_closes(server: Running) -> Figures:
+async def count_closes(server: RunningServer) -> Stats:
     return {
         f"closed as {sample.labels['reason']}": sample.value
         for sample in await read_samples(server)
@@ -123,17 +124,17 @@ async def count_closes(server: Running) -> Figures:
     }
 
 
-async def run(options: Namespace) -> Figures:
-    rng, tally = Random(options.seed), Counter[str]()
+async def run(options: Namespace) -> Stats:
+    rng, counts = Random(options.seed), Counter[str]()
     with TemporaryFile("w+") as log:
         try:
             async with gamesite(log) as server:
-                await play(server, options, options.warm_up, rng, tally)
-                show("baseline", baseline := await read_at_rest(server))
-                meter = Meter(server.pid)
-                readings = await play(server, options, options.seconds, rng, tally)
+                await run_load(server, options, options.warm_up, rng, counts)
+                print_reading("baseline", baseline := await read_when_idle(server))
+                meter = UsageMeter(server.pid)
+                readings = await run_load(server, options, options.seconds, rng, counts)
                 used = {label: value for label, value in meter.read(0).items() if "%" in label}
-                show("end", end := await read_at_rest(server))
+                print_reading("end", end := await read_when_idle(server))
                 closes = await count_closes(server)
         finally:
             log.seek(0)
@@ -142,7 +143,7 @@ async def run(options: Namespace) -> Figures:
     for label in leaks:
         print(f"Not back at the baseline: {label}", file=sys.stderr)
     return {
-        **dict(sorted(tally.items())),
+        **dict(sorted(counts.items())),
         **closes,
         **used,
         **{f"baseline {label}": value for label, value in baseline.items()},

@@ -1,4 +1,4 @@
-"""Where, when and with what versions the figures were taken."""
+"""Describes the date, hardware and software versions of a measurement."""
 
 import json
 import platform
@@ -19,7 +19,7 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=PEERS, capture_output=True, text=True).stdout.strip()
 
 
-def describe_setting() -> str:
+def describe_environment() -> str:
     model = re.search(r"^Model name:\s*(.+)", output_of("lscpu"), re.MULTILINE)
     packages = json.loads((PEERS / "package-lock.json").read_text())["packages"]
     versions = {

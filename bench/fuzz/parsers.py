@@ -1,4 +1,4 @@
-"""Readers that need no room. Where there is a plain way to get the answer, they must agree."""
+"""Differential fuzz targets that need no room: each must agree with a reference implementation."""
 
 import json
 from contextlib import suppress
@@ -16,12 +16,12 @@ from rooms.transport.framing import split_texts
 MAX_FRAME_BYTES = 300
 
 
-def expect(found: object, wanted: object) -> None:
-    if found != wanted:
-        raise AssertionError(f"{found!r} should be {wanted!r}.")
+def expect(actual: object, expected: object) -> None:
+    if actual != expected:
+        raise AssertionError(f"{actual!r} should be {expected!r}.")
 
 
-class Merge:
+class MergeTarget:
     """Each line is the body of a request to change a relay room's data."""
 
     def example(self, rng: Random) -> bytes:
@@ -41,7 +41,7 @@ class Merge:
                 patch = protocol.read_data(change.data)
                 old, new = parsed(state), parsed(patch)
                 state = (rules.merge if change.merge else rules.overwrite)(state, patch)
-                expect(parsed(state), merged(old, new) if change.merge else old | new)
+                expect(parsed(state), reference_merge(old, new) if change.merge else old | new)
                 expect(rules.split_saved(rules.join_saved(state, "hub")), (state, "hub"))
 
 
@@ -49,14 +49,14 @@ def parsed(text: bytes) -> Any:
     return json.loads(text, parse_int=lambda digits: digits.replace("-0", "0"), parse_float=str)
 
 
-def merged(old: Any, new: Any) -> Any:
+def reference_merge(old: Any, new: Any) -> Any:
     if isinstance(old, dict) and isinstance(new, dict):
-        return old | {key: merged(old.get(key), value) for key, value in new.items()}
+        return old | {key: reference_merge(old.get(key), value) for key, value in new.items()}
     return old + new if isinstance(old, list) and isinstance(new, list) else new
 
 
-class Frames:
-    """What `split_texts` takes, the websockets package must read as the same messages."""
+class FramesTarget:
+    """`split_texts` must read the same messages as the websockets package."""
 
     def example(self, rng: Random) -> bytes:
         opcodes = rng.choices([Opcode.TEXT, Opcode.BINARY, Opcode.CONT], [8, 1, 1], k=3)

@@ -1,4 +1,4 @@
-"""Nightwatch's rooms and files."""
+"""Fuzz targets for Nightwatch's rooms and file parsers."""
 
 from contextlib import suppress
 from functools import cache
@@ -6,8 +6,8 @@ from random import Random
 
 import msgspec
 
-from bench.fuzz.plays import Actor, Play
-from bench.harness import moves
+from bench.fuzz.room_target import FuzzClient, RoomTarget
+from bench.harness import messages
 from bench.harness.stage import client
 from nightwatch import catalogue
 from nightwatch.files.levels import read_level
@@ -15,8 +15,8 @@ from nightwatch.files.reading import FileError
 from nightwatch.files.resources import read_resources
 from nightwatch.options import Booking, Options
 
-# The thief's cues are even, and D lets the countdown pass.
-OPENING = [
+# Control byte 0 is the thief and 1 the guard. D is the thief, after waiting for the countdown.
+SETUP = [
     b'0{"N_LevelLoad":"Success"}',
     b'1{"N_LevelLoad":"Success"}',
     b'1{"N_Init":{"Positions":[[6,3],[25,3],[18,14]],"Directions":["N"]}}',
@@ -25,26 +25,26 @@ OPENING = [
 ]
 
 
-def move(rng: Random) -> bytes:
-    greeting = moves.nightwatch_greeting("Owl", "Thief", referee=True)
-    return rng.choice(greeting) if rng.random() < 0.05 else moves.nightwatch(rng)
+def make_message(rng: Random) -> bytes:
+    handshake = messages.nightwatch_handshake("Owl", "Thief", referee=True)
+    return rng.choice(handshake) if rng.random() < 0.05 else messages.nightwatch(rng)
 
 
-def table(*, relayed: bool) -> Play:
-    """Two who have come from the queue: plain clients if it is relayed, and pages if not."""
+def match_target(*, relayed: bool) -> RoomTarget:
+    """A match of two players from the queue: plain clients if it is relayed, otherwise pages."""
     bookings = [Booking("Thief", "1"), Booking("Guard", "2")]
-    clients = [
+    identities = [
         client(
             "" if relayed else each.seat, seat_id=each.seat, is_page=not relayed, player_id=number
         )
         for number, each in enumerate(bookings, 1)
     ]
-    actors = [Actor(each, move) for each in clients]
+    clients = [FuzzClient(each, make_message) for each in identities]
     options = Options(relayed=relayed, bookings=bookings).stored()
-    return Play("nightwatch", actors, options, opening=OPENING)
+    return RoomTarget("nightwatch", clients, options, setup=SETUP)
 
 
-class Levels:
+class LevelsTarget:
     def example(self, rng: Random) -> bytes:
         return rng.choice(list(catalogue.OWN_FILES.values())).read_bytes()
 
@@ -59,7 +59,7 @@ def open_picture(source: str) -> bytes:
     return (catalogue.RESOURCE_FILE.parent / source).read_bytes()
 
 
-class Resources:
+class ResourcesTarget:
     def example(self, rng: Random) -> bytes:
         return catalogue.RESOURCE_FILE.read_bytes()
 

@@ -1,23 +1,23 @@
-"""The server's own figures, read from /metrics."""
+"""Reads the server's Prometheus metrics from /metrics."""
 
 import math
 
 from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.samples import Sample
 
-from bench.harness.servers import METRICS_TOKEN, Running
+from bench.harness.servers import METRICS_TOKEN, RunningServer
 
-# How many observations were at most each bound.
+# A cumulative histogram: each upper bound, and the number of observations up to it.
 Buckets = dict[float, float]
 
 
-async def read_samples(server: Running) -> list[Sample]:
+async def read_samples(server: RunningServer) -> list[Sample]:
     reply = await server.http.get("/metrics", headers={"Authorization": f"Bearer {METRICS_TOKEN}"})
     families = text_string_to_metric_families(reply.raise_for_status().text)
     return [sample for family in families for sample in family.samples]
 
 
-async def read_buckets(server: Running, name: str) -> Buckets:
+async def read_buckets(server: RunningServer, name: str) -> Buckets:
     return {
         float(sample.labels["le"]): sample.value
         for sample in await read_samples(server)
@@ -26,7 +26,7 @@ async def read_buckets(server: Running, name: str) -> Buckets:
 
 
 def p99_bound(before: Buckets, after: Buckets) -> float:
-    """The least bound that holds 99% of what was observed between the two readings."""
+    """The lowest bucket bound that covers 99% of the observations between the two readings."""
     counts = {bound: after[bound] - before[bound] for bound in after}
     if not (total := counts[math.inf]):
         return math.nan

@@ -1,4 +1,4 @@
-"""Well-formed messages of each protocol. The soak sends them, and the fuzzer starts from them."""
+"""Random valid messages of each protocol. The soak test sends them; the fuzzer mutates them."""
 
 from collections.abc import Iterator
 from random import Random
@@ -7,22 +7,22 @@ from msgspec.json import encode
 
 UUID = "11111111-2222-3333-4444-555555555555"
 LEVEL = "N_Park"
-COMPASS = ("north", "east", "south", "west")
+DIRECTIONS = ("north", "east", "south", "west")
 
 
 def snake(rng: Random) -> bytes:
     if rng.random() < 0.1:
         return encode({"type": "broadcast", "payload": f"Hello {rng.random()}"})
-    way = rng.choice(COMPASS)
-    pages_own = [{"type": "turn", "direction": way, "step": 9}, {"type": "beat", "sent": 1.5}]
-    return encode(rng.choice([{"type": "snake", "payload": way}, *pages_own]))
+    direction = rng.choice(DIRECTIONS)
+    page_only = [{"type": "turn", "direction": direction, "step": 9}, {"type": "beat", "sent": 1.5}]
+    return encode(rng.choice([{"type": "snake", "payload": direction}, *page_only]))
 
 
 def relay(rng: Random) -> bytes:
     return encode(rng.choice([{"x": rng.random()}, {"id": 1, "msg": {"é": [1, None]}}, [1.5, "a"]]))
 
 
-def library(rng: Random, numbers: Iterator[int]) -> bytes:
+def library(rng: Random, sequence: Iterator[int]) -> bytes:
     patch = {f"key {rng.randrange(20)}": rng.choice([None, rng.random(), {"a": [1]}])}
     frames: list[dict[str, object]] = [
         {"t": "send", "data": {"x": rng.random()}, "to": rng.choice([None, "host"])},
@@ -32,7 +32,7 @@ def library(rng: Random, numbers: Iterator[int]) -> bytes:
         {"t": "ping", "at": 1.5, "seq": 0, "hidden": rng.random() < 0.2},
         {"t": "yielded"},
     ]
-    return encode(rng.choice(frames) | {"n": next(numbers)})
+    return encode(rng.choice(frames) | {"n": next(sequence)})
 
 
 def city(rng: Random) -> bytes:
@@ -58,24 +58,24 @@ def quiz_player(rng: Random, credentials: dict[str, str]) -> bytes:
 
 
 def quiz_host(rng: Random, credentials: dict[str, str], user_ids: list[str]) -> bytes:
-    whom, kind = {"userId": rng.choice(user_ids)}, rng.choice(["Buzz", "Question"])
+    player, kind = {"userId": rng.choice(user_ids)}, rng.choice(["Buzz", "Question"])
     commands: dict[str, dict[str, object]] = {
         "nextRound": {"questionType": kind, "question": "Why?", "seconds": rng.randrange(5)},
         "changeQuestionType": {"questionType": kind},
-        "mark": {**whom, "right": rng.random() < 0.5},
-        "addPoints": {**whom, "points": 3},
-        "changeParticipantTags": {**whom, "tags": ["quick"]},
-        "renameParticipant": {**whom, "alias": f"Otter {rng.randrange(1000)}"},
+        "mark": {**player, "right": rng.random() < 0.5},
+        "addPoints": {**player, "points": 3},
+        "changeParticipantTags": {**player, "tags": ["quick"]},
+        "renameParticipant": {**player, "alias": f"Otter {rng.randrange(1000)}"},
         "setTeams": {"teams": ["Owls", "Larks"]},
-        "assignTeam": {**whom, "team": "Larks"},
+        "assignTeam": {**player, "team": "Larks"},
         "configure": {"creditLag": rng.random() < 0.5},
     }
-    plain = ["enableUserInput", "revealAnswers", "undo", "dealTeams", "finish", "rematch"]
-    name = rng.choice([*commands, *plain, "nextRound", "nextRound"])
+    without_payload = ["enableUserInput", "revealAnswers", "undo", "dealTeams", "finish", "rematch"]
+    name = rng.choice([*commands, *without_payload, "nextRound", "nextRound"])
     return quiz_command(f"game.{name}", credentials, **commands.get(name, {}))
 
 
-def nightwatch_greeting(codename: str, role: str, *, referee: bool) -> list[bytes]:
+def nightwatch_handshake(codename: str, role: str, *, referee: bool) -> list[bytes]:
     request = {"Levels": [LEVEL], "Roles": [role], "Codename": codename, "Password": "x"}
     return [
         encode({"N_Request": request | {"Private": True, "Referee": referee}}),
