@@ -3,7 +3,7 @@
 FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
-# As a constraint that file installs nothing, and pins the PostgreSQL driver too.
+# The constraints file only pins versions. Unlike requirements.txt, it has the PostgreSQL driver.
 RUN python -m venv /opt/gamesite \
     && /opt/gamesite/bin/pip install --no-cache-dir --constraint requirements-dev.txt '.[postgres]'
 

@@ -1,4 +1,4 @@
-# Gamesite, PostgreSQL and Redis, for the host's nginx to stand in front of.
+# Gamesite, PostgreSQL and Redis, to run behind the host's nginx.
 # The variables come from deploy/.env. See docs/deploying.md.
 name: gamesite
 
@@ -17,7 +17,7 @@ services:
       # Docker shows the host's nginx as the gateway of the network below.
       GAMESITE_PROXIES: 172.30.80.1
     ports:
-      # Loopback only: whoever reaches this port may say who the client is.
+      # Loopback only: anything that reaches this port can set X-Forwarded-For.
       - 127.0.0.1:8080:8080
     depends_on:
       postgres: {condition: service_healthy}
@@ -48,7 +48,7 @@ services:
 
   redis:
     image: redis:7
-    # It only passes messages on, and stores nothing.
+    # Redis only carries messages, and stores nothing.
     command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in deploy/.env}"]
     restart: unless-stopped
 

@@ -1,4 +1,4 @@
-"""Readers for the variables that need more than a cast. Each names what is wrong."""
+"""Parses environment variables. An error names the variable and what is wrong with it."""
 
 import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -13,29 +13,29 @@ from filelock import FileLock
 env = Env()
 
 
-def text(name: str, default: str = "") -> str:
-    # Not through `env`, which takes a key that starts with $ for the name of another variable.
+def env_str(name: str, default: str = "") -> str:
+    # Not `env.str`, which treats a value that starts with $ as the name of another variable.
     return os.environ.get(name, "").strip() or default
 
 
-def number(name: str, default: int) -> int:
-    value = text(name, str(default))
+def env_int(name: str, default: int) -> int:
+    value = env_str(name, str(default))
     if not value.isdecimal() or int(value) == 0:
         raise ImproperlyConfigured(f"{name} must be a whole number above 0, not {value!r}.")
     return int(value)
 
 
-def networks(name: str, default: str = "") -> list[IPv4Network | IPv6Network]:
-    entries = text(name, default).replace(",", " ").split()
+def env_networks(name: str, default: str = "") -> list[IPv4Network | IPv6Network]:
+    entries = env_str(name, default).replace(",", " ").split()
     try:
         return [ip_network(entry, strict=False) for entry in entries]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name}: {error}.") from None
 
 
-def origin(name: str) -> str:
+def env_origin(name: str) -> str:
     """The address as a browser writes it in an Origin header, or "" if it is not set."""
-    value = text(name)
+    value = env_str(name)
     if not value:
         return ""
     url = urlsplit(value.lower())
@@ -48,7 +48,7 @@ def origin(name: str) -> str:
 
 
 def stored_secret_key(folder: Path) -> str:
-    """The key in the data folder, made on first use."""
+    """Reads the key in the data folder, and generates it on first use."""
     path = folder / "secret_key"
     with FileLock(folder / "secret_key.lock"):
         path.touch(mode=0o600)

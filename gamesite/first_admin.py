@@ -1,4 +1,4 @@
-"""The link that creates the first administrator. It dies with the first one made."""
+"""The setup link that creates the first administrator. It stops working once one exists."""
 
 from django import forms
 from django.contrib.auth.forms import UserCreationForm

@@ -1,4 +1,4 @@
-"""What /healthz says."""
+"""The health checks of /healthz."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +11,12 @@ from rooms.runtime.worker import worker
 
 TIMEOUT_SECONDS = 2
 
-# One thread, so that a database that hangs does not collect more of them.
-_prober = ThreadPoolExecutor(1, "health")
+# Only one thread, so that threads do not pile up while the database hangs.
+_executor = ThreadPoolExecutor(1, "health")
 
 
 async def health() -> tuple[int, str]:
-    checks = {"database": await database_answers()}
+    checks = {"database": await is_database_up()}
     if settings.REDIS_URL:
         checks |= {"redis": worker.presence.bus_works, "lease": bool(worker.leases.current())}
     checks["worker"] = not worker.stopping
@@ -24,10 +24,10 @@ async def health() -> tuple[int, str]:
     return 200 if all(checks.values()) else 503, "\n".join(lines)
 
 
-async def database_answers() -> bool:
+async def is_database_up() -> bool:
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
-            await asyncio.wrap_future(_prober.submit(probe_database))
+            await asyncio.wrap_future(_executor.submit(probe_database))
     except (Error, TimeoutError):
         return False
     return True

@@ -1,4 +1,4 @@
-"""Locks between the processes that share a database. Each ends when its process does."""
+"""Locks between processes that share a database. A lock is released when its process exits."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -25,7 +25,7 @@ def database_lock(name: str, *, wait: bool) -> Iterator[None]:
         return
     import psycopg
 
-    # A connection of its own: the pool would hand this session to somebody else.
+    # Not from the pool, which would give this session, and its lock, to other code.
     with connection.wrap_database_errors:
         session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
     with closing(session):
@@ -37,7 +37,8 @@ def database_lock(name: str, *, wait: bool) -> Iterator[None]:
 
 
 @cache  # Keeps the lock for the life of the process.
-def claim_data() -> ExitStack:
+def acquire_worker_lock() -> ExitStack:
+    """Without Redis, only one worker may use a database."""
     held = ExitStack()
     try:
         if not settings.REDIS_URL:

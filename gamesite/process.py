@@ -1,11 +1,11 @@
-"""What a process needs before it serves, whichever command started it."""
+"""Sets up a serving process, whether `gamesite serve`, `runserver` or `daphne` started it."""
 
 import logging
 import os
 import sys
 import threading
 
-from gamesite.locks import claim_data
+from gamesite.locks import acquire_worker_lock
 from rooms.runtime.worker import worker
 from rooms.tasks import spawn
 from rooms.transport.daphne_patch import patch_daphne
@@ -17,14 +17,14 @@ EXIT_SECONDS = 3
 
 
 def prepare_process() -> None:
-    claim_data()
+    acquire_worker_lock()
     patch_daphne(on_shutdown=lambda: spawn(shut_down()))
     raise_open_file_limit()
 
 
 async def shut_down() -> None:
     await worker.stop()
-    # Python waits for every thread, and a request's may wait forever for a room or the database.
+    # Python waits for all threads at exit, and a request's thread may be blocked forever.
     deadline = threading.Timer(EXIT_SECONDS, exit_now)
     deadline.daemon = True
     deadline.start()

@@ -1,4 +1,4 @@
-"""Every setting comes from a variable. docs/configuration.md lists them."""
+"""Django settings, read from environment variables. docs/configuration.md lists them."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
-from gamesite.environment import env, networks, number, origin, stored_secret_key, text
+from gamesite.environment import env, env_int, env_networks, env_origin, env_str, stored_secret_key
 
 django_stubs_ext.monkeypatch()
 
@@ -20,13 +20,13 @@ DEBUG = env.bool("GAMESITE_DEBUG", False)
 
 # Storage
 
-DATA_DIR = Path(text("GAMESITE_DATA", user_data_dir("gamesite"))).expanduser().resolve()
-SECRET_KEY = text("SECRET_KEY")
+DATA_DIR = Path(env_str("GAMESITE_DATA", user_data_dir("gamesite"))).expanduser().resolve()
+SECRET_KEY = env_str("SECRET_KEY")
 database: dict[str, Any]
-if text("DATABASE_URL"):
+if env_str("DATABASE_URL"):
     if not SECRET_KEY:
         raise ImproperlyConfigured("With DATABASE_URL, SECRET_KEY must be set too.")
-    database = env.db_url_config(text("DATABASE_URL"))
+    database = env.db_url_config(env_str("DATABASE_URL"))
 else:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     SECRET_KEY = SECRET_KEY or stored_secret_key(DATA_DIR)
@@ -42,11 +42,11 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
 elif database.get("ENGINE") == "django.db.backends.postgresql":
     database["CONN_HEALTH_CHECKS"] = True
     database["OPTIONS"] = {
-        # One for each request at once, and for the writer, the lease, sockets and /healthz.
+        # One per concurrent request, plus the writer, the lease, sockets and /healthz.
         "pool": {"min_size": 3, "max_size": 18, "timeout": 3, "reconnect_timeout": 2},
         "connect_timeout": 3,
         "tcp_user_timeout": 10_000,
-        # A frozen worker must not hold on to the rows of rooms that others take over.
+        # A frozen worker must not keep row locks on rooms that other workers take over.
         "options": "-c idle_in_transaction_session_timeout=5s",
     } | database.get("OPTIONS", {})
 else:
@@ -54,7 +54,7 @@ else:
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = text("REDIS_URL")
+REDIS_URL = env_str("REDIS_URL")
 layer: dict[str, Any]
 if not REDIS_URL:
     layer = {
@@ -67,28 +67,28 @@ elif REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {
             "hosts": [{"address": REDIS_URL, "socket_timeout": 3, "health_check_interval": 5}],
-            # Pub/sub ignores the database number, so two sites on one Redis would hear each other.
+            # Pub/sub ignores the database number, so each site on one Redis needs a prefix.
             "prefix": f"gamesite-{sha256(f'bus {SECRET_KEY}'.encode()).hexdigest()[:12]}",
         },
     }
 else:
     raise ImproperlyConfigured("REDIS_URL must start with redis://, rediss:// or unix://.")
 CHANNEL_LAYERS = {"default": layer}
-LEASE_SECONDS = max(3, number("GAMESITE_LEASE_SECONDS", 6))
-METRICS_TOKEN = text("GAMESITE_METRICS_TOKEN")
+LEASE_SECONDS = max(3, env_int("GAMESITE_LEASE_SECONDS", 6))
+METRICS_TOKEN = env_str("GAMESITE_METRICS_TOKEN")
 
-# The site's address and its visitors'
+# Addresses of the site and of its clients
 
-SITE_URL = origin("GAMESITE_URL")
-LAN_ADDRESS = text("GAMESITE_LAN_ADDRESS")
-PROXIES = networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
-UNLIMITED_IPS = networks("GAMESITE_UNLIMITED_IPS")
-# gamesite.edge checks the host, for sockets too; this list cannot say "any IP literal".
+SITE_URL = env_origin("GAMESITE_URL")
+LAN_ADDRESS = env_str("GAMESITE_LAN_ADDRESS")
+PROXIES = env_networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
+UNLIMITED_IPS = env_networks("GAMESITE_UNLIMITED_IPS")
+# gamesite.middleware checks the host, also for sockets. This list cannot allow every IP address.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
-# HSTS for subdomains and preloading bind other sites of the domain, which is not ours to do.
+# HSTS for subdomains and HSTS preloading are left off: they affect other sites of the domain.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "rooms.views.errors.stale_form"
 # Browsers ignore this header on plain HTTP, with an error in the console.
@@ -111,52 +111,52 @@ CONTENT_SECURITY_POLICY = {
 
 # Limits
 
-SOCKETS_PER_WORKER = number("GAMESITE_SOCKETS_PER_WORKER", 15_000)
-OVERLOAD_MS = number("GAMESITE_OVERLOAD_MS", 50)
-SOCKETS_PER_ADDRESS = number("GAMESITE_SOCKETS_PER_ADDRESS", 1000)
-ROOMS_PER_HOUR = number("GAMESITE_ROOMS_PER_HOUR", 60)
-GUESTS_PER_HOUR = number("GAMESITE_GUESTS_PER_HOUR", 2000)
-ACCOUNTS_PER_HOUR = number("GAMESITE_ACCOUNTS_PER_HOUR", 300)
-WRONG_SIGN_INS = number("GAMESITE_WRONG_SIGN_INS", 10)
-SIGN_IN_REFILL_SECONDS = number("GAMESITE_SIGN_IN_REFILL_SECONDS", 60)
-WRONG_GUESSES = number("GAMESITE_WRONG_GUESSES", 300)
-GUESS_REFILL_SECONDS = number("GAMESITE_GUESS_REFILL_SECONDS", 10)
-REPORTS_PER_HOUR = number("GAMESITE_REPORTS_PER_HOUR", 60)
-EVIDENCE_DAYS = number("GAMESITE_EVIDENCE_DAYS", 30)
-CODE_REST_DAYS = number("GAMESITE_CODE_REST_DAYS", 30)
-MESSAGE_BYTES = number("GAMESITE_MESSAGE_BYTES", 256 * KIB)
-ROOM_DATA_BYTES = number("GAMESITE_ROOM_DATA_BYTES", 256 * KIB)
-PLAYER_STATE_BYTES = number("GAMESITE_PLAYER_STATE_BYTES", 64 * KIB)
-PLAYER_STATES_BYTES = number("GAMESITE_PLAYER_STATES_BYTES", 512 * KIB)
-STATE_KEYS = number("GAMESITE_STATE_KEYS", 1000)
-REPLAY_EVENTS = number("GAMESITE_REPLAY_EVENTS", 5000)
-REPLAY_BYTES = number("GAMESITE_REPLAY_BYTES", 1024 * KIB)
-JSON_DEPTH = number("GAMESITE_JSON_DEPTH", 64)
-MESSAGES_PER_SECOND = number("GAMESITE_MESSAGES_PER_SECOND", 200)
-MESSAGE_BURST = number("GAMESITE_MESSAGE_BURST", 1000)
-BYTES_PER_SECOND = number("GAMESITE_BYTES_PER_SECOND", 512 * KIB)
-BYTE_BURST = number("GAMESITE_BYTE_BURST", 1024 * KIB)
-ROOM_WORK_PER_SECOND = number("GAMESITE_ROOM_WORK_PER_SECOND", 1_500_000)
-BACKLOG_BYTES = number("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
-DATA_UPLOAD_MAX_MEMORY_SIZE = number("GAMESITE_REQUEST_BYTES", 1024 * KIB)
-NAME_LENGTH = number("GAMESITE_NAME_LENGTH", 32)
-SEAT_WAIT_SECONDS = number("GAMESITE_SEAT_WAIT_SECONDS", 30)
-WATCHERS_PER_ROOM = number("GAMESITE_WATCHERS_PER_ROOM", 500)
-SWEEP_SECONDS = number("GAMESITE_SWEEP_SECONDS", 60)
-QUIZ_PARTICIPANTS = number("GAMESITE_QUIZ_PARTICIPANTS", 500)
-QUIZ_ANSWER_LENGTH = number("GAMESITE_QUIZ_ANSWER_LENGTH", 500)
-QUIZ_TAGS = number("GAMESITE_QUIZ_TAGS", 8)
-QUIZ_HEARTBEAT_SECONDS = number("GAMESITE_QUIZ_HEARTBEAT_SECONDS", 15)
-KEEP_QUIZ_SECONDS = number("GAMESITE_KEEP_QUIZ_SECONDS", 90 * 24 * 3600)
-NIGHTWATCH_HELLO_SECONDS = number("GAMESITE_NIGHTWATCH_HELLO_SECONDS", 10)
-NIGHTWATCH_SEARCHES_PER_HOUR = number("GAMESITE_NIGHTWATCH_SEARCHES_PER_HOUR", 2000)
-KEEP_NIGHTWATCH_SECONDS = number("GAMESITE_KEEP_NIGHTWATCH_SECONDS", 3600)
-KEEP_SNAKE_SECONDS = number("GAMESITE_KEEP_SNAKE_SECONDS", 24 * 3600)
-KEEP_CITY_SECONDS = number("GAMESITE_KEEP_CITY_SECONDS", 365 * 24 * 3600)
-KEEP_SKETCH_SECONDS = number("GAMESITE_KEEP_SKETCH_SECONDS", 24 * 3600)
-KEEP_RELAY_SECONDS = number("GAMESITE_KEEP_RELAY_SECONDS", 7 * 24 * 3600)
-KEEP_QUICK_SECONDS = number("GAMESITE_KEEP_QUICK_SECONDS", 3600)
-KEEP_UNOWNED_RELAY_SECONDS = number("GAMESITE_KEEP_UNOWNED_RELAY_SECONDS", 3600)
+SOCKETS_PER_WORKER = env_int("GAMESITE_SOCKETS_PER_WORKER", 15_000)
+OVERLOAD_MS = env_int("GAMESITE_OVERLOAD_MS", 50)
+SOCKETS_PER_ADDRESS = env_int("GAMESITE_SOCKETS_PER_ADDRESS", 1000)
+ROOMS_PER_HOUR = env_int("GAMESITE_ROOMS_PER_HOUR", 60)
+GUESTS_PER_HOUR = env_int("GAMESITE_GUESTS_PER_HOUR", 2000)
+ACCOUNTS_PER_HOUR = env_int("GAMESITE_ACCOUNTS_PER_HOUR", 300)
+WRONG_SIGN_INS = env_int("GAMESITE_WRONG_SIGN_INS", 10)
+SIGN_IN_REFILL_SECONDS = env_int("GAMESITE_SIGN_IN_REFILL_SECONDS", 60)
+WRONG_GUESSES = env_int("GAMESITE_WRONG_GUESSES", 300)
+GUESS_REFILL_SECONDS = env_int("GAMESITE_GUESS_REFILL_SECONDS", 10)
+REPORTS_PER_HOUR = env_int("GAMESITE_REPORTS_PER_HOUR", 60)
+EVIDENCE_DAYS = env_int("GAMESITE_EVIDENCE_DAYS", 30)
+CODE_REST_DAYS = env_int("GAMESITE_CODE_REST_DAYS", 30)
+MESSAGE_BYTES = env_int("GAMESITE_MESSAGE_BYTES", 256 * KIB)
+ROOM_DATA_BYTES = env_int("GAMESITE_ROOM_DATA_BYTES", 256 * KIB)
+PLAYER_STATE_BYTES = env_int("GAMESITE_PLAYER_STATE_BYTES", 64 * KIB)
+PLAYER_STATES_BYTES = env_int("GAMESITE_PLAYER_STATES_BYTES", 512 * KIB)
+STATE_KEYS = env_int("GAMESITE_STATE_KEYS", 1000)
+REPLAY_EVENTS = env_int("GAMESITE_REPLAY_EVENTS", 5000)
+REPLAY_BYTES = env_int("GAMESITE_REPLAY_BYTES", 1024 * KIB)
+JSON_DEPTH = env_int("GAMESITE_JSON_DEPTH", 64)
+MESSAGES_PER_SECOND = env_int("GAMESITE_MESSAGES_PER_SECOND", 200)
+MESSAGE_BURST = env_int("GAMESITE_MESSAGE_BURST", 1000)
+BYTES_PER_SECOND = env_int("GAMESITE_BYTES_PER_SECOND", 512 * KIB)
+BYTE_BURST = env_int("GAMESITE_BYTE_BURST", 1024 * KIB)
+ROOM_WORK_PER_SECOND = env_int("GAMESITE_ROOM_WORK_PER_SECOND", 1_500_000)
+BACKLOG_BYTES = env_int("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
+DATA_UPLOAD_MAX_MEMORY_SIZE = env_int("GAMESITE_REQUEST_BYTES", 1024 * KIB)
+NAME_LENGTH = env_int("GAMESITE_NAME_LENGTH", 32)
+SEAT_WAIT_SECONDS = env_int("GAMESITE_SEAT_WAIT_SECONDS", 30)
+WATCHERS_PER_ROOM = env_int("GAMESITE_WATCHERS_PER_ROOM", 500)
+SWEEP_SECONDS = env_int("GAMESITE_SWEEP_SECONDS", 60)
+QUIZ_PARTICIPANTS = env_int("GAMESITE_QUIZ_PARTICIPANTS", 500)
+QUIZ_ANSWER_LENGTH = env_int("GAMESITE_QUIZ_ANSWER_LENGTH", 500)
+QUIZ_TAGS = env_int("GAMESITE_QUIZ_TAGS", 8)
+QUIZ_HEARTBEAT_SECONDS = env_int("GAMESITE_QUIZ_HEARTBEAT_SECONDS", 15)
+KEEP_QUIZ_SECONDS = env_int("GAMESITE_KEEP_QUIZ_SECONDS", 90 * 24 * 3600)
+NIGHTWATCH_HELLO_SECONDS = env_int("GAMESITE_NIGHTWATCH_HELLO_SECONDS", 10)
+NIGHTWATCH_SEARCHES_PER_HOUR = env_int("GAMESITE_NIGHTWATCH_SEARCHES_PER_HOUR", 2000)
+KEEP_NIGHTWATCH_SECONDS = env_int("GAMESITE_KEEP_NIGHTWATCH_SECONDS", 3600)
+KEEP_SNAKE_SECONDS = env_int("GAMESITE_KEEP_SNAKE_SECONDS", 24 * 3600)
+KEEP_CITY_SECONDS = env_int("GAMESITE_KEEP_CITY_SECONDS", 365 * 24 * 3600)
+KEEP_SKETCH_SECONDS = env_int("GAMESITE_KEEP_SKETCH_SECONDS", 24 * 3600)
+KEEP_RELAY_SECONDS = env_int("GAMESITE_KEEP_RELAY_SECONDS", 7 * 24 * 3600)
+KEEP_QUICK_SECONDS = env_int("GAMESITE_KEEP_QUICK_SECONDS", 3600)
+KEEP_UNOWNED_RELAY_SECONDS = env_int("GAMESITE_KEEP_UNOWNED_RELAY_SECONDS", 3600)
 
 # Django
 
@@ -172,7 +172,7 @@ INSTALLED_APPS = [
     "simplecity",
     "sketch",
     "rooms.relay",
-    *text("GAMESITE_APPS").replace(",", " ").split(),
+    *env_str("GAMESITE_APPS").replace(",", " ").split(),
     "corsheaders",
     "servestatic",
     "django.contrib.admin",
@@ -224,11 +224,11 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LANGUAGE_CODE = "en"
-TIME_ZONE = text("GAMESITE_TIME_ZONE", "UTC")
+TIME_ZONE = env_str("GAMESITE_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True
-# File names carry no hash, so browsers must ask again; an unchanged file costs them a 304.
+# File names have no hash, so browsers must revalidate. An unchanged file gets a 304.
 SERVESTATIC_MAX_AGE = 0
 
 LOGGING = {
@@ -236,19 +236,19 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"plain": {"()": "gamesite.logs.Formatter"}},
     "filters": {
-        "faults": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}
+        "errors": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Clients' mistakes are answered, not logged: a path can hold a room's secret uid.
+        # Client errors are not logged, since a path can contain a room's secret uid.
         "django": {"handlers": [], "level": "ERROR"},
         "rooms": {"level": "INFO"},
         "gamesite": {"level": "INFO"},
-        # While their server is away these log every attempt. The runtime says it once.
+        # These log every retry while their server is down. The runtime logs the outage once.
         "channels_redis": {"level": "CRITICAL"},
         "psycopg": {"level": "ERROR"},
-        "django.request": {"filters": ["faults"]},
+        "django.request": {"filters": ["errors"]},
         "django.security": {"handlers": [], "level": "CRITICAL"},
     },
 }

@@ -10,21 +10,21 @@ from contextlib import suppress
 
 logger = logging.getLogger(__name__)
 
-# Between two starts, so that a worker that cannot start does not spin.
+# The minimum time between starts, so that a failing worker does not restart in a tight loop.
 RESTART_SECONDS = 1
 
 
 async def supervise(listeners: list[socket.socket], on_started: Callable[[], None]) -> None:
     """Runs until SIGINT or SIGTERM, and then until every worker has stopped."""
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(signum, stop.set)
     on_started()
-    await asyncio.gather(*(keep_worker(listener, stop) for listener in listeners))
+    await asyncio.gather(*(supervise_worker(listener, stop) for listener in listeners))
 
 
-async def keep_worker(listener: socket.socket, stop: asyncio.Event) -> None:
-    """The socket stays open here, so clients that arrive between two workers only wait."""
+async def supervise_worker(listener: socket.socket, stop: asyncio.Event) -> None:
+    """The socket stays open in this process, so new clients wait during a restart."""
     stopped = asyncio.create_task(stop.wait())
     while not stop.is_set():
         pause = asyncio.create_task(asyncio.sleep(RESTART_SECONDS))
@@ -34,15 +34,15 @@ async def keep_worker(listener: socket.socket, stop: asyncio.Event) -> None:
             # A worker stops when this pipe closes, so none outlives a killed supervisor.
             stdin=asyncio.subprocess.PIPE,
         )
-        ended = asyncio.create_task(process.wait())
-        await asyncio.wait([ended, stopped], return_when=asyncio.FIRST_COMPLETED)
+        exited = asyncio.create_task(process.wait())
+        await asyncio.wait([exited, stopped], return_when=asyncio.FIRST_COMPLETED)
         if stop.is_set():
             listener.close()
             with suppress(ProcessLookupError):
                 process.terminate()
-            await ended
+            await exited
         else:
             logger.warning(
-                "Worker %d ended with status %d. Starting another.", process.pid, await ended
+                "Worker %d ended with status %d. Starting another.", process.pid, await exited
             )
             await pause

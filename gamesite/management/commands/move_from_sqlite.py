@@ -1,5 +1,8 @@
-"""dumpdata and loaddata would cut times to milliseconds, clash with the rows that `migrate`
-makes, and hand out the ids of deleted rooms again."""
+"""Copies a SQLite site into PostgreSQL.
+
+dumpdata and loaddata are not enough: they truncate times to milliseconds, conflict with the rows
+that `migrate` creates, and let the ids of deleted rooms be reused.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +41,7 @@ class Command(BaseCommand):
             raise CommandError(f"There is no file {file}.")
         check_secret_key(file.with_name("secret_key"))
         try:
-            with opened(file.resolve()) as source, database_lock("migrate", wait=True):
+            with open_sqlite(file.resolve()) as source, database_lock("migrate", wait=True):
                 check_migrations(source)
                 call_command("migrate", verbosity=0, interactive=False)
                 rows = copy_everything(source)
@@ -58,9 +61,9 @@ def check_secret_key(stored: Path) -> None:
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
-    wanted = {"NAME": file, "OPTIONS": {}}
-    source = connections[SOURCE] = SqliteWrapper(connection.settings_dict | wanted, SOURCE)
+def open_sqlite(file: Path) -> Iterator[BaseDatabaseWrapper]:
+    overrides = {"NAME": file, "OPTIONS": {}}
+    source = connections[SOURCE] = SqliteWrapper(connection.settings_dict | overrides, SOURCE)
     with file_lock(file, "worker", wait=False), transaction.atomic(SOURCE):
         yield source
 
@@ -84,14 +87,14 @@ def copy_everything(source: BaseDatabaseWrapper) -> int:
     ]
     tables = ", ".join(quoted_table(model) for model in models)
     with connection.cursor() as cursor:
-        # A slow disk under the SQLite file must not look like a frozen worker.
+        # Slow reads of the SQLite file must not trigger the timeout meant for frozen workers.
         cursor.execute("set local idle_in_transaction_session_timeout = 0")
         cursor.execute(f"lock {tables}")
         if any(model._base_manager.exists() for model in (User, Player, Server)):
             raise CommandError("That PostgreSQL database already has a site in it. Use a new one.")
         cursor.execute(f"truncate {tables}")
         rows = sum(copy_rows(model) for model in models)
-        continue_ids(source, models)
+        copy_sequences(source, models)
         cursor.execute(f"analyze {tables}")
     return rows
 
@@ -109,8 +112,8 @@ def copy_rows(model: type[Model]) -> int:
         return int(cursor.rowcount)
 
 
-def continue_ids(source: BaseDatabaseWrapper, models: Models) -> None:
-    """From the highest id that was ever given, so that a deleted room's link stays dead."""
+def copy_sequences(source: BaseDatabaseWrapper, models: Models) -> None:
+    """Continues from the highest id ever used, so that a deleted room's link never works again."""
     with source.cursor() as cursor:
         highest = dict(cursor.execute("select name, seq from sqlite_sequence").fetchall())
     with connection.cursor() as cursor:

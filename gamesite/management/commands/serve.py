@@ -11,9 +11,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from gamesite.first_admin import LINK_MINUTES, has_admin, setup_link
-from gamesite.launcher import Launcher
-from gamesite.listening import listen
-from gamesite.locks import claim_data, database_lock
+from gamesite.listeners import listen
+from gamesite.locks import acquire_worker_lock, database_lock
+from gamesite.server import WorkerServer
 from gamesite.supervisor import supervise
 from rooms.links import lan_address
 
@@ -37,7 +37,7 @@ class Command(BaseCommand):
         self, *, host: str | None, port: int, lan: bool, workers: int, fd: int | None, **_: Any
     ) -> None:
         if fd is not None:
-            Launcher(socket.socket(fileno=fd), on_started=None).run()
+            WorkerServer(socket.socket(fileno=fd), on_started=None).run()
             return
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
@@ -56,14 +56,14 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
         announce = partial(self.announce, host, listeners[0].getsockname()[1], needs_admin)
         if workers == 1:
-            Launcher(listeners[0], announce).run()
+            WorkerServer(listeners[0], announce).run()
         else:
             asyncio.run(supervise(listeners, announce))
 
     def prepare_database(self) -> bool:
         """Returns whether the site still needs an administrator."""
         try:
-            claim_data()
+            acquire_worker_lock()
             with database_lock("migrate", wait=True):
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=False)
             return not has_admin()
@@ -72,7 +72,7 @@ class Command(BaseCommand):
         finally:
             connection.close()
             if close_pool := getattr(connection, "close_pool", None):
-                close_pool()  # A supervisor would keep its connections for good, unused.
+                close_pool()  # A supervisor would keep unused connections open forever.
 
     def announce(self, host: str, port: int, needs_admin: bool) -> None:
         host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")

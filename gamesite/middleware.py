@@ -1,4 +1,4 @@
-"""The first thing that every request and socket meets: who is asking, and for which host."""
+"""The outermost ASGI middleware: proxy headers, allowed hosts, /healthz, concurrency limits."""
 
 import asyncio
 import re
@@ -18,69 +18,73 @@ from rooms.runtime.worker import worker
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # Django gives each request a thread, and every running thread slows the rooms' event loop.
-# Separate queues keep a crowd that is hashing passwords from holding up games and pages.
-REQUESTS_AT_ONCE = {"api": 6, "pages": 4, "forms": 3}
+# With separate limits, many slow sign-ins cannot block the API and the pages.
+MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3}
 
 
-class Edge:
+class SiteMiddleware:
     def __init__(self, application: Application) -> None:
         self.application = application
-        self.turns = {kind: asyncio.Semaphore(most) for kind, most in REQUESTS_AT_ONCE.items()}
+        self.semaphores = {
+            kind: asyncio.Semaphore(limit) for kind, limit in MAX_CONCURRENCY.items()
+        }
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
             return
-        scope = as_the_client_sent_it(scope)
+        scope = normalize_scope(scope)
         await worker.start()
         if scope["type"] == "http" and scope["path"] == "/healthz":
-            # Before the queue for turns, which a database that hangs would fill.
-            await answer(send, *await health())
+            # Not subject to the concurrency limit, which a hung database would exhaust.
+            await send_text(send, *await health())
         elif not is_allowed_host(header(scope, "host")):
             await refuse_host(scope, send)
         elif scope["type"] == "http" and not scope["path"].startswith(settings.STATIC_URL):
-            async with self.turns[kind_of_request(scope)]:
-                if worker.stopping:  # Its thread would be left waiting for a loop that has ended.
-                    await answer(send, 503, "This server is restarting. Try again.")
+            async with self.semaphores[request_kind(scope)]:
+                if worker.stopping:
+                    # The request's thread would wait forever for an event loop that has stopped.
+                    await send_text(send, 503, "This server is restarting. Try again.")
                 else:
                     await self.application(scope, receive, send)
         else:
             await self.application(scope, receive, send)
 
-    async def finish_requests(self) -> None:
-        """Returns once those that came before have been answered."""
-        async with AsyncExitStack() as all_turns:
-            for kind, most in REQUESTS_AT_ONCE.items():
-                for _ in range(most):
-                    await all_turns.enter_async_context(self.turns[kind])
+    async def drain(self) -> None:
+        """Waits until all earlier requests have been answered."""
+        async with AsyncExitStack() as stack:
+            for kind, limit in MAX_CONCURRENCY.items():
+                for _ in range(limit):
+                    await stack.enter_async_context(self.semaphores[kind])
 
 
-def kind_of_request(scope: dict[str, Any]) -> str:
+def request_kind(scope: dict[str, Any]) -> str:
     if re.match(settings.CORS_URLS_REGEX, scope["path"]):
         return "api"
     return "pages" if scope["method"] == "GET" else "forms"
 
 
-def as_the_client_sent_it(scope: dict[str, Any]) -> dict[str, Any]:
+def normalize_scope(scope: dict[str, Any]) -> dict[str, Any]:
+    """Takes the client's address and scheme from the headers of a trusted proxy."""
     # A Unix socket has no peer address; only this machine can reach it.
     peer = scope["client"][0] if scope.get("client") else "127.0.0.1"
     if is_proxy(peer) and (forwarded := header(scope, "x-forwarded-proto")):
         secure = forwarded.lower().endswith(("https", "wss"))
     else:
-        # With a proxy that does not say, a redirect to HTTPS would never end.
+        # If the proxy sends no X-Forwarded-Proto, a redirect to HTTPS would loop forever.
         secure = scope.get("scheme") in ("https", "wss") or settings.SECURE_SSL_REDIRECT
     scheme = "http" if scope["type"] == "http" else "ws"
     return scope | {
         "client": (client_address(peer, header(scope, "x-forwarded-for")), 0),
         "scheme": f"{scheme}s" if secure else scheme,
         "headers": [
-            (name, plain_content_type(value) if name == b"content-type" else value)
+            (name, clean_content_type(value) if name == b"content-type" else value)
             for name, value in scope["headers"]
         ],
     }
 
 
-def plain_content_type(value: bytes) -> bytes:
-    """The site reads UTF-8 only. Django would run any codec that a parameter names."""
+def clean_content_type(value: bytes) -> bytes:
+    """Keeps only the `boundary` parameter. Django would run any codec that `charset` names."""
     kind, *parameters = value.split(b";")
     boundaries = (each for each in parameters if each.strip().lower().startswith(b"boundary="))
     return b";".join([kind, *boundaries])
@@ -102,10 +106,10 @@ async def refuse_host(scope: dict[str, Any], send: Any) -> None:
         await send({"type": "websocket.close"})
     else:
         reason = "This site does not answer to that host name. Its operator can set GAMESITE_URL."
-        await answer(send, 400, reason)
+        await send_text(send, 400, reason)
 
 
-async def answer(send: Any, status: int, text: str) -> None:
+async def send_text(send: Any, status: int, text: str) -> None:
     headers = [(b"content-type", b"text/plain"), (b"cache-control", b"no-store")]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": f"{text}\n".encode()})

@@ -1,15 +1,15 @@
-"""Opens the port."""
+"""Opens the listening sockets."""
 
 import socket
 
-# A whole pub reconnects at once, and waits its turn.
+# Large enough for hundreds of clients that reconnect at once.
 BACKLOG = 2048
 
 
 def listen(host: str, port: int, count: int) -> list[socket.socket]:
-    """One socket for each worker, since the kernel shares a port evenly only that way."""
+    """Opens one socket per worker. Only then does the kernel spread connections evenly."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # Without SO_REUSEPORT, which would also share the port with a stranger.
+    # Bind without SO_REUSEPORT first, so that this fails if another process uses the port.
     first = socket.create_server((host, port), family=family, backlog=BACKLOG)
     if count == 1:
         return [first]

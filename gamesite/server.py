@@ -1,4 +1,4 @@
-"""Runs one worker, with a stop that saves every room and tells every socket to come back."""
+"""Runs one worker on Daphne. A graceful stop saves every room and tells clients to reconnect."""
 
 import asyncio
 import signal
@@ -14,12 +14,12 @@ from rooms.tasks import spawn
 from rooms.transport.daphne_patch import serve_on
 
 HANDSHAKE_SECONDS = 30
-LAST_REQUESTS_SECONDS = 3
+DRAIN_SECONDS = 3
 
 
-class Launcher:
+class WorkerServer:
     def __init__(self, listener: socket.socket, on_started: Callable[[], None] | None) -> None:
-        """A worker that has a supervisor leaves announcing the start to it."""
+        """`on_started` is None under a supervisor, which announces the start itself."""
         from gamesite.asgi import application
 
         self.application = application
@@ -27,7 +27,7 @@ class Launcher:
         self.on_started = on_started
         self.server = Server(
             application,
-            endpoints=["none"],  # Daphne insists on one, but cannot adopt an IPv6 socket.
+            endpoints=["none"],  # Daphne requires one, but cannot adopt an IPv6 socket.
             signal_handlers=False,
             ready_callable=lambda: asyncio.get_event_loop().call_soon(lambda: spawn(self.serve())),
             websocket_connect_timeout=HANDSHAKE_SECONDS,
@@ -41,22 +41,22 @@ class Launcher:
     async def serve(self) -> None:
         loop = asyncio.get_running_loop()
         stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        for signum in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(signum, lambda *_: loop.call_soon_threadsafe(stop.set))
         try:
             await worker.start()
             stop_listening = serve_on(self.server, self.listener)
             if self.on_started:
                 self.on_started()
             else:
-                loop.add_reader(sys.stdin, stop.set)  # Readable once the supervisor has gone.
+                loop.add_reader(sys.stdin, stop.set)  # EOF means that the supervisor has exited.
             await stop.wait()
             if not self.on_started:
                 loop.remove_reader(sys.stdin)
             stop_listening()
             with suppress(TimeoutError):
-                async with asyncio.timeout(LAST_REQUESTS_SECONDS):
-                    await self.application.finish_requests()
+                async with asyncio.timeout(DRAIN_SECONDS):
+                    await self.application.drain()
             await worker.stop()
         finally:
             self.server.stop()
