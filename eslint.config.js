@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: [".venv/", "build/", "dist/", "tests/releases/"] },
+  { ignores: [".venv/", "build/", "dist/"] },
   js.configs.recommended,
   { ignores: ["bench/peers/**"], languageOptions: { globals: globals.browser } },
   { files: ["bench/peers/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },

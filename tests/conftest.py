@@ -6,6 +6,7 @@ import pytest
 from bench.harness.services import Postgres, Redis
 from rooms.cluster.load import load_monitor
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
+from tests.support.library import Node, workers
 from tests.support.nginx import Nginx
 from tests.support.people import Person
 from tests.support.services import installed
@@ -74,6 +75,28 @@ def site(request, setup):
     shared.finish_test()
 
 
+@pytest.fixture(scope="session")
+async def restartable_site(migrated_data, tmp_path_factory):
+    data = shutil.copytree(migrated_data, tmp_path_factory.mktemp("seats") / "data")
+    site = Site(data, unlimited_ips="127.0.0.1")
+    yield await site.start()
+    await site.stop()
+
+
+@pytest.fixture(params=["running", "asleep"])
+def pause(request, site):
+    """Where a test calls it, its rooms go on running, or are stopped with their seats held."""
+
+    async def pause():
+        if pause.sleeps:
+            await site.stop()
+            await site.start()
+            assert site.query("select id from rooms_server where lease != ''") == []
+
+    pause.sleeps = request.param == "asleep"
+    return pause
+
+
 @pytest.fixture
 async def started():
     """Starts servers that are the test's own, and ends them after it."""
@@ -131,6 +154,23 @@ async def behind_nginx():
             return await stack.enter_async_context(nginx.running())
 
         yield start
+
+
+@pytest.fixture
+async def start_node(tmp_path):
+    nodes = []
+
+    async def start(site, library=None):
+        """With the site's own library, saved as the docs say, unless another is given."""
+        if library is None:
+            library = tmp_path / "gamesite.mjs"
+            library.write_bytes((await site.http.get("/gamesite.js")).content)
+        nodes.append(await Node().start(library, *(worker.url for worker in workers(site))))
+        return nodes[-1]
+
+    yield start
+    for node in nodes:
+        await node.stop()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A relay room speaks to plain clients itself, and to library clients through its hub."""
 
+from rooms.models import Role
 from typing import Any, NamedTuple
 
 from msgspec import Raw
@@ -107,6 +108,10 @@ class RelayRoom(Room[Message | ClientFrame]):
             count = sum(each.member is not None for each in self.connections) - 1
             receipt = event("msg_sent", SERVER, {"msg": text, "cnt": count})
             self.send(connection, receipt, at_once=True)
+
+    def passes_lock(self, client: Client) -> bool:
+        """A host locks a game that has begun, which may still be watched."""
+        return client.belongs or (client.role is Role.WATCHER and self.hub.locked_by_host)
 
     def format_notice(self, connection: Connection, notice: Notice) -> Frames:
         if uses_library(connection):

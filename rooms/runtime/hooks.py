@@ -4,7 +4,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
-from rooms.runtime.members import Connection, Member
+from rooms.runtime.members import Client, Connection, Member
 from rooms.transport.close_codes import CloseCode
 from rooms.transport.framing import Frames
 
@@ -98,6 +98,9 @@ class Hooks(Generic[Message]):
     def connections_of(self, member: Member) -> list[Connection]:
         """For protocols in which other sockets can speak for a member too."""
         return [member.connection] if member.connection else []
+
+    def passes_lock(self, client: Client) -> bool:
+        return client.belongs
 
     def wants_roster(self, page: Connection) -> bool:
         """Whether this page is told who is in the room."""

@@ -41,9 +41,9 @@ class Joining:
             return
         if client.role is Role.PLAYER:
             policy.check_newcomer(config.id, client.player_id, client.address)
+        if config.locked and not self._context.hooks.passes_lock(client):
+            raise RefusalError("room_locked")
         if not client.belongs:
-            if config.locked:
-                raise RefusalError("room_locked")
             load_monitor.check_newcomer()
         if self.is_full(client.role):
             raise RefusalError("room_full")

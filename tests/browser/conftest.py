@@ -1,3 +1,6 @@
+import asyncio
+from contextlib import suppress
+
 import pytest
 from playwright.async_api import async_playwright, expect
 
@@ -40,3 +43,23 @@ async def visit(browser, site):
     for context in contexts:
         await context.close()
     assert errors == []
+
+
+@pytest.fixture
+async def host_page():
+    """Serves a page from an origin of its own."""
+    servers = []
+
+    async def serve(html):
+        async def answer(reader, writer):
+            with suppress(asyncio.IncompleteReadError):
+                await reader.readuntil(b"\r\n\r\n")
+                writer.write(f"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n{html}".encode())
+            writer.close()
+
+        servers.append(await asyncio.start_server(answer, "127.0.0.1", 0))
+        return f"http://localhost:{servers[-1].sockets[0].getsockname()[1]}/"
+
+    yield serve
+    for server in servers:
+        server.close()

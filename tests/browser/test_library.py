@@ -1,6 +1,4 @@
-import asyncio
 import re
-from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -25,26 +23,6 @@ INK = """() => document.getElementById("paper").getContext("2d")
 def snippet(site):
     text = re.search(r"```html\n(.*?)\n```", DOCS.read_text(), re.DOTALL)[1]
     return text.replace("http://127.0.0.1:8080", site.url)
-
-
-@pytest.fixture
-async def host_page():
-    """Serves a page from an origin of its own."""
-    servers = []
-
-    async def serve(html):
-        async def answer(reader, writer):
-            with suppress(asyncio.IncompleteReadError):
-                await reader.readuntil(b"\r\n\r\n")
-                writer.write(f"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n{html}".encode())
-            writer.close()
-
-        servers.append(await asyncio.start_server(answer, "127.0.0.1", 0))
-        return f"http://localhost:{servers[-1].sockets[0].getsockname()[1]}/"
-
-    yield serve
-    for server in servers:
-        server.close()
 
 
 async def test_the_docs_snippet_plays_in_two_tabs_of_another_origin(visit, snippet, host_page):

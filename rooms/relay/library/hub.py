@@ -36,7 +36,7 @@ class Hub:
         self._room = room
         self._joins = saved.joins
         # Then the host may undo the lock, and it ends with the last library player.
-        self._locked_by_host = saved.locked_by_host
+        self.locked_by_host = saved.locked_by_host
         # What plain clients call the room's data.
         self.state = State(data)
         self.sessions = {
@@ -56,13 +56,13 @@ class Hub:
             key: (each.joined, each.last_request, Raw(each.state.text))
             for key, each in self.sessions.items()
         }
-        saved = SavedHub(self._joins, self._locked_by_host, sessions)
+        saved = SavedHub(self._joins, self.locked_by_host, sessions)
         return msgspec.json.encode(saved).decode() if self._joins else ""
 
     def start(self) -> None:
         members = self._room.members
         self.sessions = {key: each for key, each in self.sessions.items() if key in members}
-        self._locked_by_host &= self._room.config.locked
+        self.locked_by_host &= self._room.config.locked
 
     # Output
 
@@ -106,13 +106,13 @@ class Hub:
 
     def lock(self, locked: bool) -> None:
         """A lock that the room's creator or a moderator has set is not the host's to change."""
-        if self._locked_by_host or not self._room.config.locked:
-            self._locked_by_host = locked
+        if self.locked_by_host or not self._room.config.locked:
+            self.locked_by_host = locked
             self._room.save_lock(locked)
 
     def reconfigure(self) -> None:
-        if self._locked_by_host and not self._room.config.locked:
-            self._locked_by_host = False
+        if self.locked_by_host and not self._room.config.locked:
+            self.locked_by_host = False
             self._room.save()
         self.publish(protocol.Room(self._room_view()), saved=True)
 
@@ -152,7 +152,7 @@ class Hub:
         self.publish(protocol.Left(member.id, reason), saved=had_session)
         if not self.sessions:
             self.replay.forget(self.replay.seq)
-            if self._locked_by_host:
+            if self.locked_by_host:
                 self.lock(False)
 
     def watch(self, connection: Connection) -> None:
