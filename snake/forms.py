@@ -10,7 +10,7 @@ SIZES = {"small": (24, 24), "medium": (40, 30), "large": (64, 48), "huge": (100,
 FILL_TO = {"small": 3, "medium": 5, "large": 6, "huge": 6}
 STEPS_MS = {"classic": 500, "relaxed": 220, "normal": 150, "fast": 100}
 COUNTDOWN_SECONDS = 3
-# The form's defaults, and what is harder. More space or more time would make a record cheap.
+# The defaults and anything harder. More space or more time would make records too easy.
 RANKED_SIZES = {SIZES["small"], SIZES["medium"]}
 RANKED_STEPS_MS = {STEPS_MS["normal"], STEPS_MS["fast"]}
 
@@ -76,5 +76,5 @@ class SnakeForm(RoomForm):
 
 
 def suits_play_now(stored: dict[str, Any]) -> bool:
-    """At the default speed too: Fast is no place for a first game."""
+    """Ranked rooms at the default speed. Fast is too hard for a first game."""
     return is_standard(stored) and Options.read(stored).step_ms == STEPS_MS["normal"]

@@ -4,8 +4,8 @@ import msgspec
 
 from rooms.options import RoomOptions
 
-SMALLEST_SIDE = 8
-LARGEST_SIDE = 255
+MIN_SIDE = 8
+MAX_SIDE = 255
 
 
 class Options(RoomOptions, frozen=True):
@@ -16,9 +16,9 @@ class Options(RoomOptions, frozen=True):
     walls: bool
     step_ms: int = 500
     countdown: int = 5
-    # Computer snakes make up this number of players.
+    # Computer snakes are added until there are this many players.
     fill_to: int = 0
     # 0 is endless play.
     round_seconds: int = 0
-    # A board restarts when its room has slept. With this it gets the same walls.
+    # The board is rebuilt whenever its room wakes. The seed gives it the same walls.
     seed: int = msgspec.field(default_factory=lambda: secrets.randbits(48))

@@ -10,7 +10,7 @@ from rooms.runtime.frames import Frames, frame, joined
 from snake.rules import Direction, Dot, Event
 
 MAX_BYTES = 128
-# Our page's chat lines may be in a script of four bytes a character.
+# Our page's chat lines may need up to four bytes per character.
 MAX_PAGE_BYTES = 512
 
 WELCOME = "welcome to snake-server!"
@@ -39,32 +39,32 @@ class GameView(Struct):
     rate: int
 
 
-# What only our own page sends and gets
+# Messages that only our own page sends and receives
 
 
 class Turn(Struct, tag="turn"):
     direction: Direction
-    # The step at which the page has shown it.
+    # The step at which the page showed the turn.
     step: int
 
 
-class Beat(Struct, tag="beat"):
-    """Somebody is at the controls. `sent` is on the page's clock, and comes back."""
+class Heartbeat(Struct, tag="beat"):
+    """Shows that the page is active. `sent` is the page's time, which the answer repeats."""
 
     sent: float
 
 
-Message = Command | Turn | Beat
+Message = Command | Turn | Heartbeat
 
 
 class Step(Struct):
-    """Follows a step's events. `scores` has the snakes that ate."""
+    """Sent after a step's events. `scores` has only the snakes that ate."""
 
     number: int
     scores: dict[int, int]
 
 
-class Looks(Struct):
+class ComputerInfo(Struct):
     name: str
     colour: int
 
@@ -76,11 +76,11 @@ class Standing(Struct, omit_defaults=True):
     snake: int | None
     score: int
     best: int
-    computer: Looks | None = None
+    computer: ComputerInfo | None = None
 
 
-class Obituary(Struct):
-    """A `death`. `by` and `snake` are the other party's name and id."""
+class DeathReport(Struct):
+    """The payload of `death`. `by` and `snake` are the other snake's name and id."""
 
     score: int
     cause: str
@@ -98,7 +98,7 @@ class Place(Struct):
 
 
 class Round(Struct):
-    """`seconds` are left of the round or, if there is a podium, until the next."""
+    """`seconds` is the time left in the round or, with a podium, until the next round."""
 
     number: int  # 0 before the first.
     seconds: float
@@ -107,7 +107,7 @@ class Round(Struct):
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Command).decode
-_page_decoder: msgspec.json.Decoder[Turn | Beat] = msgspec.json.Decoder(Turn | Beat)
+_page_decoder: msgspec.json.Decoder[Turn | Heartbeat] = msgspec.json.Decoder(Turn | Heartbeat)
 
 
 def read_command(data: bytes) -> Command | None:
@@ -137,6 +137,6 @@ def broadcast(text: str, **extra: str) -> Frames:
 
 
 def _escaped(message: object) -> Frames:
-    """As Go's encoder writes strings, in case a client pastes them into a page."""
+    """Escapes <, > and & as Go's encoder does, in case a client inserts the text as HTML."""
     text = _encode(message)
     return frame(text.replace(b"<", rb"\u003c").replace(b">", rb"\u003e").replace(b"&", rb"\u0026"))

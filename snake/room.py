@@ -9,14 +9,12 @@ from rooms.runtime.hooks import ChatLimit
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
-from snake import protocol
-from snake.computers import Computers
-from snake.lineup import Contestant, Lineup
+from snake import protocol, steering
+from snake.manager import MemberState, SnakeManager
 from snake.options import Options
-from snake.protocol import Beat, Command, Message, Standing, Step, Turn, player
+from snake.protocol import Command, Heartbeat, Message, Standing, Step, Turn, player
 from snake.rounds import Rounds
 from snake.rules import Board, Computer, Piece
-from snake.steering import Steering
 
 RANKING_SECONDS = 0.4
 RATE_SECONDS = 30
@@ -30,10 +28,8 @@ class SnakeRoom(Room[Message]):
         self.step_seconds = options.step_ms / 1000
         self.rng = Random(options.seed)
         self.board = Board(options.width, options.height, options.walls, self.rng)
-        self.rng.seed()  # The layout repeats, but the play must not.
-        self.lineup = Lineup(self)
-        self.steering = Steering(self)
-        self.computers = Computers(self)
+        self.rng.seed()  # The seed is only for the layout. Play must differ every time.
+        self.snakes = SnakeManager(self)
         self.rounds = Rounds(self)
         self.pages: dict[Connection, None] = {}
         self.ticker: Timer | None = None
@@ -46,50 +42,50 @@ class SnakeRoom(Room[Message]):
         self.every(RATE_SECONDS, self.measure_rate)
 
     def on_join(self, member: Member) -> None:
-        self.lineup.add(Contestant(member))
-        self.steering.add(member)
+        self.snakes.add(state := MemberState(member))
+        if member.connection and member.connection.client.is_page:
+            state.autopilot = steering.new_autopilot(self.now())
         self.on_resume(member)
-        self.announce(protocol.broadcast(protocol.JOINED))
+        self.broadcast_counted(protocol.broadcast(protocol.JOINED))
 
     def on_resume(self, member: Member) -> None:
         assert member.connection
         self.on_watch(member.connection)
-        contestant = self.lineup.contestants[member.id]
-        if contestant.snake_id is None:
-            self.lineup.count_down(contestant)
+        state = self.snakes.by_member[member.id]
+        if state.snake_id is None:
+            self.snakes.count_down(state)
         else:
-            self.send(member.connection, player("snake", contestant.snake_id))
+            self.send(member.connection, player("snake", state.snake_id))
 
     def on_watch(self, connection: Connection) -> None:
         size = {"width": self.board.width, "height": self.board.height}
-        picture = [
+        snapshot = [
             player("notice", protocol.WELCOME),
             player("size", size),
             player("objects", self.board.pieces()),
         ]
         if connection.client.is_page:
             self.pages[connection] = None
-            picture += [
-                player("ranking", self.lineup.standings()),
+            snapshot += [
+                player("ranking", self.snakes.standings()),
                 player("step", Step(self.board.steps, {})),
-                self.rounds.news(),
+                self.rounds.status_frame(),
             ]
-        self.send(connection, joined(picture))
-        self.fit_to_attendance()
+        self.send(connection, joined(snapshot))
+        self.update_ticking()
 
     def on_disconnect(self, connection: Connection) -> None:
         self.pages.pop(connection, None)
         if not self.members:
-            self.fit_to_attendance()
+            self.update_ticking()
 
     def on_leave(self, member: Member) -> None:
-        self.steering.remove(member)
-        self.lineup.remove(member.id)
-        self.announce(protocol.broadcast(protocol.LEFT))
-        self.fit_to_attendance()
+        self.snakes.remove(member.id)
+        self.broadcast_counted(protocol.broadcast(protocol.LEFT))
+        self.update_ticking()
 
     def on_dispose(self) -> None:
-        self.lineup.score_the_living()
+        self.snakes.record_living_scores()
 
     def decode(self, connection: Connection, data: bytes) -> Message | None:
         is_page = connection.client.is_page
@@ -100,19 +96,18 @@ class SnakeRoom(Room[Message]):
         if sender and isinstance(message, Command) and message.type == "broadcast":
             self.chat.post(sender, message.payload)
             return
-        if not (member := connection.member):
+        if not connection.member:
             return
-        snake_id = self.lineup.contestants[member.id].snake_id
-        if isinstance(message, Beat):
-            self.steering.beat(member, message)
+        state = self.snakes.by_member[connection.member.id]
+        if isinstance(message, Heartbeat):
+            steering.answer_heartbeat(self, state, message)
         elif isinstance(message, Turn):
-            if snake_id:
-                self.steering.turn(member, snake_id, message)
-        elif snake_id:
-            self.steering.command(connection, snake_id, message.payload)
+            steering.apply_turn(self, state, message)
+        elif state.snake_id:
+            steering.apply_command(self, connection, state.snake_id, message.payload)
 
     def on_chat(self, member: Member, text: str) -> None:
-        self.announce(protocol.broadcast(text, name=member.name))
+        self.broadcast_counted(protocol.broadcast(text, name=member.name))
 
     def format_notice(self, connection: Connection, notice: Notice) -> Frames:
         is_for_all = notice.code == "announcement"
@@ -126,27 +121,28 @@ class SnakeRoom(Room[Message]):
 
     # Play
 
-    def fit_to_attendance(self) -> None:
-        """Computers play for a watcher too, but an empty room stands still."""
-        attended = bool(self.members or (self.options.fill_to and self.connections))
-        if attended and not self.ticker:
+    def update_ticking(self) -> None:
+        """An empty room does not tick. A room with computers also ticks for a watcher."""
+        is_active = bool(self.members or (self.options.fill_to and self.connections))
+        if is_active and not self.ticker:
             self.ticker, self.stepped_at = self.every(self.step_seconds, self.tick), self.now()
             self.rounds.start()
-        elif self.ticker and not attended:
+        elif self.ticker and not is_active:
             self.ticker.cancel()
             self.ticker = None
             self.rounds.stop()
-        self.computers.fill(self.options.fill_to - len(self.members) if attended else 0)
+        self.snakes.set_computer_count(self.options.fill_to - len(self.members) if is_active else 0)
 
     def tick(self) -> None:
         self.stepped_at = self.now()
-        unattended = [] if self.config.made_by_api else self.steering.unattended()
-        if (foragers := self.computers.snake_ids) or unattended:
+        computer_ids = [each.snake_id for each in self.snakes.computers if each.snake_id]
+        autopilot_ids = [] if self.config.made_by_api else steering.snakes_on_autopilot(self)
+        if computer_ids or autopilot_ids:
             computer = Computer(self.board, self.rng)
-            for snake_id in foragers:
-                computer.forage(snake_id)
-            for snake_id in unattended:
-                computer.keep_safe(snake_id)
+            for snake_id in computer_ids:
+                computer.seek_food(snake_id)
+            for snake_id in autopilot_ids:
+                computer.avoid_danger(snake_id)
         scores = self.board.step(self.step_seconds)
         self.publish()
         if self.pages:
@@ -155,22 +151,23 @@ class SnakeRoom(Room[Message]):
     # Output
 
     def publish(self) -> None:
-        """Follows every change of the board, so that a snapshot is never ahead of the stream."""
+        """Call after every change of the board, so that no snapshot is ahead of the events."""
         events, deaths = self.board.drain()
         if events:
-            self.announce(protocol.game_events(events), len(events))
-        self.lineup.bury(deaths)
+            self.broadcast_counted(protocol.game_events(events), len(events))
+        self.snakes.handle_deaths(deaths)
 
-    def announce(self, frames: Frames, count: int = 1) -> None:
+    def broadcast_counted(self, frames: Frames, count: int = 1) -> None:
+        """Broadcasts `count` messages, and adds them to the `rate` that the REST API reports."""
         self.messages += count
         self.broadcast(frames)
 
-    def tell_page(self, member: Member, frames: Frames) -> None:
+    def send_if_page(self, member: Member, frames: Frames) -> None:
         if member.connection in self.pages:
             self.send(member.connection, frames)
 
     def publish_ranking(self) -> None:
-        if self.pages and (ranking := self.lineup.standings()) != self.ranking:
+        if self.pages and (ranking := self.snakes.standings()) != self.ranking:
             self.ranking = ranking
             self.broadcast(player("ranking", ranking), self.pages)
 
@@ -185,5 +182,5 @@ class SnakeRoom(Room[Message]):
     def pieces(self) -> list[Piece]:
         return self.board.pieces()
 
-    def say(self, text: str) -> None:
-        self.announce(protocol.broadcast(text))
+    def broadcast_text(self, text: str) -> None:
+        self.broadcast_counted(protocol.broadcast(text))

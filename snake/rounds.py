@@ -1,4 +1,4 @@
-"""Timed rounds: a wait, the play, and a podium, which is the next round's wait."""
+"""Timed rounds. After each, a podium is shown until the next begins."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ class Rounds:
         if self._timer:
             self._timer.cancel()
             self._timer, self._podium, self._number = None, None, 0
-            self._room.broadcast(self.news(), self._room.pages)
+            self._room.broadcast(self.status_frame(), self._room.pages)
 
-    def news(self) -> Frames:
+    def status_frame(self) -> Frames:
         if not self._room.options.round_seconds:
             return Frames(b"")
         if not self._timer:
@@ -51,8 +51,8 @@ class Rounds:
 
     def _begin(self) -> None:
         self._number += 1
-        for contestant in self._room.lineup.contestants.values():
-            contestant.best = 0
+        for state in self._room.snakes.by_member.values():
+            state.best = 0
         self._enter(None, self._room.options.round_seconds, self._end)
 
     def _end(self) -> None:
@@ -60,19 +60,19 @@ class Rounds:
         self._enter(self._places(), PODIUM_SECONDS, self._begin)
         room.board.clear()
         room.publish()
-        for contestant in room.lineup.contestants.values():
-            room.lineup.count_down(contestant)
+        for state in room.snakes.by_member.values():
+            room.snakes.count_down(state)
 
     def _places(self) -> list[Place]:
-        """By each one's best life. Equal points share a place."""
-        lineup = self._room.lineup
-        standings = [each for each in lineup.standings() if each.best][:PODIUM_PLACES]
+        """Ranked by each member's best life. Equal points share a place."""
+        snakes = self._room.snakes
+        standings = [each for each in snakes.standings() if each.best][:PODIUM_PLACES]
         points = [each.best for each in standings]
         return [
             Place(
                 points.index(each.best) + 1,
                 each.member,
-                lineup.contestants[each.member].member.name,
+                snakes.by_member[each.member].member.name,
                 each.best,
                 computer=each.computer is not None,
             )
@@ -83,4 +83,4 @@ class Rounds:
         room = self._room
         self._podium, self._due = podium, room.now() + seconds
         self._timer = room.after(seconds, then)
-        room.broadcast(self.news(), room.pages)
+        room.broadcast(self.status_frame(), room.pages)

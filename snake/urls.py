@@ -6,7 +6,7 @@ from rooms import api
 from snake import views
 from snake.consumers import SnakeConsumer
 
-endpoint = partial(api.endpoint, "snake", views.refuse)
+endpoint = partial(api.endpoint, "snake", views.format_error)
 
 urlpatterns = [
     path("api/games", endpoint(get=views.list_games, post=views.create_game)),

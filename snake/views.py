@@ -2,6 +2,8 @@
 
 import random
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from importlib.metadata import metadata
 
@@ -18,34 +20,26 @@ from rooms.lifecycle import CODE_LENGTH, built_in_game, end_rooms, open_room
 from rooms.models import Server
 from rooms.ratelimit import Rate
 from rooms.runtime.calls import ask, ask_running, share_in_use
-from snake.options import LARGEST_SIDE, SMALLEST_SIDE, Options
+from snake.options import MAX_SIDE, MIN_SIDE, Options
 from snake.protocol import MAX_BYTES, GameView
 from snake.room import SnakeRoom
 
-FALSE = {"0", "f", "F", "false", "False", "FALSE"}
-# Nothing but the number of room codes limits the number of games.
+FALSE_WORDS = {"0", "f", "F", "false", "False", "FALSE"}
+# The number of games is limited only by the number of room codes.
 MAX_GAMES = len(LETTERS) ** CODE_LENGTH
 OBJECTS_RATE = Rate("snake objects", burst=1, refill=10)
 
 
-class GameError(RefusalError):
-    """An error that also names the game."""
-
-    game_id = 0
-
-
-def refuse(refusal: RefusalError) -> HttpResponse:
-    body = {"code": refusal.status, "text": refusal.message}
-    if isinstance(refusal, GameError):
-        body["id"] = refusal.game_id
-    return json_response(body, refusal.status)
+def format_error(refusal: RefusalError) -> HttpResponse:
+    game = {"id": refusal.params["game_id"]} if "game_id" in refusal.params else {}
+    return json_response({"code": refusal.status, "text": refusal.message, **game}, refusal.status)
 
 
 def error(status: int, text: str) -> RefusalError:
     return RefusalError(HTTPStatus(status).name.lower(), text, status)
 
 
-def integer(text: str) -> int | None:
+def parse_int(text: str) -> int | None:
     return int(text) if re.fullmatch(r"[+-]?[0-9]{1,18}", text.strip()) else None
 
 
@@ -55,17 +49,21 @@ def public_games() -> QuerySet[Server]:
 
 
 def find_game(game_id: str) -> Server:
-    if (number := integer(game_id)) is None:
+    if (number := parse_int(game_id)) is None:
         raise error(400, "invalid game id")
     if (server := public_games().filter(pk=number).first()) is None:
         raise error(404, "game not found")
     return server
 
 
-def naming_the_game(refusal: RefusalError, game_id: str) -> GameError:
-    named = GameError(refusal.code, refusal.message, refusal.status)
-    named.game_id = integer(game_id) or 0
-    return named
+@contextmanager
+def errors_with_id(game_id: str) -> Iterator[None]:
+    """On two routes, the protocol's errors also have the game's id."""
+    try:
+        yield
+    except RefusalError as refusal:
+        refusal.params["game_id"] = parse_int(game_id) or 0
+        raise
 
 
 def describe(servers: list[Server]) -> list[GameView]:
@@ -77,22 +75,22 @@ def describe(servers: list[Server]) -> list[GameView]:
     return games
 
 
-def side(form: QueryDict, name: str) -> int:
-    value = integer(form.get(name, ""))
-    if value is None or not 0 <= value <= LARGEST_SIDE:
+def parse_side(form: QueryDict, name: str) -> int:
+    value = parse_int(form.get(name, ""))
+    if value is None or not 0 <= value <= MAX_SIDE:
         raise error(400, f"invalid {name}")
-    if value < SMALLEST_SIDE:
-        raise error(400, f"map {name} less than {SMALLEST_SIDE}")
+    if value < MIN_SIDE:
+        raise error(400, f"map {name} less than {MIN_SIDE}")
     return value
 
 
 def create_game(request: HttpRequest) -> HttpResponse:
     form = request.POST
-    limit = integer(form.get("limit", ""))
+    limit = parse_int(form.get("limit", ""))
     if limit is None or limit < 1:
         raise error(400, "invalid limit")
-    walls = form.get("enable_walls", "").strip() not in FALSE
-    options = Options(side(form, "width"), side(form, "height"), walls)
+    walls = form.get("enable_walls", "").strip() not in FALSE_WORDS
+    options = Options(parse_side(form, "width"), parse_side(form, "height"), walls)
     server = Server(
         game=built_in_game("snake"),
         name=f"Classic {options.width} × {options.height}",
@@ -110,10 +108,10 @@ def smart_order(game: GameView) -> tuple[int, int]:
 
 
 def list_games(request: HttpRequest) -> HttpResponse:
-    most = None
+    limit = None
     if text := request.GET.get("limit"):
-        most = integer(text)
-        if most is None or most < 0:
+        limit = parse_int(text)
+        if limit is None or limit < 0:
             raise error(400, "invalid limit value")
     sorting = request.GET.get("sorting") or "random"
     if sorting not in ("random", "smart"):
@@ -123,25 +121,21 @@ def list_games(request: HttpRequest) -> HttpResponse:
         games.sort(key=smart_order)
     else:
         random.shuffle(games)
-    return json_response({"games": games[:most], "limit": MAX_GAMES, "count": len(games)})
+    return json_response({"games": games[:limit], "limit": MAX_GAMES, "count": len(games)})
 
 
 def get_game(request: HttpRequest, game_id: str) -> HttpResponse:
-    try:
+    with errors_with_id(game_id):
         return json_response(describe([find_game(game_id)])[0])
-    except RefusalError as refusal:
-        raise naming_the_game(refusal, game_id) from None
 
 
 def delete_game(request: HttpRequest, game_id: str) -> HttpResponse:
-    try:
+    with errors_with_id(game_id):
         server = find_game(game_id)
         if not server.made_by_api:
             raise error(403, "cannot delete a game that was made on the site")
         if describe([server])[0].count:
             raise error(503, "cannot delete not empty game")
-    except RefusalError as refusal:
-        raise naming_the_game(refusal, game_id) from None
     end_rooms(Server.objects.filter(pk=server.pk))
     return json_response({"id": server.pk})
 
@@ -156,7 +150,7 @@ def get_objects(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def broadcast(request: HttpRequest, game_id: str) -> HttpResponse:
-    # There is no CSRF token here, so another site's page must not get to use the session.
+    # There is no CSRF token here, so a request from another site must not use the session.
     origin = request.headers.get("Origin")
     foreign = origin and not is_own_origin(origin, request.get_host(), secure=request.is_secure())
     if foreign or not request.user.is_staff:
@@ -168,7 +162,7 @@ def broadcast(request: HttpRequest, game_id: str) -> HttpResponse:
         raise error(503, "group is empty")
     if not (message := request.POST.get("message")):
         raise error(400, "message is empty")
-    ask(server, SnakeRoom.say, message)
+    ask(server, SnakeRoom.broadcast_text, message)
     return json_response({"success": True})
 
 

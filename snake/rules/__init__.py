@@ -1,4 +1,4 @@
-"""The rules of Snake. They know no sockets and no clock: time and randomness are passed in."""
+"""The rules of Snake. They use no sockets or clock: time and randomness are passed in."""
 
 from snake.rules.board import Board
 from snake.rules.computer import Computer

@@ -1,4 +1,4 @@
-"""The pieces on the grid. Every change is made here, so each is recorded in the order applied."""
+"""The pieces on the grid. All changes go through here, and are recorded in order."""
 
 from collections import Counter
 from itertools import count
@@ -14,7 +14,7 @@ class Field:
     def __init__(self, width: int, height: int) -> None:
         self.grid = Grid(width, height)
         self.pieces: dict[int, Piece] = {}
-        self.census: Counter[type[Piece]] = Counter()
+        self.counts: Counter[type[Piece]] = Counter()
         self._events: list[Event] = []
         self._ids = count(1)
 
@@ -22,8 +22,8 @@ class Field:
         return next(self._ids)
 
     def piece_at(self, dot: Dot) -> Piece | None:
-        holder = self.grid.holder(dot)
-        return None if holder is None else self.pieces[holder]
+        piece_id = self.grid.piece_id_at(dot)
+        return None if piece_id is None else self.pieces[piece_id]
 
     def create(self, piece: Piece) -> None:
         """Put a piece on cells that are free."""
@@ -31,19 +31,19 @@ class Field:
         for dot in dots_of(piece):
             self.grid.take(dot, piece.id, content)
         self.pieces[piece.id] = piece
-        self.census[type(piece)] += 1
+        self.counts[type(piece)] += 1
         self._events.append(Event("create", piece))
 
     def delete(self, piece_id: int) -> Piece:
         piece = self.pieces.pop(piece_id)
         for dot in dots_of(piece):
             self.grid.vacate(dot)
-        self.census[type(piece)] -= 1
+        self.counts[type(piece)] -= 1
         self._events.append(Event("delete", piece))
         return piece
 
     def bite(self, piece: Piece, dot: Dot) -> None:
-        """Take one cell from a piece; its last cell takes the piece with it."""
+        """Remove one cell from a piece. A piece with no cells left is deleted."""
         if isinstance(piece, Apple | Mouse) or len(piece.dots) == 1:
             self.delete(piece.id)
         else:

@@ -1,4 +1,4 @@
-"""When food appears, wanders and rots."""
+"""When food spawns, moves and expires."""
 
 from collections import deque
 from heapq import heappop, heappush
@@ -14,7 +14,7 @@ GAINS: dict[type[Piece], int] = {Apple: 1, Corpse: 2, Watermelon: 5, Mouse: 15}
 CELLS_PER_APPLE = 50
 CELLS_PER_WATERMELON = 200
 CELLS_PER_MOUSE = 400
-WATERMELONS_PER_CROP = 2
+WATERMELONS_PER_SPAWN = 2
 
 # Time is kept in whole microseconds: as floats, 150 steps of 0.1 s fall short of 15 s.
 SECOND = 1_000_000
@@ -35,8 +35,8 @@ class _CorpseTimer(NamedTuple):
     corpse_id: int
 
 
-class FoodSupply:
-    """Keeps a field stocked. The timer of a piece that was eaten is dropped when it falls due."""
+class FoodSpawner:
+    """Keeps a field supplied with food. An eaten piece's timer is ignored when it is due."""
 
     def __init__(self, field: Field, rng: Random) -> None:
         self._field = field
@@ -51,25 +51,25 @@ class FoodSupply:
         self._mouse_timers: list[_MouseTimer] = []
         self._corpse_timers: deque[_CorpseTimer] = deque()
 
-    def pass_time(self, seconds: float) -> None:
+    def advance_time(self, seconds: float) -> None:
         self._now += round(seconds * SECOND)
 
-    def tend(self) -> None:
-        """Do all that has fallen due."""
+    def update(self) -> None:
+        """Run the timers that are due, and replace missing apples."""
         self._move_mice()
-        self._breed_mice()
-        self._rot_corpses()
-        self._grow_watermelons()
-        self.restock_apples()
+        self._spawn_mice()
+        self._expire_corpses()
+        self._spawn_watermelons()
+        self.spawn_apples()
 
-    def restock_apples(self) -> None:
-        while self._field.census[Apple] < self._apple_quota:
+    def spawn_apples(self) -> None:
+        while self._field.counts[Apple] < self._apple_quota:
             dot = self._field.grid.free_cell(self._rng)
             if dot is None:
                 return
             self._field.create(Apple(self._field.new_id(), dot))
 
-    def lay_corpse(self, dots: tuple[Dot, ...]) -> None:
+    def add_corpse(self, dots: tuple[Dot, ...]) -> None:
         corpse = Corpse(self._field.new_id(), dots)
         self._field.create(corpse)
         self._corpse_timers.append(_CorpseTimer(self._now + CORPSE_LIFETIME, corpse.id))
@@ -86,10 +86,10 @@ class FoodSupply:
                 self._field.move_mouse(mouse, dot, direction)
             heappush(self._mouse_timers, _MouseTimer(due + period, mouse_id, period))
 
-    def _breed_mice(self) -> None:
+    def _spawn_mice(self) -> None:
         while self._next_mouse <= self._now:
             self._next_mouse += MOUSE_INTERVAL
-            if self._field.census[Mouse] < self._mouse_quota:
+            if self._field.counts[Mouse] < self._mouse_quota:
                 self._add_mouse()
 
     def _add_mouse(self) -> None:
@@ -101,17 +101,17 @@ class FoodSupply:
         period = self._rng.randint(*MOUSE_PERIOD_RANGE)
         heappush(self._mouse_timers, _MouseTimer(self._now + period, mouse.id, period))
 
-    def _rot_corpses(self) -> None:
+    def _expire_corpses(self) -> None:
         while self._corpse_timers and self._corpse_timers[0].due <= self._now:
             corpse_id = self._corpse_timers.popleft().corpse_id
             if corpse_id in self._field.pieces:
                 self._field.delete(corpse_id)
 
-    def _grow_watermelons(self) -> None:
+    def _spawn_watermelons(self) -> None:
         while self._next_watermelons <= self._now:
             self._next_watermelons += WATERMELON_INTERVAL
-            missing = self._watermelon_quota - self._field.census[Watermelon]
-            for _ in range(min(missing, WATERMELONS_PER_CROP)):
+            missing = self._watermelon_quota - self._field.counts[Watermelon]
+            for _ in range(min(missing, WATERMELONS_PER_SPAWN)):
                 self._add_watermelon()
 
     def _add_watermelon(self) -> None:

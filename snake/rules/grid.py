@@ -18,19 +18,19 @@ class Grid:
     def __init__(self, width: int, height: int) -> None:
         self.width = width
         self.height = height
-        self._holders: dict[Dot, int] = {}
+        self._piece_ids: dict[Dot, int] = {}
         # The same cells, a byte each and row by row, because bytes can be searched at C speed.
         self._taken = bytearray(width * height)
 
-    def holder(self, dot: Dot) -> int | None:
-        return self._holders.get(dot)
+    def piece_id_at(self, dot: Dot) -> int | None:
+        return self._piece_ids.get(dot)
 
     def take(self, dot: Dot, piece_id: int, content: int) -> None:
-        self._holders[dot] = piece_id
+        self._piece_ids[dot] = piece_id
         self._taken[dot[1] * self.width + dot[0]] = content
 
     def vacate(self, dot: Dot) -> None:
-        del self._holders[dot]
+        del self._piece_ids[dot]
         self._taken[dot[1] * self.width + dot[0]] = FREE
 
     def is_solid(self, dot: Dot) -> bool:
@@ -41,8 +41,8 @@ class Grid:
         return int(self._taken.translate(_DIGITS[content])[::-1], 2)
 
     def distance(self, one: Dot, other: Dot) -> int:
-        across, along = abs(one[0] - other[0]), abs(one[1] - other[1])
-        return min(across, self.width - across) + min(along, self.height - along)
+        dx, dy = abs(one[0] - other[0]), abs(one[1] - other[1])
+        return min(dx, self.width - dx) + min(dy, self.height - dy)
 
     def neighbour(self, dot: Dot, direction: Direction) -> Dot:
         dx, dy = OFFSETS[direction]
@@ -50,14 +50,14 @@ class Grid:
 
     def free_cell(self, rng: Random) -> Dot | None:
         """A random free cell; None only when the board is full."""
-        if len(self._holders) == len(self._taken):
+        if len(self._piece_ids) == len(self._taken):
             return None
         for _ in range(CELL_TRIES):
             index = rng.randrange(len(self._taken))
             if not self._taken[index]:
                 break
         else:
-            # Guessing is slow in a crowd: settle for the next free cell after the last guess.
+            # Guessing is slow on a crowded board, so take the next free cell.
             index = self._taken.find(FREE, index)
             if index < 0:
                 index = self._taken.find(FREE)

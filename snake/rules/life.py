@@ -30,13 +30,13 @@ class Death(Struct, frozen=True):
 
 
 class Life:
-    def __init__(self, snake: Snake, heading: Direction, appetite: int | None = None) -> None:
+    def __init__(self, snake: Snake, heading: Direction, max_score: int | None = None) -> None:
         self.snake = snake
-        # Only a computer has one: the score at which it stops growing.
-        self.appetite = appetite
+        # The score at which it stops growing. Only a computer has one.
+        self.max_score = max_score
         # The length that the body is growing towards.
         self.force = STARTING_FORCE
-        # The direction of the last real step, whatever turns are waiting.
+        # The direction of the last real step, ignoring queued turns.
         self.heading = heading
         # Each with the first step at which it may be made.
         self._turns: deque[tuple[Direction, int]] = deque()
@@ -50,7 +50,7 @@ class Life:
         return self.force - STARTING_FORCE
 
     def gain(self, points: int) -> None:
-        self.force += points if self.appetite is None else min(points, self.appetite - self.score)
+        self.force += points if self.max_score is None else min(points, self.max_score - self.score)
 
     def beats(self, other: "Life") -> bool:
         return self.force >= other.force**2
@@ -68,7 +68,7 @@ class Life:
             self._turns.append((direction, step))
 
     def take_turn(self, step: int) -> Direction:
-        """Commit to the direction of that step."""
+        """Make the next queued turn if it is due, and return the heading."""
         if self._turns and self._turns[0][1] <= step:
             self.heading = self._turns.popleft()[0]
         return self.heading

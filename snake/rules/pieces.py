@@ -1,4 +1,4 @@
-"""What stands on a board, in the shapes that the protocol sends."""
+"""The pieces on a board, in the form that the protocol sends."""
 
 from typing import Literal
 

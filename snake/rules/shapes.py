@@ -100,5 +100,5 @@ def _read(drawing: str) -> Shape:
     return Shape(len(rows[0]), len(rows), dots)
 
 
-POST = _read("#")
+SINGLE_CELL = _read("#")
 SHAPES = tuple(_read(drawing) for drawing in _DRAWINGS.values())

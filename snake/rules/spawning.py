@@ -8,7 +8,7 @@ from snake.rules.grid import Grid
 
 # In steps, to whatever is ahead and to the nearest other head.
 GOOD_CLEARANCE = 12
-LEAST_CLEARANCE = 4
+MIN_CLEARANCE = 4
 TRIES = 16
 
 
@@ -30,20 +30,20 @@ def any_start(grid: Grid, rng: Random) -> Start | None:
 
 
 def safe_start(grid: Grid, heads: list[Dot], rng: Random) -> Start | None:
-    """One that leaves a person time to react."""
-    best, most = None, LEAST_CLEARANCE - 1
+    """A start that leaves a person time to react."""
+    best, best_clearance = None, MIN_CLEARANCE - 1
     for _ in range(TRIES):
         start = any_start(grid, rng)
-        if start is None or most == GOOD_CLEARANCE:
+        if start is None or best_clearance == GOOD_CLEARANCE:
             break
         distances = (grid.distance(start.dots[0], head) for head in heads)
-        clearance = min([_runway(grid, start), *distances])
-        if clearance > most:
-            best, most = start, clearance
+        clearance = min([_free_steps_ahead(grid, start), *distances])
+        if clearance > best_clearance:
+            best, best_clearance = start, clearance
     return best
 
 
-def _runway(grid: Grid, start: Start) -> int:
+def _free_steps_ahead(grid: Grid, start: Start) -> int:
     dot = start.dots[0]
     for steps in range(GOOD_CLEARANCE):
         dot = grid.neighbour(dot, start.heading)

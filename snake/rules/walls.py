@@ -7,20 +7,20 @@ any path that a plot blocks can go round by the lane, so nothing is ever sealed 
 from random import Random
 
 from snake.rules.directions import Dot
-from snake.rules.shapes import POST, SHAPES, Shape
+from snake.rules.shapes import SHAPES, SINGLE_CELL, Shape
 
 # The percentage of a board that is wall, for boards up to each area.
-SHARES = ((225, 0), (2_500, 9), (10_000, 12), (22_500, 15))
-LARGEST_SHARE = 16
+WALL_PERCENTS = ((225, 0), (2_500, 9), (10_000, 12), (22_500, 15))
+MAX_WALL_PERCENT = 16
 
-# Wide lanes are kinder to steer through; narrow ones are for when space runs out.
+# Wide lanes are easier to steer through. Narrow ones are used when space runs out.
 LANE_WIDTHS = (2, 1)
 TRIES_PER_LANE_WIDTH = 40
 
 
 def wall_quota(area: int) -> int:
-    share = next((share for limit, share in SHARES if area <= limit), LARGEST_SHARE)
-    return area * share // 100
+    percent = next((percent for limit, percent in WALL_PERCENTS if area <= limit), MAX_WALL_PERCENT)
+    return area * percent // 100
 
 
 def plan_walls(width: int, height: int, rng: Random) -> list[tuple[Dot, ...]]:
@@ -28,8 +28,8 @@ def plan_walls(width: int, height: int, rng: Random) -> list[tuple[Dot, ...]]:
     plots = _Plots(width, height, rng)
     walls: list[tuple[Dot, ...]] = []
     missing = wall_quota(width * height)
-    # Single posts only make up the last few cells of the quota.
-    for shapes in (list(SHAPES), [POST]):
+    # Single cells are used only for the remainder of the quota.
+    for shapes in (list(SHAPES), [SINGLE_CELL]):
         while shapes := [shape for shape in shapes if len(shape.dots) <= missing]:
             shape = rng.choice(shapes)
             if wall := plots.build(shape):
@@ -61,7 +61,7 @@ class _Plots:
         return tuple((left + x, top + y) for x, y in shape.dots)
 
     def _find(self, shape: Shape) -> Dot | None:
-        # The board's outer cells stay free, so the lanes hold across the wrapping edges too.
+        # The board's outer cells stay free, so that there is a lane across the edges too.
         lefts = range(1, self._width - shape.width)
         tops = range(1, self._height - shape.height)
         if not lefts or not tops:

@@ -160,7 +160,7 @@ async def test_the_page_shows_a_death_and_a_podium(alice, visit):
     tell("death", {"score": 1, "cause": "snake", "by": "Ben", "snake": 7, "at": [3, 3]})
     tell("countdown", 3)
     told = "You ran into Ben. You had 1 point. It takes 22 to eat them."
-    await expect(page.locator("#interlude")).to_contain_text(told)
+    await expect(page.locator("#respawn")).to_contain_text(told)
     place = {"rank": 1, "member": "c", "name": "Boa", "points": 9, "computer": True}
     tell("round", {"number": 2, "seconds": 10, "podium": [place]})
     await expect(page.get_by_role("heading", name="Round 2 is over")).to_be_visible()

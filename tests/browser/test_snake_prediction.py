@@ -13,7 +13,7 @@ PLAY = """async ({keys, until, late, wall}) => {
   board.load([{type: "snake", id: 1, dots}, {type: "wall", id: 2, dots: wall}]);
   board.ownId = 1;
   prediction.start(0);
-  prediction.hearBeat(0, 50 / 150, 100);
+  prediction.onHeartbeat(0, 50 / 150, 100);
   const turns = [], mail = new Map(), shown = [], real = [String(dots[0])], faced = [];
   for (let now = 0; now <= until; now += 10) {
     if (now && now % 150 === 0 && !wall.length) {
@@ -31,7 +31,7 @@ PLAY = """async ({keys, until, late, wall}) => {
     if (turn) turns.push({...turn, arrives: now + 50 + late});
     if (keys[now]) faced.push(turn && board.facing);
     prediction.update(now);
-    const head = String(board.ownGlide.track[0]);
+    const head = String(board.predictedSnake.track[0]);
     if (head !== shown.at(-1)) shown.push(head);
   }
   return {shown, real, faced};

@@ -4,7 +4,7 @@ import pytest
 
 from rooms.models import Role
 from rooms.transport.close_codes import DisconnectReason
-from snake.protocol import Beat, Turn, read_command, read_page_message
+from snake.protocol import Heartbeat, Turn, read_command, read_page_message
 from snake.rules import Corpse, Snake, Wall
 from snake.rules.directions import OPPOSITES
 from tests.snake.stages import TURNS, heading, playing, site_stage, snake_stage, told
@@ -17,7 +17,7 @@ def count(stage, kind):
 
 
 def computers(stage):
-    return sum(bool(each.computer) for each in stage.room.lineup.standings())
+    return sum(bool(each.computer) for each in stage.room.snakes.standings())
 
 
 def scores(stage):
@@ -30,7 +30,7 @@ def wall_ahead(stage, snake_id, distance):
     dot = board.lives[snake_id].snake.dots[0]
     for _ in range(distance):
         dot = board.grid.neighbour(dot, heading(stage, snake_id))
-    assert board.grid.holder(dot) is None
+    assert board.grid.piece_id_at(dot) is None
     board._field.create(Wall(board._field.new_id(), (dot,)))
 
 
@@ -75,7 +75,7 @@ class TestRounds:
         assert (told(page, "countdown")[-1], told(latecomer, "countdown")) == (10, [6])
         stage.clock.advance(5.96)
         assert (told(page, "round")[-1]["number"], count(stage, Snake)) == (2, 2)
-        assert max(each.best for each in stage.room.lineup.standings()) < 100
+        assert max(each.best for each in stage.room.snakes.standings()) < 100
 
     async def test_a_watchers_clock_stops_when_the_last_player_leaves(self):
         stage = site_stage(round_seconds=60)
@@ -88,10 +88,8 @@ class TestRounds:
         stage = site_stage(60, round_seconds=1)
         pages = [stage.join(seat=seat, is_page=True) for seat in "abc"]
         stage.clock.advance(3.5)
-        for contestant, best in zip(
-            stage.room.lineup.contestants.values(), (50, 90, 90), strict=True
-        ):
-            contestant.best = best
+        for state, best in zip(stage.room.snakes.by_member.values(), (50, 90, 90), strict=True):
+            state.best = best
         stage.clock.advance(1)
         assert [place["rank"] for place in told(pages[0], "round")[-1]["podium"]] == [1, 1, 3]
 
@@ -136,7 +134,7 @@ class TestTurns:
     async def test_a_beat_comes_back_with_the_moment_between_two_steps(self):
         stage = site_stage()
         page = playing(stage, **PAGE)
-        stage.deliver(page, Beat(123))
+        stage.deliver(page, Heartbeat(123))
         assert told(page, "beat") == [[123, 30.5]]
 
     async def test_only_a_page_can_send_them(self):
@@ -150,7 +148,7 @@ class TestAbsence:
     async def test_a_snake_is_kept_from_a_wall_while_its_player_is_away(self, how):
         stage = site_stage()
         page = playing(stage, **PAGE)
-        stage.deliver(page, Beat(0))
+        stage.deliver(page, Heartbeat(0))
         wall_ahead(stage, page.snake, 7)
         if how == "dropped":
             stage.runner.detach(page.connection, DisconnectReason.DROPPED)
@@ -162,7 +160,7 @@ class TestAbsence:
         page = playing(stage, **PAGE)
         wall_ahead(stage, page.snake, 7)
         for _ in range(5):
-            stage.deliver(page, Beat(0))
+            stage.deliver(page, Heartbeat(0))
             stage.clock.advance(0.2)
         [death] = told(page, "death")
         [wall] = [each for each in stage.room.pieces() if isinstance(each, Wall)]

@@ -1,6 +1,6 @@
-// The browser's copy of a board, with the little history that animating it needs.
+// The browser's copy of a board, with the recent history that animation needs.
 
-import { Glide } from "./glide.js";
+import { InterpolatedSnake } from "./interpolation.js";
 
 /**
  * @typedef {[number, number]} Dot
@@ -12,22 +12,23 @@ import { Glide } from "./glide.js";
  * @typedef {Solid | Food} Piece
  * @typedef {{type: "create" | "update" | "delete", payload: Piece}} GameEvent
  *
- * @typedef {object} Serving A piece of food as it lies on the board.
+ * @typedef {object} FoodItem A piece of food, with what is needed to draw it.
  * @property {Food} piece
  * @property {Dot[]} dots
- * @property {Dot} corner Its top left cell when first seen, which says what quarter a cell is.
- * @property {number} bornAt
+ * @property {Dot} corner Its top left cell when first seen, which tells a watermelon's quarters apart.
+ * @property {number} createdAt
  * @property {number} movedAt
  *
- * @typedef {Serving & {goneAt: number}} Crumb Cells of food that have just been eaten or rotted.
+ * @typedef {FoodItem & {removedAt: number}} FadingFood Cells of food that have just been eaten or have expired.
  */
 
 /** @type {Record<Direction, Dot>} */
 export const OFFSETS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] };
+export const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(OFFSETS));
 
 const LONG_AGO = -Infinity;
 const STARTING_FORCE = 3;
-// Spreads the hues of snakes that have not been named, however close their ids.
+// Gives unnamed snakes distinct hues, even if their ids are close.
 const GOLDEN_ANGLE = 137.5;
 
 export class Board {
@@ -36,34 +37,34 @@ export class Board {
   stepMs = 500;
   /** @type {number | null} */
   ownId = null;
-  /** @type {Glide | null} Where the player's snake is drawn, which is ahead of the server. */
-  ownGlide = null;
+  /** @type {InterpolatedSnake | null} The player's own snake, predicted ahead of the server. */
+  predictedSnake = null;
   /** @type {Direction | null} The turn that it is about to make. */
   facing = null;
   /** @type {{dot: Dot, snakeId: number | null, at: number} | null} How it has just died. */
   crash = null;
-  /** @type {number | null} The snake that a watcher's camera stays with. */
+  /** @type {number | null} The snake that a watcher's camera follows. */
   followedId = null;
   /** @type {Map<number, {name: string, hue: number, computer: boolean}>} The leader first. */
   names = new Map();
   /** @type {Map<number, number>} */
   scores = new Map();
 
-  /** @type {Map<number, Dot[]>} Each snake's cells, as the server last gave them. */
+  /** @type {Map<number, Dot[]>} Each snake's cells, as last received from the server. */
   bodies = new Map();
-  /** @type {Map<number, Glide>} */
+  /** @type {Map<number, InterpolatedSnake>} */
   snakes = new Map();
-  /** @type {Map<number, Serving>} */
+  /** @type {Map<number, FoodItem>} */
   food = new Map();
-  /** @type {Crumb[]} */
-  crumbs = [];
+  /** @type {FadingFood[]} */
+  fadingFood = [];
   /** @type {Map<number, Dot[]>} */
   walls = new Map();
-  /** Goes up whenever the size or a wall changes, so that drawings of them can be kept. */
+  /** Goes up whenever the size or a wall changes, so that drawings of them can be cached. */
   terrainVersion = 0;
 
   /**
-   * Start on an empty board. `names`, `scores` and `stepMs` are the page's to set.
+   * Start on an empty board. The page sets `names`, `scores` and `stepMs` itself.
    * @param {number} width
    * @param {number} height
    */
@@ -83,7 +84,7 @@ export class Board {
     this.bodies.clear();
     this.food.clear();
     this.walls.clear();
-    this.crumbs = [];
+    this.fadingFood = [];
     this.terrainVersion += 1;
     for (const piece of objects) this.#put(piece, LONG_AGO);
   }
@@ -96,11 +97,11 @@ export class Board {
 
   /**
    * Every snake, where it is to be drawn.
-   * @returns {Map<number, Glide>}
+   * @returns {Map<number, InterpolatedSnake>}
    */
-  glides() {
-    const { snakes, ownId, ownGlide } = this;
-    return ownId && ownGlide && snakes.has(ownId) ? new Map(snakes).set(ownId, ownGlide) : snakes;
+  snakesToDraw() {
+    const { snakes, ownId, predictedSnake } = this;
+    return ownId && predictedSnake && snakes.has(ownId) ? new Map(snakes).set(ownId, predictedSnake) : snakes;
   }
 
   /** @param {number} id */
@@ -109,7 +110,7 @@ export class Board {
   }
 
   /**
-   * It takes the square of a snake's force to eat it.
+   * The score needed to eat a snake: the eater's force must be the square of its force.
    * @param {number} id
    */
   pointsToEat(id) {
@@ -117,7 +118,7 @@ export class Board {
   }
 
   /**
-   * What a snake is to the player's own.
+   * Whether the player's snake can eat this one ("prey"), or be eaten by it ("danger").
    * @param {number} id
    */
   relationOf(id) {
@@ -158,9 +159,9 @@ export class Board {
     switch (piece.type) {
       case "snake": {
         this.bodies.set(piece.id, piece.dots);
-        const glide = this.snakes.get(piece.id);
-        if (glide) glide.advance(piece.dots, now, this.stepMs);
-        else this.snakes.set(piece.id, new Glide(piece.dots, this.width, this.height));
+        const snake = this.snakes.get(piece.id);
+        if (snake) snake.advance(piece.dots, now, this.stepMs);
+        else this.snakes.set(piece.id, new InterpolatedSnake(piece.dots, this.width, this.height));
         break;
       }
       case "wall":
@@ -168,7 +169,7 @@ export class Board {
         this.terrainVersion += 1;
         break;
       default:
-        this.#serve(piece, now);
+        this.#putFood(piece, now);
     }
   }
 
@@ -176,18 +177,18 @@ export class Board {
    * @param {Food} piece
    * @param {number} now
    */
-  #serve(piece, now) {
+  #putFood(piece, now) {
     const dots = "dot" in piece ? [piece.dot] : piece.dots;
     const old = this.food.get(piece.id);
     if (!old) {
       /** @type {Dot} */
       const corner = [Math.min(...dots.map(([x]) => x)), Math.min(...dots.map(([, y]) => y))];
-      this.food.set(piece.id, { piece, dots, corner, bornAt: now, movedAt: LONG_AGO });
+      this.food.set(piece.id, { piece, dots, corner, createdAt: now, movedAt: LONG_AGO });
     } else if (piece.type === "mouse") {
       this.food.set(piece.id, { ...old, piece, dots, movedAt: now });
     } else {
       const kept = new Set(dots.map(String));
-      this.#crumble({ ...old, dots: old.dots.filter((dot) => !kept.has(String(dot))) }, now);
+      this.#fadeOut({ ...old, dots: old.dots.filter((dot) => !kept.has(String(dot))) }, now);
       this.food.set(piece.id, { ...old, piece, dots });
     }
   }
@@ -197,8 +198,8 @@ export class Board {
    * @param {number} now
    */
   #remove(id, now) {
-    const serving = this.food.get(id);
-    if (serving) this.#crumble(serving, now);
+    const item = this.food.get(id);
+    if (item) this.#fadeOut(item, now);
     this.food.delete(id);
     this.snakes.delete(id);
     this.bodies.delete(id);
@@ -206,13 +207,13 @@ export class Board {
   }
 
   /**
-   * A head takes a whole step to glide into its cell, so what it eats lingers that long.
-   * @param {Serving} serving
+   * A head takes a whole step to move into its cell, so what it eats stays visible that long.
+   * @param {FoodItem} item
    * @param {number} now
    */
-  #crumble(serving, now) {
-    // Swept here rather than when drawing, because a hidden tab gets events but no frames.
-    this.crumbs = this.crumbs.filter((crumb) => now - crumb.goneAt < this.stepMs);
-    this.crumbs.push({ ...serving, goneAt: now });
+  #fadeOut(item, now) {
+    // Cleaned up here and not when drawing, because a hidden tab gets events but no frames.
+    this.fadingFood = this.fadingFood.filter((fading) => now - fading.removedAt < this.stepMs);
+    this.fadingFood.push({ ...item, removedAt: now });
   }
 }

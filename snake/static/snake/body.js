@@ -1,17 +1,17 @@
 // How a snake is drawn. Lengths are in cells.
 
+import { fillOval, fillRect, fillRoundRect } from "../rooms/canvas.js";
 import { OFFSETS } from "./board.js";
-import { PREY } from "./marks.js";
-import { DEEP_INK, TURN, line, oval } from "./paint.js";
+import { DARK_NAVY, strokePath } from "./drawing.js";
+import { PREY } from "./icons.js";
 
 /**
  * @import { Direction } from "./board.js"
  * @import { Camera } from "./camera.js"
- * @import { Glide } from "./glide.js"
- * @import { Pen } from "./paint.js"
+ * @import { InterpolatedSnake } from "./interpolation.js"
  * @typedef {{head: number, tail: number}} Span
  *
- * @typedef {object} Look
+ * @typedef {object} SnakeStyle
  * @property {number} hue
  * @property {boolean} own
  * @property {boolean} computer
@@ -25,30 +25,30 @@ const TIP_RADIUS = 0.17;
 const TAPER_LENGTH = 1.25;
 const TAPER_SLICES = 8;
 // In device pixels: below this a snake is a plain line with a head.
-const SMALLEST_DETAILED_CELL = 7;
+const MIN_DETAILED_CELL = 7;
 
 /**
- * @param {Pen} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
- * @param {Glide} glide
- * @param {Look} look
+ * @param {InterpolatedSnake} snake
+ * @param {SnakeStyle} style
  * @param {number} now
  */
-export function drawSnake(pen, camera, glide, look, now) {
-  const span = glide.span(now);
-  const { left, top, width, height } = boundsOf(glide);
+export function drawSnake(context, camera, snake, style, now) {
+  const span = snake.span(now);
+  const { left, top, width, height } = boundsOf(snake);
   const { cell } = camera;
   camera.eachCopy(left, top, width, height, (x, y) => {
-    pen.setTransform(cell, 0, 0, cell, x + (0.5 - left) * cell, y + (0.5 - top) * cell);
-    if (cell < SMALLEST_DETAILED_CELL) drawPlain(pen, glide, span, look);
-    else drawDetailed(pen, glide, span, look);
+    context.setTransform(cell, 0, 0, cell, x + (0.5 - left) * cell, y + (0.5 - top) * cell);
+    if (cell < MIN_DETAILED_CELL) drawPlain(context, snake, span, style);
+    else drawDetailed(context, snake, span, style);
   });
-  pen.resetTransform();
+  context.resetTransform();
 }
 
 /**
- * With a cell to spare all round, for the outline.
- * @param {Glide} glide
+ * With a margin of one cell, for the outline.
+ * @param {InterpolatedSnake} snake
  */
 function boundsOf({ track }) {
   let [left, top] = track[0];
@@ -63,111 +63,103 @@ function boundsOf({ track }) {
 }
 
 /**
- * @param {Glide} glide
+ * @param {InterpolatedSnake} snake
  * @param {number} from
  * @param {number} to
  */
-function stretch(glide, from, to) {
+function pathBetween(snake, from, to) {
   const path = new Path2D();
-  path.moveTo(...glide.pointAt(from));
-  for (let index = Math.floor(from) + 1; index < to; index++) path.lineTo(...glide.track[index]);
-  path.lineTo(...glide.pointAt(to));
+  path.moveTo(...snake.pointAt(from));
+  for (let index = Math.floor(from) + 1; index < to; index++) path.lineTo(...snake.track[index]);
+  path.lineTo(...snake.pointAt(to));
   return path;
 }
 
 /**
- * @param {Pen} pen
- * @param {Glide} glide
+ * @param {CanvasRenderingContext2D} context
+ * @param {InterpolatedSnake} snake
  * @param {Span} span
- * @param {Look} look
+ * @param {SnakeStyle} style
  */
-function drawPlain(pen, glide, { head, tail }, { hue, own }) {
-  const spine = stretch(glide, head, tail);
-  if (own) line(pen, "#fff", 1.5, spine);
-  line(pen, `hsl(${hue} 80% 62%)`, 0.9, spine);
-  oval(pen, `hsl(${hue} 90% 80%)`, ...glide.pointAt(head), 0.6);
+function drawPlain(context, snake, { head, tail }, { hue, own }) {
+  const spine = pathBetween(snake, head, tail);
+  if (own) strokePath(context, "#fff", 1.5, spine);
+  strokePath(context, `hsl(${hue} 80% 62%)`, 0.9, spine);
+  fillOval(context, `hsl(${hue} 90% 80%)`, ...snake.pointAt(head), 0.6);
 }
 
 /**
- * @param {Pen} pen
- * @param {Glide} glide
+ * @param {CanvasRenderingContext2D} context
+ * @param {InterpolatedSnake} snake
  * @param {Span} span
- * @param {Look} look
+ * @param {SnakeStyle} style
  */
-function drawDetailed(pen, glide, span, { hue, own, computer, prey, facing }) {
+function drawDetailed(context, snake, span, { hue, own, computer, prey, facing }) {
   const skin = `hsl(${hue} ${computer ? 32 : 78}% 60%)`;
   if (own || prey) {
-    silhouette(pen, glide, span, own ? "#fff" : PREY, 0.13);
-    silhouette(pen, glide, span, DEEP_INK, 0.045);
+    silhouette(context, snake, span, own ? "#fff" : PREY, 0.13);
+    silhouette(context, snake, span, DARK_NAVY, 0.045);
   }
-  silhouette(pen, glide, span, skin, 0);
+  silhouette(context, snake, span, skin, 0);
 
   // The pattern starts at the head, so it travels with the body.
-  const back = stretch(glide, span.head, span.tail - (computer ? 0.8 : 0.45));
-  pen.setLineDash(computer ? [0.09, 0.41] : [0, 0.62]);
-  if (computer) line(pen, `hsl(${hue} 30% 34%)`, 0.42, back, "butt");
-  else line(pen, `hsl(${hue} 90% 80%)`, 0.26, back);
-  pen.setLineDash([]);
+  const back = pathBetween(snake, span.head, span.tail - (computer ? 0.8 : 0.45));
+  context.setLineDash(computer ? [0.09, 0.41] : [0, 0.62]);
+  if (computer) strokePath(context, `hsl(${hue} 30% 34%)`, 0.42, back, "butt");
+  else strokePath(context, `hsl(${hue} 90% 80%)`, 0.26, back);
+  context.setLineDash([]);
 
-  const [x, y] = glide.pointAt(span.head);
-  // Looking from a little way back swings the head round a corner instead of snapping it.
-  const [neckX, neckY] = glide.pointAt(span.head + 0.6);
+  const [x, y] = snake.pointAt(span.head);
+  // Taking the angle from a point behind the head makes it turn smoothly at corners.
+  const [neckX, neckY] = snake.pointAt(span.head + 0.6);
   const [dx, dy] = facing ? OFFSETS[facing] : [x - neckX, y - neckY];
-  pen.translate(x, y);
-  pen.rotate(Math.atan2(dy, dx));
-  if (computer) drawVisor(pen, skin, hue);
-  else drawFace(pen, skin, hue);
+  context.translate(x, y);
+  context.rotate(Math.atan2(dy, dx));
+  if (computer) drawVisor(context, skin, hue);
+  else drawFace(context, skin, hue);
 }
 
 /**
- * @param {Pen} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {string} skin
  * @param {number} hue
  */
-function drawFace(pen, skin, hue) {
-  oval(pen, skin, 0, 0, HEAD_RADIUS);
+function drawFace(context, skin, hue) {
+  fillOval(context, skin, 0, 0, HEAD_RADIUS);
   for (const side of [-1, 1]) {
-    oval(pen, `hsl(${hue} 60% 32%)`, 0.07, side * 0.21, 0.2);
-    oval(pen, "#fff", 0.08, side * 0.21, 0.17);
-    oval(pen, DEEP_INK, 0.14, side * 0.2, 0.095);
+    fillOval(context, `hsl(${hue} 60% 32%)`, 0.07, side * 0.21, 0.2);
+    fillOval(context, "#fff", 0.08, side * 0.21, 0.17);
+    fillOval(context, DARK_NAVY, 0.14, side * 0.2, 0.095);
   }
 }
 
 /**
  * A computer's square head.
- * @param {Pen} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {string} skin
  * @param {number} hue
  */
-function drawVisor(pen, skin, hue) {
-  pen.fillStyle = skin;
-  pen.beginPath();
-  pen.roundRect(-HEAD_RADIUS, -HEAD_RADIUS, 2 * HEAD_RADIUS, 2 * HEAD_RADIUS, 0.14);
-  pen.fill();
-  pen.fillStyle = DEEP_INK;
-  pen.fillRect(-0.06, -0.35, 0.38, 0.7);
-  pen.fillStyle = `hsl(${hue} 100% 80%)`;
-  for (const top of [-0.26, 0.08]) pen.fillRect(0.04, top, 0.18, 0.18);
+function drawVisor(context, skin, hue) {
+  fillRoundRect(context, skin, -HEAD_RADIUS, -HEAD_RADIUS, 2 * HEAD_RADIUS, 2 * HEAD_RADIUS, 0.14);
+  fillRect(context, DARK_NAVY, -0.06, -0.35, 0.38, 0.7);
+  for (const top of [-0.26, 0.08]) fillRect(context, `hsl(${hue} 100% 80%)`, 0.04, top, 0.18, 0.18);
 }
 
 /**
- * The whole snake in one colour, swollen by `margin`.
- * @param {Pen} pen
- * @param {Glide} glide
+ * The whole snake in one colour, enlarged by `margin`.
+ * @param {CanvasRenderingContext2D} context
+ * @param {InterpolatedSnake} snake
  * @param {Span} span
  * @param {string} colour
  * @param {number} margin
  */
-function silhouette(pen, glide, { head, tail }, colour, margin) {
+function silhouette(context, snake, { head, tail }, colour, margin) {
   const taperStart = Math.max(head, tail - TAPER_LENGTH);
-  line(pen, colour, 2 * (BODY_RADIUS + margin), stretch(glide, head, taperStart));
-  pen.fillStyle = colour;
+  strokePath(context, colour, 2 * (BODY_RADIUS + margin), pathBetween(snake, head, taperStart));
   for (let slice = 1; slice <= TAPER_SLICES; slice++) {
     const along = slice / TAPER_SLICES;
     const radius = BODY_RADIUS + (TIP_RADIUS - BODY_RADIUS) * along ** 1.5 + margin;
-    pen.beginPath();
-    pen.arc(...glide.pointAt(taperStart + (tail - taperStart) * along), radius, 0, TURN);
-    pen.fill();
+    fillOval(context, colour, ...snake.pointAt(taperStart + (tail - taperStart) * along), radius);
   }
-  if (margin) oval(pen, colour, ...glide.pointAt(head), HEAD_RADIUS + margin);
+  if (margin) fillOval(context, colour, ...snake.pointAt(head), HEAD_RADIUS + margin);
 }

@@ -1,20 +1,21 @@
 // Which part of the board is on the canvas, and how large.
 
-import { shortest } from "./glide.js";
+import { clamp } from "../rooms/math.js";
+import { wrappedDistance } from "./interpolation.js";
 import { TILE_CELLS } from "./terrain.js";
 
 /** @import { Board, Dot } from "./board.js" */
 
 // In CSS pixels.
-const SMALLEST_PLAYABLE_CELL = 13;
+const MIN_PLAYABLE_CELL = 13;
 const FOLLOWING_CELL = { min: 14, max: 28 };
 // Up to this, cells grow so that the board fills a tall or wide screen.
 const FILLING_CELL = 24;
 
 const CELLS_IN_SIGHT = 28;
 const CATCH_UP_MS = 140;
-// Bridges the moment between two things to follow.
-const LINGER_MS = 500;
+// How long the camera stays in place after its target has gone.
+const HOLD_MS = 500;
 
 /** One dimension of the view, in device pixels. */
 class Axis {
@@ -46,15 +47,15 @@ class Axis {
    * @param {number} first
    * @param {number} count
    */
-  places(first, count) {
-    const places = [];
-    const place = this.origin + first * this.#cell;
+  positions(first, count) {
+    const positions = [];
+    const position = this.origin + first * this.#cell;
     // Rounding must not let in a copy that only touches the view's edge.
     const lowest = this.start - count * this.#cell + 0.75;
     const highest = this.start + this.length - 0.75;
-    let copy = place + Math.ceil((lowest - place) / this.#period) * this.#period;
-    for (; copy < highest; copy += this.#period) places.push(copy);
-    return places;
+    let copy = position + Math.ceil((lowest - position) / this.#period) * this.#period;
+    for (; copy < highest; copy += this.#period) positions.push(copy);
+    return positions;
   }
 }
 
@@ -73,16 +74,16 @@ export class Camera {
   /**
    * @param {Board} board
    * @param {HTMLCanvasElement} canvas
-   * @param {number} ratio Device pixels in a CSS pixel.
    * @param {Dot | null} head What to keep in sight.
    * @param {number} now
    */
-  aim(board, { width, height }, ratio, head, now) {
+  aim(board, { width, height }, head, now) {
+    const ratio = devicePixelRatio;
     if (head) this.#track(board, head, now);
-    else if (now - this.#trackedAt > LINGER_MS) this.#focus = null;
+    else if (now - this.#trackedAt > HOLD_MS) this.#focus = null;
 
     const fitting = Math.min(width / board.width, height / board.height);
-    this.isLarge = fitting < SMALLEST_PLAYABLE_CELL * ratio;
+    this.isLarge = fitting < MIN_PLAYABLE_CELL * ratio;
     this.isFollowing = this.isLarge && this.#focus !== null;
     if (this.isFollowing) {
       const filling = Math.max(width / board.width, height / board.height) / ratio + 1;
@@ -90,8 +91,7 @@ export class Camera {
         Math.min(width, height) / ratio / CELLS_IN_SIGHT,
         Math.min(filling, FILLING_CELL),
       );
-      const { min, max } = FOLLOWING_CELL;
-      this.cell = Math.round(Math.max(min, Math.min(max, wanted)) * ratio);
+      this.cell = Math.round(clamp(wanted, FOLLOWING_CELL.min, FOLLOWING_CELL.max) * ratio);
     } else {
       // Tiles must be whole pixels wide to meet without seams; cells need not be.
       this.cell = Math.max(1, Math.floor(fitting * TILE_CELLS)) / TILE_CELLS;
@@ -110,8 +110,8 @@ export class Camera {
    * @param {(x: number, y: number) => void} draw
    */
   eachCopy(left, top, width, height, draw) {
-    for (const x of this.x.places(left, width)) {
-      for (const y of this.y.places(top, height)) draw(x, y);
+    for (const x of this.x.positions(left, width)) {
+      for (const y of this.y.positions(top, height)) draw(x, y);
     }
   }
 
@@ -124,8 +124,8 @@ export class Camera {
     const [x, y] = this.#focus ?? head;
     const pull = 1 - Math.exp((this.#trackedAt - now) / CATCH_UP_MS);
     this.#focus = [
-      x + shortest(head[0] - x, board.width) * pull,
-      y + shortest(head[1] - y, board.height) * pull,
+      x + wrappedDistance(head[0] - x, board.width) * pull,
+      y + wrappedDistance(head[1] - y, board.height) * pull,
     ];
     this.#trackedAt = now;
   }

@@ -1,24 +1,13 @@
 // The names over snakes' heads, and the marker over the player's own.
 
-import { sign } from "./marks.js";
-import { DEEP_INK, stamp } from "./paint.js";
-
-/** @import { Pen } from "./paint.js" */
+import { createCanvas } from "../rooms/canvas.js";
+import { gettext } from "../rooms/text.js";
+import { DARK_NAVY } from "./drawing.js";
+import { createIcon } from "./icons.js";
 
 // In ems. Longer names are cut short with an ellipsis.
-const WIDEST_NAME = 9;
-const SIGN_SIZE = 1.3;
-
-/**
- * @param {Pen} pen
- * @param {number} size
- * @param {string} family
- */
-function useFont(pen, size, family) {
-  pen.font = `700 ${size}px ${family}`;
-  pen.textAlign = "center";
-  pen.textBaseline = "middle";
-}
+const MAX_NAME_WIDTH = 9;
+const ICON_SIZE = 1.3;
 
 export class Labels {
   /**
@@ -26,20 +15,19 @@ export class Labels {
    * @type {WeakMap<object, {key: string, picture: HTMLCanvasElement}>}
    */
   #names = new WeakMap();
-  #pen;
+  #context;
   #family;
 
   /**
-   * @param {Pen} pen The board's, for measuring text.
-   * @param {number} size Of the type, in device pixels.
-   * @param {string} youLabel
+   * @param {CanvasRenderingContext2D} context The board's, for measuring text.
+   * @param {number} size Of the font, in device pixels.
    */
-  constructor(pen, size, youLabel) {
+  constructor(context, size) {
     this.size = size;
-    this.#pen = pen;
-    this.#family = getComputedStyle(pen.canvas).fontFamily || "sans-serif";
-    this.marker = this.#drawMarker(youLabel);
-    this.signs = { prey: sign("prey", size * SIGN_SIZE), danger: sign("danger", size * SIGN_SIZE) };
+    this.#context = context;
+    this.#family = getComputedStyle(context.canvas).fontFamily || "sans-serif";
+    this.marker = this.#drawMarker(gettext("You"));
+    this.icons = { prey: createIcon("prey", size * ICON_SIZE), danger: createIcon("danger", size * ICON_SIZE) };
   }
 
   /**
@@ -56,17 +44,24 @@ export class Labels {
     return label.picture;
   }
 
+  /** @param {CanvasRenderingContext2D} context */
+  #useFont(context) {
+    context.font = `700 ${this.size}px ${this.#family}`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+  }
+
   /** @param {string} text */
   #measure(text) {
-    useFont(this.#pen, this.size, this.#family);
-    return this.#pen.measureText(text).width;
+    this.#useFont(this.#context);
+    return this.#context.measureText(text).width;
   }
 
   /** @param {string} name */
   #shorten(name) {
     const letters = [...name];
     let text = name;
-    while (this.#measure(text) > WIDEST_NAME * this.size) {
+    while (this.#measure(text) > MAX_NAME_WIDTH * this.size) {
       letters.pop();
       text = `${letters.join("").trimEnd()}…`;
     }
@@ -80,14 +75,14 @@ export class Labels {
   #drawName(text, hue) {
     const { size } = this;
     const [width, height] = [this.#measure(text) + size / 2, size * 1.5];
-    return stamp(width, height, (pen) => {
-      useFont(pen, size, this.#family);
-      pen.lineJoin = "round";
-      pen.lineWidth = size * 0.3;
-      pen.strokeStyle = DEEP_INK;
-      pen.strokeText(text, width / 2, height / 2);
-      pen.fillStyle = `hsl(${hue} 90% 84%)`;
-      pen.fillText(text, width / 2, height / 2);
+    return createCanvas(width, height, (context) => {
+      this.#useFont(context);
+      context.lineJoin = "round";
+      context.lineWidth = size * 0.3;
+      context.strokeStyle = DARK_NAVY;
+      context.strokeText(text, width / 2, height / 2);
+      context.fillStyle = `hsl(${hue} 90% 84%)`;
+      context.fillText(text, width / 2, height / 2);
     });
   }
 
@@ -96,16 +91,16 @@ export class Labels {
     const { size } = this;
     const [width, height] = [Math.ceil(this.#measure(text) + size * 1.2), Math.ceil(size * 1.5)];
     const pointer = size * 0.4;
-    return stamp(width, height + pointer, (pen) => {
-      pen.fillStyle = "#fff";
-      pen.roundRect(0, 0, width, height, height / 2);
-      pen.moveTo(width / 2 - pointer, height - 1);
-      pen.lineTo(width / 2 + pointer, height - 1);
-      pen.lineTo(width / 2, height + pointer);
-      pen.fill();
-      useFont(pen, size, this.#family);
-      pen.fillStyle = DEEP_INK;
-      pen.fillText(text, width / 2, height * 0.54);
+    return createCanvas(width, height + pointer, (context) => {
+      context.fillStyle = "#fff";
+      context.roundRect(0, 0, width, height, height / 2);
+      context.moveTo(width / 2 - pointer, height - 1);
+      context.lineTo(width / 2 + pointer, height - 1);
+      context.lineTo(width / 2, height + pointer);
+      context.fill();
+      this.#useFont(context);
+      context.fillStyle = DARK_NAVY;
+      context.fillText(text, width / 2, height * 0.54);
     });
   }
 }

@@ -1,20 +1,19 @@
-// Runs the player's own snake ahead of the server, by as long as a turn takes to get there.
-// Each turn names the step at which it was shown, so the server makes it on the same cell.
+// Client-side prediction: shows the player's own snake ahead of the server, by the network delay.
+// Each turn carries the step at which it was shown, so the server makes it on the same cell.
 
-import { OFFSETS } from "./board.js";
-import { Glide, shortest } from "./glide.js";
+import { DIRECTIONS, OFFSETS } from "./board.js";
+import { InterpolatedSnake, wrappedDistance } from "./interpolation.js";
 
 /**
  * @import { Board, Direction, Dot } from "./board.js"
  * @typedef {{direction: Direction, step: number}} Turn
  */
 
-const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(OFFSETS));
-// These two are the server's.
+// These two must match the server's.
 const MAX_TURNS = 3;
 const STALE_MS = 1000;
 // Further ahead, other snakes would be too far from where they are drawn.
-const LONGEST_LEAD_MS = 400;
+const MAX_LEAD_MS = 400;
 const MARGIN_MS = 20;
 const SAMPLES = 15;
 
@@ -29,22 +28,22 @@ function isRightAngle(one, other) {
 export class Prediction {
   #board;
   /** What the server has confirmed. */
-  #known = { step: 0, dots: /** @type {Dot[]} */ ([]) };
-  #shown = this.#known;
-  /** @type {Turn[]} Sent, and not yet seen to be made. */
+  #confirmed = { step: 0, dots: /** @type {Dot[]} */ ([]) };
+  #shown = this.#confirmed;
+  /** @type {Turn[]} Sent, but not yet confirmed. */
   #turns = [];
-  /** @type {number[]} The server's position in steps when a message arrives, less ours on sending. */
+  /** @type {number[]} In steps: the server's clock when a heartbeat arrived, minus ours when it was sent. */
   #offsets = [];
   #offset = -Infinity;
   #clockStep = 0;
 
-  /** @param {Board} board Gets its `ownGlide` and `facing` from here. */
+  /** @param {Board} board Gets its `predictedSnake` and `facing` from here. */
   constructor(board) {
     this.#board = board;
   }
 
-  /** For a new socket, behind which the steps may be counted afresh. */
-  forgetClock() {
+  /** Call on a new socket, since the server may have restarted its step count. */
+  resetClock() {
     this.#offsets = [];
     this.#offset = -Infinity;
   }
@@ -54,34 +53,34 @@ export class Prediction {
    * @param {number} position
    * @param {number} now
    */
-  hearBeat(sent, position, now) {
+  onHeartbeat(sent, position, now) {
     if (now - sent > STALE_MS) return;
     const sample = position - (sent - MARGIN_MS) / this.#board.stepMs;
     this.#offsets = [sample, ...this.#offsets].slice(0, SAMPLES);
-    // On the slow side of usual, so that most turns are in time and one hiccup changes nothing.
+    // Slower than the median, so that most turns arrive in time and one delay changes nothing.
     const slowestFirst = [...this.#offsets].sort((a, b) => b - a);
     this.#offset = slowestFirst[Math.floor(slowestFirst.length / 3)];
   }
 
   /**
-   * The board's `ownId` names a new snake, or one that was resumed.
+   * Call when the board's `ownId` has changed to a new or resumed snake.
    * @param {number} now
    */
   start(now) {
     this.#turns = [];
-    this.#board.ownGlide = null;
-    this.confirm(this.#known.step, now);
+    this.#board.predictedSnake = null;
+    this.confirm(this.#confirmed.step, now);
   }
 
   /**
-   * The board has all of a step's events.
+   * Call when the board has applied all of a step's events.
    * @param {number} step
    * @param {number} now
    */
   confirm(step, now) {
     const board = this.#board;
-    this.#known = { step, dots: board.bodies.get(board.ownId ?? 0) ?? [] };
-    if (!this.#known.dots.length) return;
+    this.#confirmed = { step, dots: board.bodies.get(board.ownId ?? 0) ?? [] };
+    if (!this.#confirmed.dots.length) return;
     const [heading, oldest] = [this.#heading(), step - Math.ceil(STALE_MS / board.stepMs)];
     while (this.#turns.length) {
       const [turn] = this.#turns;
@@ -114,13 +113,13 @@ export class Prediction {
   }
 
   #isAlive() {
-    return this.#known.dots.length > 0 && this.#board.bodies.has(this.#board.ownId ?? 0);
+    return this.#confirmed.dots.length > 0 && this.#board.bodies.has(this.#board.ownId ?? 0);
   }
 
   #heading() {
-    const [[x, y], [neckX, neckY]] = this.#known.dots;
-    const dx = shortest(x - neckX, this.#board.width);
-    const dy = shortest(y - neckY, this.#board.height);
+    const [[x, y], [neckX, neckY]] = this.#confirmed.dots;
+    const dx = wrappedDistance(x - neckX, this.#board.width);
+    const dy = wrappedDistance(y - neckY, this.#board.height);
     const found = DIRECTIONS.find((each) => OFFSETS[each][0] === dx && OFFSETS[each][1] === dy);
     return /** @type {Direction} */ (found);
   }
@@ -128,26 +127,26 @@ export class Prediction {
   /** @param {number} now */
   #stepAt(now) {
     const { stepMs } = this.#board;
-    const furthest = this.#known.step + Math.ceil(LONGEST_LEAD_MS / stepMs);
+    const furthest = this.#confirmed.step + Math.ceil(MAX_LEAD_MS / stepMs);
     return Math.min(furthest, Math.floor(now / stepMs + this.#offset));
   }
 
   /**
-   * Plays the turns forward from what is known. Only the server can say that a snake has died,
-   * so it waits in front of whatever is in its way.
+   * Replays the pending turns from the confirmed state. Only the server decides that a snake has
+   * died, so the predicted snake stops in front of an obstacle.
    * @param {number} lastStep
    */
-  #foresee(lastStep) {
+  #predict(lastStep) {
     const board = this.#board;
     const waiting = [...this.#turns];
-    const dots = [...this.#known.dots];
-    let [step, heading] = [this.#known.step, this.#heading()];
+    const dots = [...this.#confirmed.dots];
+    let [step, heading] = [this.#confirmed.step, this.#heading()];
     for (; step < lastStep; step++) {
       const [turn] = waiting;
       const isDue = turn?.step <= step + 1;
       if (isDue && isRightAngle(turn.direction, heading)) heading = turn.direction;
       const next = board.neighbour(dots[0], heading);
-      if (board.isFatal(next, step - this.#known.step)) break;
+      if (board.isFatal(next, step - this.#confirmed.step)) break;
       if (isDue) waiting.shift();
       dots.unshift(next);
     }
@@ -157,13 +156,13 @@ export class Prediction {
   /** @param {number} now */
   #show(now) {
     const board = this.#board;
-    this.#clockStep = Math.max(this.#stepAt(now), board.ownGlide ? this.#clockStep : 0);
-    const { step, dots, facing } = this.#foresee(this.#clockStep);
-    const body = dots.slice(0, this.#known.dots.length);
-    if (board.ownGlide && step === this.#shown.step + 1) {
-      board.ownGlide.advance(body, now, board.stepMs);
-    } else if (!board.ownGlide || String(body[0]) !== String(this.#shown.dots[0])) {
-      board.ownGlide = new Glide(body, board.width, board.height);
+    this.#clockStep = Math.max(this.#stepAt(now), board.predictedSnake ? this.#clockStep : 0);
+    const { step, dots, facing } = this.#predict(this.#clockStep);
+    const body = dots.slice(0, this.#confirmed.dots.length);
+    if (board.predictedSnake && step === this.#shown.step + 1) {
+      board.predictedSnake.advance(body, now, board.stepMs);
+    } else if (!board.predictedSnake || String(body[0]) !== String(this.#shown.dots[0])) {
+      board.predictedSnake = new InterpolatedSnake(body, board.width, board.height);
     }
     this.#shown = { step, dots: body };
     board.facing = facing;

@@ -1,6 +1,6 @@
 // Who has which snake and how many points: for the list, the board and the corner of the screen.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, el, write } from "../rooms/dom.js";
 import { hueOf } from "../rooms/members.js";
 import { gettext } from "../rooms/text.js";
 
@@ -32,18 +32,13 @@ export function showRanking(ranking, list, board) {
       board.scores.set(snake, score);
     }
     if (id === list.you) {
-      showScore(score);
+      write("score", String(score));
       const place = { place: index + 1, total: ranking.length };
-      byId("place").textContent = ranking.length > 1 ? gettext("#%(place)s of %(total)s", place) : "";
+      write("place", ranking.length > 1 ? gettext("#%(place)s of %(total)s", place) : "");
     }
     const record = best > score && el("small", {}, gettext("best %(best)s", { best }), " ");
     list.details.set(id, [record || "", el("strong", {}, String(score))]);
   }
   byId("own-standing").hidden = list.you === null;
   list.render();
-}
-
-/** @param {number} score */
-export function showScore(score) {
-  byId("score").textContent = String(score);
 }

@@ -1,8 +1,8 @@
 // A timed round's clock, and the podium after it.
 
-import { byId, el, refill } from "../rooms/dom.js";
+import { byId, el, refill, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
-import { play } from "./noises.js";
+import { play } from "./sounds.js";
 
 /**
  * @typedef {{rank: number, member: string, name: string, points: number, computer: boolean}} Place
@@ -25,7 +25,7 @@ export function showRound({ number, seconds, podium }, you) {
     byId("results-heading").textContent = podium.length
       ? gettext("Round %(number)s is over", { number })
       : gettext("Nobody scored in round %(number)s", { number });
-    refill(byId("podium"), podium.map((place) => step(place, you)));
+    refill(byId("podium"), podium.map((place) => podiumItem(place, you)));
     play("podium");
   }
   runClock(performance.now() + seconds * 1000, podium === null);
@@ -35,7 +35,7 @@ export function showRound({ number, seconds, podium }, you) {
  * @param {Place} place
  * @param {string | null} you
  */
-function step({ rank, member, name, points, computer }, you) {
+function podiumItem({ rank, member, name, points, computer }, you) {
   const tag = computer ? gettext("computer") : member === you && gettext("you");
   return el(
     "li",
@@ -56,9 +56,9 @@ function runClock(endsAt, inPlay) {
   const left = Math.max(0, endsAt - performance.now());
   const seconds = Math.ceil(left / 1000);
   const isEnding = inPlay && seconds <= LAST_SECONDS;
-  byId("clock").textContent = clockTime(seconds);
+  write("clock", clockTime(seconds));
   byId("clock").classList.toggle("ending", isEnding);
-  byId("next-round").textContent = gettext("Next round in %(seconds)s", { seconds });
+  write("next-round", gettext("Next round in %(seconds)s", { seconds }));
   if (!seconds) return;
   if (isEnding) play("tick");
   timer = setTimeout(() => runClock(endsAt, inPlay), Math.ceil(left % 1000) + 1);

@@ -1,11 +1,11 @@
 // The ground and the walls, kept as tiles: a large board is too big for one canvas.
 
-import { INK, stamp } from "./paint.js";
+import { createCanvas, fillRect, fillRoundRect } from "../rooms/canvas.js";
+import { NAVY } from "./drawing.js";
 
 /**
  * @import { Board } from "./board.js"
  * @import { Camera } from "./camera.js"
- * @import { Pen } from "./paint.js"
  */
 
 export const TILE_CELLS = 16;
@@ -13,7 +13,7 @@ export const TILE_CELLS = 16;
 // Over twice what a large screen shows at once, so only tiles left far behind are dropped.
 const MAX_CACHED_PIXELS = 24_000_000;
 // In device pixels: below this, grid lines and bevels are only noise.
-const SMALLEST_DETAILED_CELL = 6;
+const MIN_DETAILED_CELL = 6;
 
 const GRID = "#1a1f3a";
 const WALL = { face: "#465288", light: "#6573b3", side: "#2a3260", joint: "#3b4678" };
@@ -32,10 +32,10 @@ export class Terrain {
   }
 
   /**
-   * @param {Pen} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
    */
-  draw(pen, camera) {
+  draw(context, camera) {
     this.#refresh(camera.cell);
     const { width, height } = this.#board;
     for (let top = 0; top < height; top += TILE_CELLS) {
@@ -43,7 +43,7 @@ export class Terrain {
         const columns = Math.min(TILE_CELLS, width - left);
         const rows = Math.min(TILE_CELLS, height - top);
         camera.eachCopy(left, top, columns, rows, (x, y) => {
-          pen.drawImage(this.#tile(left, top, columns, rows), Math.round(x), Math.round(y));
+          context.drawImage(this.#tile(left, top, columns, rows), Math.round(x), Math.round(y));
         });
       }
     }
@@ -72,12 +72,12 @@ export class Terrain {
     const key = top * this.#board.width + left;
     const tile =
       this.#tiles.get(key) ??
-      stamp(columns * this.#cell, rows * this.#cell, (pen) => {
-        this.#paintGround(pen, columns, rows);
-        pen.translate(-left * this.#cell, -top * this.#cell);
+      createCanvas(columns * this.#cell, rows * this.#cell, (context) => {
+        this.#paintGround(context, columns, rows);
+        context.translate(-left * this.#cell, -top * this.#cell);
         for (let y = top; y < top + rows; y++) {
           for (let x = left; x < left + columns; x++) {
-            if (this.#isWall(x, y)) this.#paintWall(pen, x, y);
+            if (this.#isWall(x, y)) this.#paintWall(context, x, y);
           }
         }
       });
@@ -85,40 +85,37 @@ export class Terrain {
     this.#tiles.delete(key);
     this.#tiles.set(key, tile);
     if (this.#tiles.size * (TILE_CELLS * this.#cell) ** 2 > MAX_CACHED_PIXELS) {
-      const [stalest] = this.#tiles.keys();
-      this.#tiles.delete(stalest);
+      const [oldest] = this.#tiles.keys();
+      this.#tiles.delete(oldest);
     }
     return tile;
   }
 
   /**
-   * @param {Pen} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {number} columns
    * @param {number} rows
    */
-  #paintGround(pen, columns, rows) {
-    const { width, height } = pen.canvas;
-    pen.fillStyle = INK;
-    pen.fillRect(0, 0, width, height);
-    if (this.#cell < SMALLEST_DETAILED_CELL) return;
+  #paintGround(context, columns, rows) {
+    const { width, height } = context.canvas;
+    fillRect(context, NAVY, 0, 0, width, height);
+    if (this.#cell < MIN_DETAILED_CELL) return;
     const thickness = Math.max(1, Math.round(this.#cell / 28));
-    pen.fillStyle = GRID;
-    for (let x = 0; x < columns; x++) pen.fillRect(this.#edge(x), 0, thickness, height);
-    for (let y = 0; y < rows; y++) pen.fillRect(0, this.#edge(y), width, thickness);
+    for (let x = 0; x < columns; x++) fillRect(context, GRID, this.#edge(x), 0, thickness, height);
+    for (let y = 0; y < rows; y++) fillRect(context, GRID, 0, this.#edge(y), width, thickness);
   }
 
   /**
    * One stone, joined to its neighbours and lit from above.
-   * @param {Pen} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {number} x
    * @param {number} y
    */
-  #paintWall(pen, x, y) {
+  #paintWall(context, x, y) {
     const [left, top] = [this.#edge(x), this.#edge(y)];
     const [width, height] = [this.#edge(x + 1) - left, this.#edge(y + 1) - top];
-    if (this.#cell < SMALLEST_DETAILED_CELL) {
-      pen.fillStyle = WALL.face;
-      pen.fillRect(left, top, width, height);
+    if (this.#cell < MIN_DETAILED_CELL) {
+      fillRect(context, WALL.face, left, top, width, height);
       return;
     }
     const [north, south] = [this.#isWall(x, y - 1), this.#isWall(x, y + 1)];
@@ -128,21 +125,11 @@ export class Terrain {
     const thin = Math.max(1, Math.round(this.#cell * 0.06));
     const lit = north ? 0 : thin;
     const shaded = south ? 0 : Math.round(this.#cell * 0.2);
-    /** @type {[string, number, number][]} */
-    const layers = [
-      [WALL.side, lit, 0],
-      [WALL.light, 0, shaded + (south ? 0 : thin)],
-      [WALL.face, lit, shaded],
-    ];
-    for (const [colour, above, below] of layers) {
-      pen.fillStyle = colour;
-      pen.beginPath();
-      pen.roundRect(left, top + above, width, height - above - below, radii);
-      pen.fill();
-    }
-    pen.fillStyle = WALL.joint;
-    if (north) pen.fillRect(left, top, width, thin);
-    if (west) pen.fillRect(left, top + lit, thin, height - lit - shaded);
+    fillRoundRect(context, WALL.side, left, top + lit, width, height - lit, radii);
+    fillRoundRect(context, WALL.light, left, top, width, height - shaded - (south ? 0 : thin), radii);
+    fillRoundRect(context, WALL.face, left, top + lit, width, height - lit - shaded, radii);
+    if (north) fillRect(context, WALL.joint, left, top, width, thin);
+    if (west) fillRect(context, WALL.joint, left, top + lit, thin, height - lit - shaded);
   }
 
   /** @param {number} cells */

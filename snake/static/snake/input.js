@@ -1,61 +1,44 @@
-// Turns keys and swipes into directions.
+// Turns keys and swipes into directions, and moves the focus between the board and the chat.
+
+import { byId } from "../rooms/dom.js";
+import { comesFrom, directionKeys, isShortcut } from "../rooms/keyboard.js";
+import { DIRECTIONS } from "./board.js";
 
 /** @import { Direction } from "./board.js" */
 
-/**
- * By position on the keyboard, so that WASD is the same cluster on every layout.
- * @type {Record<string, Direction | undefined>}
- */
-const KEYS = {
-  ArrowUp: "north",
-  ArrowRight: "east",
-  ArrowDown: "south",
-  ArrowLeft: "west",
-  KeyW: "north",
-  KeyD: "east",
-  KeyS: "south",
-  KeyA: "west",
-};
+const KEYS = directionKeys(DIRECTIONS);
 
 // In CSS pixels.
 const SWIPE_LENGTH = 18;
-// A further turn in the same drag must be this clear, or a slanting swipe would zigzag.
-const TURN_CLARITY = 1.5;
+// To turn again in one drag, one axis must be this much longer, or a diagonal swipe would zigzag.
+const TURN_RATIO = 1.5;
 
 /**
- * @param {HTMLElement} surface Where swipes start. Touches on it no longer scroll the page.
+ * @param {HTMLElement} board
  * @param {(direction: Direction) => void} onDirection
  */
-export function listenForSteering(surface, onDirection) {
-  listenForKeys(onDirection);
-  listenForSwipes(surface, onDirection);
-}
-
-/** @param {(direction: Direction) => void} onDirection */
-function listenForKeys(onDirection) {
+export function listenForKeys(board, onDirection) {
+  const chat = byId("chat-text");
+  byId("chat-form").addEventListener("submit", () => board.focus());
+  chat.addEventListener("keydown", ({ key }) => key === "Escape" && board.focus());
   addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.target === board || event.target === document.body)) {
+      event.preventDefault();
+      chat.focus();
+    }
     const direction = KEYS[event.code];
-    const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!direction || modified || isField(event.target)) return;
+    if (!direction || event.shiftKey || isShortcut(event) || comesFrom(event, "input, textarea, select")) return;
     // Repeats too: a held arrow must not scroll the page.
     event.preventDefault();
     if (!event.repeat) onDirection(direction);
   });
 }
 
-/** @param {EventTarget | null} target */
-function isField(target) {
-  return (
-    target instanceof HTMLElement &&
-    (target.isContentEditable || target.matches("input, textarea, select"))
-  );
-}
-
 /**
- * @param {HTMLElement} surface
+ * @param {HTMLElement} surface Where swipes start. Touches on it no longer scroll the page.
  * @param {(direction: Direction) => void} onDirection
  */
-function listenForSwipes(surface, onDirection) {
+export function listenForSwipes(surface, onDirection) {
   /** @type {{pointerId: number, x: number, y: number, direction?: Direction} | null} */
   let drag = null;
   surface.style.touchAction = "none";
@@ -74,13 +57,13 @@ function listenForSwipes(surface, onDirection) {
     drag.x = clientX;
     drag.y = clientY;
     const direction = directionOf(dx, dy);
-    if (direction === drag.direction || (drag.direction && along < across * TURN_CLARITY)) return;
+    if (direction === drag.direction || (drag.direction && along < across * TURN_RATIO)) return;
     drag.direction = direction;
     onDirection(direction);
   });
 
-  for (const ending of /** @type {const} */ (["pointerup", "pointercancel"])) {
-    addEventListener(ending, ({ pointerId }) => {
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    addEventListener(type, ({ pointerId }) => {
       if (drag?.pointerId === pointerId) drag = null;
     });
   }

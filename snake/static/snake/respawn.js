@@ -1,6 +1,6 @@
-// The card between two lives: what ended the last, and the count to the next.
+// The card between two lives: the cause of death, and the countdown.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 
 /** @typedef {{score: number, cause: "wall" | "self" | "snake" | "eaten", by: string | null}} Death */
@@ -12,10 +12,10 @@ let timer = 0;
  * @param {string} [detail]
  * @param {"top" | "middle" | "bottom"} [place]
  */
-export function explain(text, detail = "", place = "middle") {
-  byId("interlude-text").textContent = text;
-  byId("interlude-detail").textContent = detail;
-  byId("interlude").dataset.place = place;
+export function showMessage(text, detail = "", place = "middle") {
+  write("respawn-text", text);
+  write("respawn-detail", detail);
+  byId("respawn").dataset.place = place;
 }
 
 /**
@@ -23,9 +23,9 @@ export function explain(text, detail = "", place = "middle") {
  * @param {number} needed The points that it would have taken to eat the other snake.
  * @param {"top" | "bottom"} place Clear of the crash.
  */
-export function explainDeath({ score, cause, by }, needed, place) {
+export function showDeath({ score, cause, by }, needed, place) {
   const name = by ?? "";
-  const [reason, lesson] = {
+  const [reason, advice] = {
     wall: [gettext("You hit a wall."), ""],
     self: [gettext("You bit yourself."), ""],
     snake: [
@@ -35,21 +35,21 @@ export function explainDeath({ score, cause, by }, needed, place) {
     eaten: [gettext("%(name)s ate you.", { name }), gettext("Grow, and fewer snakes can.")],
   }[cause];
   const points = ngettext("You had %(count)s point.", "You had %(count)s points.", score);
-  explain(reason, `${points} ${lesson}`, place);
+  showMessage(reason, `${points} ${advice}`, place);
 }
 
 /** @param {number} seconds */
 export function countDown(seconds) {
   clearTimeout(timer);
-  byId("interlude").hidden = false;
-  byId("countdown").textContent = String(seconds);
+  byId("respawn").hidden = false;
+  write("countdown", String(seconds));
   if (seconds > 1) timer = setTimeout(() => countDown(seconds - 1), 1000);
 }
 
-export function endInterlude() {
+export function hideRespawnCard() {
   clearTimeout(timer);
-  byId("interlude").hidden = true;
+  byId("respawn").hidden = true;
   const byTouch = matchMedia("(pointer: coarse)").matches;
   const how = byTouch ? gettext("Swipe to steer.") : gettext("Steer with the arrow keys or WASD.");
-  explain(gettext("Get ready"), how);
+  showMessage(gettext("Get ready"), how);
 }

@@ -1,4 +1,4 @@
-"""A board as sets of cells. Each set is one integer, so a search takes a whole ring at a time."""
+"""A board as sets of cells. Each set is one integer, so a search expands all cells at once."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,8 +6,8 @@ from snake.rules.directions import Dot
 from snake.rules.grid import FOOD, SOLID, Grid
 
 
-class Survey:
-    """A moment's view. Bit `y * width + x` stands for a cell."""
+class Bitboard:
+    """A snapshot of a grid. Bit `y * width + x` stands for a cell."""
 
     def __init__(self, grid: Grid) -> None:
         self._width = width = grid.width
@@ -22,7 +22,7 @@ class Survey:
     def cells(self, dots: Iterable[Dot]) -> int:
         return sum(1 << y * self._width + x for x, y in dots)
 
-    def beside(self, cells: int) -> int:
+    def neighbours(self, cells: int) -> int:
         """The open cells that are one step from any of these, also across an edge."""
         width, far = self._width, self._last_row_shift
         left, right = cells & self._left_column, cells & self._right_column
@@ -35,5 +35,5 @@ class Survey:
         ring = seen = start
         while ring:
             yield ring
-            reached = seen | self.beside(ring)
+            reached = seen | self.neighbours(ring)
             ring, seen = reached ^ seen, reached

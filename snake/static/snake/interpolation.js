@@ -1,8 +1,10 @@
 // Where a snake is between two steps.
 
+import { clamp } from "../rooms/math.js";
+
 /** @import { Dot } from "./board.js" */
 
-// A glide lasts a little longer than a step, so that a late update does not show as a stutter.
+// The movement lasts a little longer than a step, so that a late update does not show as a stutter.
 const SLACK = 1.1;
 // In cells: after a burst of delayed updates, jump ahead rather than show the past.
 const MAX_LAG = 2;
@@ -12,11 +14,11 @@ const MAX_LAG = 2;
  * @param {number} distance
  * @param {number} size
  */
-export function shortest(distance, size) {
+export function wrappedDistance(distance, size) {
   return distance - size * Math.round(distance / size);
 }
 
-export class Glide {
+export class InterpolatedSnake {
   /**
    * The body, head first, and then the cells that the tail has just left. It is one unbroken line
    * that runs off the board where the snake crosses an edge.
@@ -49,17 +51,17 @@ export class Glide {
    * @param {number} stepMs
    */
   advance(dots, now, stepMs) {
-    // A bitten snake has a gap in it and is deleted by the next event but one: leave it whole.
+    // A bitten snake has a gap in it, and is deleted two events later. Until then, draw it whole.
     if (dots.length < this.#length) return;
     const growth = dots.length - this.#length;
     const remaining = this.#remaining(now);
-    const wake = this.track.slice(dots.length - 1, dots.length - 1 + MAX_LAG);
+    const vacated = this.track.slice(dots.length - 1, dots.length - 1 + MAX_LAG);
     this.#headLag = Math.min(MAX_LAG, this.#headLag * remaining + 1);
-    this.#tailLag = Math.min(wake.length, this.#tailLag * remaining + (growth ? 0 : 1));
+    this.#tailLag = Math.min(vacated.length, this.#tailLag * remaining + (growth ? 0 : 1));
     this.#startedAt = now;
     this.#duration = stepMs * SLACK;
     this.#length = dots.length;
-    this.track = this.#unwrap([...dots, ...wake]);
+    this.track = this.#unwrap([...dots, ...vacated]);
   }
 
   /**
@@ -76,7 +78,7 @@ export class Glide {
    * @returns {Dot}
    */
   pointAt(distance) {
-    const index = Math.max(0, Math.min(Math.floor(distance), this.track.length - 2));
+    const index = clamp(Math.floor(distance), 0, this.track.length - 2);
     const [x, y] = this.track[index];
     const [nextX, nextY] = this.track[index + 1];
     return [x + (nextX - x) * (distance - index), y + (nextY - y) * (distance - index)];
@@ -89,7 +91,7 @@ export class Glide {
 
   /** @param {number} now */
   #remaining(now) {
-    return Math.max(0, Math.min(1, 1 - (now - this.#startedAt) / this.#duration));
+    return clamp(1 - (now - this.#startedAt) / this.#duration, 0, 1);
   }
 
   /**
@@ -99,8 +101,8 @@ export class Glide {
   #unwrap(dots) {
     let [x, y] = dots[0];
     return dots.map((dot) => {
-      x += shortest(dot[0] - x, this.#width);
-      y += shortest(dot[1] - y, this.#height);
+      x += wrappedDistance(dot[0] - x, this.#width);
+      y += wrappedDistance(dot[1] - y, this.#height);
       return [x, y];
     });
   }

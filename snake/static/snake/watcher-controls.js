@@ -1,10 +1,10 @@
-// Whom the camera follows for somebody without a snake, on a board too large for the screen.
+// Chooses the snake that a watcher's camera follows, on a board too large for the screen.
 
 import { byId } from "../rooms/dom.js";
 
 /** @import { Board } from "./board.js" */
 
-export class Watching {
+export class WatcherControls {
   #board;
   #wantsWholeBoard = false;
 
@@ -22,7 +22,7 @@ export class Watching {
     });
   }
 
-  /** After a ranking. It stays with a snake for life, and then picks up the leader. */
+  /** Call after each ranking. The camera follows a snake until it dies, and then the leader. */
   update() {
     const { names, followedId } = this.#board;
     const [leader] = names.keys();
