@@ -9,9 +9,9 @@ import msgspec
 from bench.fuzz.room_target import FuzzClient, RoomTarget
 from bench.harness import messages
 from bench.harness.stage import client
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.files.levels import read_level
-from nightwatch.files.reading import FileError
+from nightwatch.files.parsing import FileError
 from nightwatch.files.resources import read_resources
 from nightwatch.options import Booking, Options
 
@@ -46,22 +46,22 @@ def match_target(*, relayed: bool) -> RoomTarget:
 
 class LevelsTarget:
     def example(self, rng: Random) -> bytes:
-        return rng.choice(list(catalogue.OWN_FILES.values())).read_bytes()
+        return rng.choice(list(assets.BUILT_IN_FILES.values())).read_bytes()
 
     def check(self, data: bytes) -> None:
         with suppress(FileError):
-            level = read_level(data, catalogue.resources())
-            msgspec.json.encode(catalogue.level_for_pages(level))
+            level = read_level(data, assets.resources())
+            msgspec.json.encode(assets.level_for_pages(level))
 
 
 @cache
 def open_picture(source: str) -> bytes:
-    return (catalogue.RESOURCE_FILE.parent / source).read_bytes()
+    return (assets.RESOURCE_FILE.parent / source).read_bytes()
 
 
 class ResourcesTarget:
     def example(self, rng: Random) -> bytes:
-        return catalogue.RESOURCE_FILE.read_bytes()
+        return assets.RESOURCE_FILE.read_bytes()
 
     def check(self, data: bytes) -> None:
         with suppress(FileError):

@@ -8,13 +8,14 @@ import asyncio
 import json
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
+from bench.harness.messages import MessageFactory, from_page
 from bench.harness.stage import Stage
 from rooms.messages import Params
 from rooms.models import Seat
@@ -45,10 +46,13 @@ class ErrorCollector(logging.Handler):
 @dataclass
 class FuzzClient:
     identity: Client
-    make_message: Callable[[Random], bytes]
+    make_message: MessageFactory
     reads_json: bool = True
     # The consumer would not pass a longer message to the room.
     max_bytes: float = math.inf
+
+    def example(self, rng: Random) -> bytes:
+        return (from_page(self.make_message) if self.identity.is_page else self.make_message)(rng)
 
 
 def reject_constant(constant: str) -> None:
@@ -84,7 +88,7 @@ class RoomTarget:
         alphabet = rng.choice([CONTROL_BYTES, CONNECTED_CONTROL_BYTES])
         controls = rng.choices(alphabet, k=rng.randrange(1, 20))
         senders = (self.clients[control % 4 % len(self.clients)] for control in controls)
-        messages = (sender.make_message(rng) for sender in senders)
+        messages = (sender.example(rng) for sender in senders)
         lines = [b"%c%s" % line for line in zip(controls, messages, strict=True)]
         return b"\n".join([*self.setup[: rng.randrange(20)], *lines])
 

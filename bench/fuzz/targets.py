@@ -8,10 +8,10 @@ from typing import Protocol
 from bench.fuzz import nightwatch, parsers
 from bench.fuzz.room_target import FuzzClient, RoomTarget
 from bench.harness import messages
-from bench.harness.stage import client
+from bench.harness.stage import HOST_KEY, client
 from buzzar.rules.quiz import Participant, Quiz
 from buzzar.storage import State
-from rooms.models import Seat
+from rooms.models import Role, Seat
 from rooms.seats import hash_key
 from simplecity.options import Options as CityOptions
 from snake import protocol as snake
@@ -35,26 +35,30 @@ def relay_target() -> RoomTarget:
     return RoomTarget("relay", library_clients + others)
 
 
+def quiz_messages(view: str | None, *credentials: dict[str, str]) -> messages.MessageFactory:
+    def make_message(rng: Random) -> bytes:
+        header = rng.choice(credentials) | {"gameCode": "ABCD", "id": str(rng.randrange(1000))}
+        if rng.random() < 0.2:
+            return messages.quiz_command("game.subscribe", header, view=view)
+        if "userId" in header:
+            return messages.quiz_player(rng, header)
+        return messages.quiz_host(rng, header, ["a", "b"])
+
+    return make_message
+
+
 def quiz_target() -> RoomTarget:
-    def actor(view: str | None, keys: dict[str, str]) -> FuzzClient:
-        def make_message(rng: Random) -> bytes:
-            whole = keys | {"gameCode": "ABCD", "id": str(rng.randrange(1000))}
-            if rng.random() < 0.2:
-                return messages.quiz_command("game.subscribe", whole, view=view)
-            if "adminKey" in keys:
-                return messages.quiz_host(rng, whole, ["a", "b"])
-            return messages.quiz_player(rng, whole)
-
-        return FuzzClient(client(role=None), make_message)
-
+    host = {"adminKey": HOST_KEY}
+    a, b = ({"userId": each, "userKey": each} for each in "ab")
+    clients = [
+        FuzzClient(client(HOST_KEY, role=Role.HOST, is_page=True), quiz_messages("host", host)),
+        FuzzClient(client("a", name="a", is_page=True), quiz_messages("phone", a)),
+        # A plain client may send commands with any key that it has.
+        FuzzClient(client(role=None), quiz_messages(None, b, host)),
+        FuzzClient(client("c", role=Role.WATCHER, is_page=True), quiz_messages("projector", {})),
+    ]
     state = State(Quiz(participants={each: Participant(each) for each in "ab"}))
     seats = [Seat(each, name=each, key_hash=hash_key(each)) for each in "ab"]
-    clients = [
-        actor("host", {"adminKey": "host"}),
-        actor("phone", {"userId": "a", "userKey": "a"}),
-        actor(None, {"userId": "b", "userKey": "b"}),
-        actor("projector", {"adminKey": "host"}),
-    ]
     return RoomTarget("buzzar", clients, state=state.text(), seats=seats)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import resource
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from typing import Any
 
 from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
@@ -16,9 +17,16 @@ TEXT = WSMsgType.TEXT
 class Client(WSListener):
     """One socket. A load overrides `receive`."""
 
-    def __init__(self, url: str) -> None:
-        self.url = url
+    def __init__(self, url: str, subprotocols: Sequence[str] = ()) -> None:
+        self.url, self.subprotocols = url, subprotocols
         self.transport: WSTransport | None = None
+
+    async def connect(self, **options: Any) -> None:
+        offer = ", ".join(self.subprotocols)
+        headers = {"Sec-WebSocket-Protocol": offer} if offer else None
+        await ws_connect(
+            lambda: self, self.url, extra_headers=headers, websocket_handshake_timeout=30, **options
+        )
 
     def receive(self, text: bytes) -> None:
         pass
@@ -52,12 +60,7 @@ async def connected(clients: Sequence[Client]) -> AsyncIterator[None]:
 
     async def connect(client: Client) -> None:
         async with semaphore:
-            await ws_connect(
-                lambda: client,
-                client.url,
-                websocket_handshake_timeout=30,
-                read_buffer_init_size=READ_BYTES,
-            )
+            await client.connect(read_buffer_init_size=READ_BYTES)
 
     try:
         async with asyncio.TaskGroup() as group:

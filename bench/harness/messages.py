@@ -1,6 +1,6 @@
 """Random valid messages of each protocol. The soak test sends them; the fuzzer mutates them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 
 from msgspec.json import encode
@@ -8,6 +8,28 @@ from msgspec.json import encode
 UUID = "11111111-2222-3333-4444-555555555555"
 LEVEL = "N_Park"
 DIRECTIONS = ("north", "east", "south", "west")
+
+MessageFactory = Callable[[Random], bytes]
+
+
+def page_request(number: int, request_id: str, text: bytes, *, chat: bool = False) -> bytes:
+    """A game's message or a chat line in the page envelope, as a page's outbox sends it."""
+    return b"!" + encode({"n": number, "id": request_id, "text": text.decode(), "chat": chat})
+
+
+def from_page(make_message: MessageFactory) -> MessageFactory:
+    """Mixes a game's plain messages with the same ones in the page envelope, and with chat."""
+
+    def make_page_message(rng: Random) -> bytes:
+        # Some ids repeat, as they do when a page resends a request after reconnecting.
+        request_id = "repeated" if rng.random() < 0.1 else f"{rng.getrandbits(64):x}"
+        number, roll = rng.randrange(1, 1000), rng.random()
+        if roll < 0.1:
+            return page_request(number, request_id, b"Hello %d" % number, chat=True)
+        message = make_message(rng)
+        return page_request(number, request_id, message) if roll < 0.5 else message
+
+    return make_page_message
 
 
 def snake(rng: Random) -> bytes:

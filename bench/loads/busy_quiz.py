@@ -20,8 +20,8 @@ MAX_ROUND_SECONDS = 10
 class HostPage(QuizPage):
     """Records when each buzz first appears."""
 
-    def __init__(self, port: int, credentials: dict[str, str]) -> None:
-        super().__init__(port, "host", credentials)
+    def __init__(self, url: str, credentials: dict[str, str]) -> None:
+        super().__init__(url, "host", credentials)
         self.shown_at: dict[str, float] = {}
 
     def receive(self, text: bytes) -> None:
@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 async def run(options: Namespace) -> Stats:
     async with SERVERS[options.server].running() as server:
         host, phones = await create_quiz(server, [server.port] * options.players)
-        host_page = HostPage(server.port, host.credentials)
+        host_page = HostPage(host.url, host.credentials)
         async with (
             connected([host_page, *phones]),
             relay_traffic(server, GamesiteClient, 20, 16) as traffic,

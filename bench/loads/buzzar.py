@@ -8,12 +8,15 @@ import asyncio
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from secrets import token_hex
 from time import perf_counter
 from typing import Any
 
 import msgspec
 
+from bench.harness.browser import browser, page_subprotocols, redirected_room_id
 from bench.harness.clients import Client, connected, count_closed
+from bench.harness.messages import page_request, quiz_command
 from bench.harness.proxy import Proxy
 from bench.harness.servers import RunningServer, gamesite
 from bench.harness.services import HOST
@@ -27,46 +30,56 @@ View = dict[str, Any]
 
 
 class QuizPage(Client):
-    def __init__(self, port: int, view: str, credentials: dict[str, str]) -> None:
-        super().__init__(f"ws://{HOST}:{port}/ws/buzzar")
-        self.kind = view
+    """Like quiz-client.js: its key is a subprotocol, and its commands use the page envelope."""
+
+    def __init__(self, url: str, view_name: str, credentials: dict[str, str]) -> None:
+        key = credentials["adminKey" if view_name == "host" else "userKey"]
+        super().__init__(url, page_subprotocols(key))
+        self.view_name = view_name
         self.credentials = credentials
         self.view: View = {}
         self.commands = self.bytes = 0
         self.received_at = 0.0
 
+    def subscribe(self) -> None:
+        self.send(quiz_command("game.subscribe", self.credentials, view=self.view_name))
+
     def command(self, name: str, **payload: object) -> None:
         self.commands += 1
-        whole = {**self.credentials, **payload, "id": str(self.commands)}
-        self.send(msgspec.json.encode({"destination": f"buzzar.{name}", "payload": whole}))
+        text = quiz_command(name, self.credentials, round=self.view["round"]["serial"], **payload)
+        self.send(page_request(self.commands, token_hex(8), text))
 
     def receive(self, text: bytes) -> None:
         self.bytes += len(text)
         self.received_at = perf_counter()
         message = msgspec.json.decode(text)
-        if message["destination"] == "buzzar.game.view":
+        if message.get("destination") == "buzzar.game.view":
             self.view |= message["payload"]
 
 
 async def create_quiz(server: RunningServer, ports: list[int]) -> tuple[QuizPage, list[QuizPage]]:
-    """The host, and a phone on each port."""
+    """Returns the host's page, and a phone for each port. They are not connected yet."""
     game = (await server.http.post("/api/game")).raise_for_status().json()
+    # The REST API does not tell the room's id, but the host's link redirects to it.
+    async with browser(server) as http:
+        link = {"secret": f"{game['gameCode']}.{game['adminKey']}"}
+        path = f"/ws/buzzar/{redirected_room_id(await http.post('/buzzar/host', data=link))}"
     code, phones = {"gameCode": game["gameCode"]}, []
     for number, port in enumerate(ports):
         joining = code | {"alias": f"Player {number}"}
         seat = (await server.http.post("/api/game/join", json=joining)).raise_for_status().json()
-        phones.append(QuizPage(port, "phone", code | seat))
-    return QuizPage(server.port, "host", game), phones
+        phones.append(QuizPage(f"ws://{HOST}:{port}{path}", "phone", code | seat))
+    return QuizPage(server.socket_url(path), "host", game), phones
 
 
 async def wait_for_view(pages: list[QuizPage], condition: Callable[[View], object]) -> None:
     if not await wait_until(lambda: all(condition(page.view) for page in pages), TIMEOUT_SECONDS):
-        raise RuntimeError("Some pages never saw what they should have.")
+        raise RuntimeError("Some pages did not receive the expected view.")
 
 
 async def subscribe(pages: list[QuizPage]) -> None:
     for page in pages:
-        page.command("game.subscribe", view=page.kind)
+        page.subscribe()
     await wait_for_view(pages, bool)
 
 

@@ -1,13 +1,16 @@
 """The fuzzer's targets keep up with the product, and can see a fault. This needs no atheris."""
 
+import json
 from random import Random
 
 import pytest
 
 from bench.fuzz.mutation import mutate
+from bench.fuzz.room_target import FuzzSocket
 from bench.fuzz.targets import TARGETS
 from rooms.relay import rules
 from rooms.relay.room import RelayRoom
+from rooms.transport.framing import payloads
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -17,6 +20,18 @@ def test_mutated_inputs_cause_no_unexpected_exception(name):
         example = target.example(Random(seed))
         mutated = mutate(target.example, lambda data, max_bytes: data[:-1], example, 16_000, seed)
         assert target.check(example) is target.check(mutated) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "replies"),
+    [("snake", {"ack", "chat"}), ("relay", {"ack", "chat"}), ("buzzar", {"ack", "refused"})],
+)
+def test_the_pages_requests_reach_the_room(name, replies, monkeypatch):
+    received, target = [], TARGETS[name]
+    monkeypatch.setattr(FuzzSocket, "write", lambda _, frames: received.extend(payloads(frames)))
+    for seed in range(20):
+        target.check(target.example(Random(seed)))
+    assert replies <= {json.loads(text).get("site") for text in received}
 
 
 def test_an_exception_that_a_rooms_runner_catches_is_a_finding(monkeypatch):

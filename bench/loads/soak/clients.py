@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from picows import WSCloseCode, WSError, WSMsgType, WSTransport, ws_connect
+from picows import WSCloseCode, WSError, WSMsgType, WSTransport
 
 from bench.harness.clients import Client
 from bench.harness.servers import RunningServer
@@ -23,7 +23,7 @@ class SoakClient(Client):
     """One connection. It picks random behaviours until it is closed."""
 
     def __init__(self, url: str, spec: ClientSpec, rng: Random, counts: Counter[str]) -> None:
-        super().__init__(url)
+        super().__init__(url, spec.subprotocols)
         self.spec, self.rng, self.counts = spec, rng, counts
         self.is_done = False
 
@@ -87,12 +87,8 @@ class SoakClient(Client):
             self.transport.disconnect(graceful=False)
 
     async def run(self) -> None:
-        offer = ", ".join(self.spec.subprotocols)
-        headers = {"Sec-WebSocket-Protocol": offer} if offer else None
         try:
-            await ws_connect(
-                lambda: self, self.url, extra_headers=headers, websocket_handshake_timeout=30
-            )
+            await self.connect()
             self.counts["sockets opened"] += 1
             for text in self.spec.handshake:
                 self.send(text)
@@ -138,6 +134,6 @@ async def run_rooms(game: str, server: RunningServer, rng: Random, counts: Count
                     for spec in room.clients:
                         group.create_task(run_client(server, spec, Random(rng.random()), counts))
                     await asyncio.sleep(rng.choice(ROOM_SECONDS))
-                    if rng.random() < 0.4 and room.room_id:
+                    if rng.random() < 0.4:
                         await room.close()
                     end.reschedule(asyncio.get_running_loop().time() + 1)

@@ -1,26 +1,25 @@
 """For each game, creates a room and describes its clients: pages and plain clients."""
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from random import Random
-from ssl import create_default_context
 
 import httpx
 
 from bench.harness import messages
+from bench.harness.browser import browser, page_subprotocols, redirected_room_id
+from bench.harness.messages import MessageFactory
 from bench.harness.servers import RunningServer
-
-# Nothing here uses TLS, but each client would otherwise spend 20 ms on loading certificates.
-TLS = create_default_context()
 
 
 @dataclass
 class ClientSpec:
     path: str
-    make_message: Callable[[Random], bytes] | None
+    make_message: MessageFactory | None
     subprotocols: list[str] = field(default_factory=list)
     handshake: list[bytes] = field(default_factory=list)
     # Only a protocol that relays large messages can fill a stalled reader's backlog.
@@ -36,30 +35,29 @@ class RoomSetup:
         self.room_id = ""
 
     async def new_browser(self) -> httpx.AsyncClient:
-        url = self.server.http.base_url
-        http = httpx.AsyncClient(base_url=url, trust_env=False, timeout=60, verify=TLS)
-        await self.stack.enter_async_context(http)
-        (await http.get("/join")).raise_for_status()
-        http.headers["X-CSRFToken"] = http.cookies["csrftoken"]
-        return http
+        return await self.stack.enter_async_context(browser(self.server))
 
     async def create(self, slug: str, **fields: object) -> None:
         self.owner = await self.new_browser()
         form = {"name": f"Soak {self.rng.getrandbits(40)}", "limit": 8, "visibility": "public"}
-        reply = await self.owner.post(f"/new/{slug}", data=form | fields)
-        if not reply.is_redirect:
-            raise RuntimeError(f"No {slug} room was made: status {reply.status_code}.")
-        self.room_id = reply.headers["Location"].split("/")[2]
+        self.room_id = redirected_room_id(await self.owner.post(f"/new/{slug}", data=form | fields))
 
-    async def claim_seat(self, http: httpx.AsyncClient) -> list[str]:
+    async def post(self, http: httpx.AsyncClient, action: str, **form: str) -> dict[str, str]:
+        """Loads the room's page, and then makes one of the requests that its script makes."""
         (await http.get(f"/rooms/{self.room_id}/")).raise_for_status()
-        reply = (await http.post(f"/rooms/{self.room_id}/seat")).raise_for_status()
-        return ["gamesite", f"seat.{reply.json()['token']}"]
+        reply = await http.post(f"/rooms/{self.room_id}/{action}", data=form)
+        return dict(reply.raise_for_status().json())
 
-    async def add_clients(self, make_spec: Callable[[list[str]], ClientSpec], plain: int) -> None:
+    def add_page(self, spec: ClientSpec, key: str) -> None:
+        make_message = spec.make_message and messages.from_page(spec.make_message)
+        page = replace(spec, make_message=make_message, subprotocols=page_subprotocols(key))
+        self.clients.append(page)
+
+    async def add_clients(self, spec: ClientSpec, plain: int) -> None:
+        """Adds two pages, of which one is the owner's, and `plain` plain clients."""
         for http in (self.owner, await self.new_browser()):
-            self.clients.append(make_spec(await self.claim_seat(http)))
-        self.clients += [make_spec([]) for _ in range(plain)]
+            self.add_page(spec, (await self.post(http, "seat"))["token"])
+        self.clients += [spec] * plain
 
     async def close(self) -> None:
         if (reply := await self.owner.post(f"/rooms/{self.room_id}/close")).is_server_error:
@@ -68,9 +66,7 @@ class RoomSetup:
 
 async def snake(room: RoomSetup) -> None:
     await room.create("snake", size="small", speed="normal", walls="on")
-    await room.add_clients(
-        partial(ClientSpec, f"/ws/games/{room.room_id}", messages.snake), plain=3
-    )
+    await room.add_clients(ClientSpec(f"/ws/games/{room.room_id}", messages.snake), plain=3)
 
 
 async def relay(room: RoomSetup) -> None:
@@ -80,9 +76,7 @@ async def relay(room: RoomSetup) -> None:
     uid = listed.json()["rooms"][0]["id"]
     change = {"data": {"round": {"number": 1}}, "merge": True}
     (await room.owner.post(f"/relay/api/room/data/{uid}", json=change)).raise_for_status()
-    await room.add_clients(
-        partial(ClientSpec, f"/relay/{uid}", messages.relay, can_send_bulk=True), plain=2
-    )
+    await room.add_clients(ClientSpec(f"/relay/{uid}", messages.relay, can_send_bulk=True), plain=2)
     for _ in range(2):
         joined = await room.owner.post("/relay/api/v1/join", json=game | {"room": uid})
         offer = ["gamesite.relay.v1", f"seat.{joined.raise_for_status().json()['token']}"]
@@ -92,37 +86,42 @@ async def relay(room: RoomSetup) -> None:
 
 async def simplecity(room: RoomSetup) -> None:
     await room.create("simplecity", size=16)
-    await room.add_clients(
-        partial(ClientSpec, f"/ws/simplecity/{room.room_id}", messages.city), plain=2
-    )
+    await room.add_clients(ClientSpec(f"/ws/simplecity/{room.room_id}", messages.city), plain=2)
     room.clients.append(ClientSpec("/ws/simplecity", messages.city))
 
 
 async def buzzar(room: RoomSetup) -> None:
-    http = await room.new_browser()
-    host = (await http.post("/api/game")).raise_for_status().json()
-    code, user_ids = {"gameCode": host["gameCode"]}, list[str]()
+    """A host, a projector, three phones and two plain clients."""
+    await room.create("buzzar")
+    page = (await room.owner.get(f"/rooms/{room.room_id}/")).raise_for_status()
+    code, user_ids = {"gameCode": re.findall(r'data-code="(\w+)"', page.text)[0]}, list[str]()
 
-    def add(
-        keys: dict[str, str], view: str | None, make_message: Callable[[Random], bytes]
-    ) -> None:
-        handshake = [messages.quiz_command("game.subscribe", keys, view=view)]
-        room.clients.append(ClientSpec("/ws/buzzar", make_message, handshake=handshake))
+    def spec(keys: dict[str, str], view: str | None) -> ClientSpec:
+        path = f"/ws/buzzar/{room.room_id}" if view else "/ws/buzzar"
+        handshake = [messages.quiz_command("game.subscribe", code | keys, view=view)]
+        make_message: MessageFactory | None = None
+        if "adminKey" in keys:
+            make_message = partial(messages.quiz_host, credentials=code | keys, user_ids=user_ids)
+        elif keys:
+            user_ids.append(keys["userId"])
+            make_message = partial(messages.quiz_player, credentials=code | keys)
+        return ClientSpec(path, make_message, handshake=handshake)
 
-    add(host, "host", partial(messages.quiz_host, credentials=host, user_ids=user_ids))
-    for number, view in enumerate(["phone", "phone", "phone", None, None]):
-        joined = await http.post("/api/game/join", json=code | {"alias": f"Player {number}"})
-        keys = code | joined.raise_for_status().json()
-        user_ids.append(keys["userId"])
-        add(keys, view, partial(messages.quiz_player, credentials=keys))
+    host = await room.post(room.owner, "quiz/host-key")
+    room.add_page(spec(host, "host"), host["adminKey"])
+    room.add_page(spec({}, "projector"), (await room.post(room.owner, "seat", watch="1"))["token"])
+    for number in range(3):
+        keys = await room.post(await room.new_browser(), "quiz/seat", alias=f"Phone {number}")
+        room.add_page(spec(keys, "phone"), keys["userKey"])
+    for number in range(2):
+        joined = await room.owner.post("/api/game/join", json=code | {"alias": f"Plain {number}"})
+        room.clients.append(spec(joined.raise_for_status().json(), None))
 
 
 async def nightwatch(room: RoomSetup) -> None:
     await room.create("nightwatch", limit=2, level=messages.LEVEL, role="Thief")
-    subprotocols = await room.claim_seat(room.owner)
-    room.clients.append(
-        ClientSpec(f"/ws/nightwatch/{room.room_id}", messages.nightwatch, subprotocols)
-    )
+    key = (await room.post(room.owner, "seat"))["token"]
+    room.add_page(ClientSpec(f"/ws/nightwatch/{room.room_id}", messages.nightwatch), key)
     codename, referee = str(room.rng.getrandbits(40)), room.rng.random() < 0.5
     for role in ("Thief", "Guard"):
         handshake = messages.nightwatch_handshake(codename, role, referee=referee)
