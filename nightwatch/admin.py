@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from nightwatch import catalogue
-from nightwatch.files.reading import MAX_BYTES, FileError, as_text
+from nightwatch import assets
+from nightwatch.files.parsing import MAX_BYTES, FileError, as_text
 from nightwatch.models import UploadedLevel
 
 
@@ -27,11 +27,11 @@ class LevelForm(forms.ModelForm[UploadedLevel]):
             raise forms.ValidationError(_("Choose a level file, or paste its text."))
         try:
             source = as_text(upload.read(MAX_BYTES + 1)) if upload else str(source)
-            level = catalogue.read_text(source)
+            level = assets.parse_level(source)
         except FileError as error:
             raise forms.ValidationError({"file" if upload else "source": str(error)}) from None
         others = UploadedLevel.objects.exclude(pk=self.instance.pk).values_list("key", flat=True)
-        if level.key.casefold() in {key.casefold() for key in (*catalogue.OWN_FILES, *others)}:
+        if level.key.casefold() in {key.casefold() for key in (*assets.BUILT_IN_FILES, *others)}:
             reason = _("N_Level.Name: there is a level called %(name)s already.")
             raise forms.ValidationError(reason % {"name": level.name})
         self.cleaned_data["source"] = source
@@ -60,15 +60,15 @@ class LevelAdmin(admin.ModelAdmin[UploadedLevel]):
     def response_add(
         self, request: HttpRequest, obj: UploadedLevel, post_url_continue: str | None = None
     ) -> HttpResponse:
-        """Straight to the preview."""
+        """Redirects to the preview."""
         self.message_user(request, _("%(name)s is saved. This is how it looks.") % {"name": obj})
         return redirect("admin:nightwatch_uploadedlevel_change", obj.pk)
 
     @admin.display(description=_("preview"))
     def preview(self, uploaded: UploadedLevel) -> str:
         try:
-            level = catalogue.read_text(uploaded.source)
+            level = assets.parse_level(uploaded.source)
         except FileError as error:
             return str(error)
-        drawing = msgspec.json.encode(catalogue.level_for_pages(level)).decode()
+        drawing = msgspec.json.encode(assets.level_for_pages(level)).decode()
         return render_to_string("nightwatch/preview.html", {"level": level, "drawing": drawing})

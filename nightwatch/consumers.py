@@ -11,10 +11,10 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from nightwatch import catalogue, protocol, queries
-from nightwatch.protocol import Fault, Message, Request
-from nightwatch.queue import Ticket
-from nightwatch.rules.pairing import Venue, Wish
+from nightwatch import assets, protocol, queries
+from nightwatch.protocol import ErrorCode, Message, Request
+from nightwatch.queue import QueueRequest
+from nightwatch.rules.matchmaking import Criteria, MatchType
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.models import Server, ServerQuerySet
@@ -26,8 +26,8 @@ from rooms.runtime.room_consumer import RoomConsumer
 from rooms.tasks import spawn
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
-# A queue that keeps closing is broken, and its waiters had better hear of it.
-QUEUE_ENTRIES = 5
+# A queue that keeps closing is broken. After this many attempts the client is disconnected.
+MAX_QUEUE_ATTEMPTS = 5
 
 
 class NightwatchConsumer(RoomConsumer[Message]):
@@ -37,10 +37,10 @@ class NightwatchConsumer(RoomConsumer[Message]):
         return protocol.MAX_BYTES
 
     def format_close(self, code: CloseCode, message: str) -> Frames | None:
-        return None if code is CloseCode.GOODBYE else protocol.error(Fault.CLOSED, message)
+        return None if code is CloseCode.GOODBYE else protocol.error(ErrorCode.CLOSED, message)
 
 
-class TableConsumer(NightwatchConsumer):
+class MatchConsumer(NightwatchConsumer):
     """A room's page."""
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
@@ -51,91 +51,96 @@ class TableConsumer(NightwatchConsumer):
         return False
 
 
-class SeekerConsumer(NightwatchConsumer):
-    """The protocol's own way in: it greets, waits in the queue, and is sent on to its match."""
+class QueueConsumer(NightwatchConsumer):
+    """The protocol's entry point: the hello, the queue, and then a transfer to the match."""
 
     request: Request | None = None
-    wish: Wish | None = None
+    criteria: Criteria | None = None
     is_matched = False
-    entries = 0
+    queue_attempts = 0
     hello_timer: asyncio.TimerHandle | None = None
 
     async def connect(self) -> None:
         if self.scope["path"] == "/" and not self.subprotocol():
             await self.refuse_handshake()
         else:
-            self.await_hello()
+            self.start_hello_timer()
             await self.accept()
 
     def subprotocol(self) -> str | None:
         return protocol.SUBPROTOCOL if protocol.SUBPROTOCOL in self.scope["subprotocols"] else None
 
     def receive_binary(self) -> None:
-        self.buffer.send(protocol.error(Fault.MALFORMED, RefusalError("not_text").message))
+        self.buffer.send(protocol.error(ErrorCode.MALFORMED, RefusalError("not_text").message))
 
     def receive_text(self, data: bytes) -> Awaitable[None] | None:
-        return super().receive_text(data) if self.is_matched else self.receive_greeting(data)
+        return super().receive_text(data) if self.is_matched else self.receive_hello(data)
 
-    async def receive_greeting(self, data: bytes) -> None:
+    async def receive_hello(self, data: bytes) -> None:
         try:
             message = protocol.read(data)
         except RefusalError as refusal:
-            self.buffer.send(protocol.error(Fault.MALFORMED, refusal.message))
+            self.buffer.send(protocol.error(ErrorCode.MALFORMED, refusal.message))
             return
         if message.name == "N_Quit":
             self.close_with(CloseCode.GOODBYE)
         elif message.name == "N_Request" and not self.request:
             self.request = message.body
             self.buffer.send(protocol.frame("N_Response", {}))
-            self.await_hello()
-        elif message.name == "N_Acknowledgement" and self.request and not self.wish:
+            self.start_hello_timer()
+        elif message.name == "N_Acknowledgement" and self.request and not self.criteria:
             await self.start_search(self.request)
         else:
             self.buffer.send(protocol.out_of_phase(message))
 
     def release(self, reason: DisconnectReason) -> None:
-        self.stop_awaiting_hello()
+        self.cancel_hello_timer()
         super().release(reason)
 
     # Hello
 
-    def await_hello(self) -> None:
-        self.stop_awaiting_hello()
+    def start_hello_timer(self) -> None:
+        self.cancel_hello_timer()
         self.hello_timer = asyncio.get_running_loop().call_later(
-            settings.NIGHTWATCH_HELLO_SECONDS, self.end_with, Fault.NO_HELLO, context=Context()
+            settings.NIGHTWATCH_HELLO_SECONDS,
+            self.close_with_error,
+            ErrorCode.NO_HELLO,
+            context=Context(),
         )
 
-    def stop_awaiting_hello(self) -> None:
+    def cancel_hello_timer(self) -> None:
         if self.hello_timer:
             self.hello_timer.cancel()
 
-    def end_with(self, fault: Fault, message: str = "") -> None:
-        self.buffer.send(protocol.error(fault, message))
+    def close_with_error(self, code: ErrorCode, message: str = "") -> None:
+        self.buffer.send(protocol.error(code, message))
         self.close_with(CloseCode.GOODBYE)
 
     # The queue
 
     async def start_search(self, request: Request) -> None:
-        self.stop_awaiting_hello()
+        self.cancel_hello_timer()
         self.waiting_since = monotonic()
         try:
-            self.wish = await database_sync_to_async(self.make_wish)(request)
+            self.criteria = await database_sync_to_async(self.build_criteria)(request)
         except RefusalError as refusal:
-            self.end_with(Fault.NO_SEARCH, refusal.message)
+            self.close_with_error(ErrorCode.NO_SEARCH, refusal.message)
         else:
             await self.queue_enter({})
 
-    def make_wish(self, request: Request) -> Wish:
+    def build_criteria(self, request: Request) -> Criteria:
         policy.check_new_room()
         reason = _("Too many searches for a match came from your network.")
         check_hourly_limit(
             "nightwatch", settings.NIGHTWATCH_SEARCHES_PER_HOUR, self.address, reason
         )
-        held = {offer.key for offer in catalogue.offers()} if request.referee else set()
-        return Wish(
+        available = {level.key for level in assets.available_levels()} if request.referee else set()
+        return Criteria(
             key=sha256(msgspec.json.encode([request.codename, request.password])).digest(),
-            venues=tuple(
-                Venue(key, key in held) for key in request.levels if key in held or not self.is_page
+            match_types=tuple(
+                MatchType(key, key in available)
+                for key in request.levels
+                if key in available or not self.is_page
             ),
             roles=tuple(request.roles),
             private=request.private,
@@ -143,14 +148,14 @@ class SeekerConsumer(NightwatchConsumer):
 
     async def queue_enter(self, event: dict[str, Any]) -> None:
         if not self.closing:
-            self.entries += 1
+            self.queue_attempts += 1
             await super().connect()
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return queries.the_queue()
+        return queries.get_or_create_queue()
 
     def identify(self, server: Server) -> Client:
-        """A page has no key yet, so it too is known by its cookie."""
+        """A page has no key yet, so it is also identified by its cookie."""
         return self.identify_by_cookie()
 
     async def enter(self, server_id: int, client: Client) -> CloseCode | None:
@@ -161,16 +166,16 @@ class SeekerConsumer(NightwatchConsumer):
         except RefusalError:
             self.closed_by_room(CloseCode.COME_BACK, {})
             return None
-        if self.link and self.wish:
+        if self.link and self.criteria:
             self.link.deliver(
-                msgspec.json.encode(Ticket(self.wish, monotonic() - self.waiting_since))
+                msgspec.json.encode(QueueRequest(self.criteria, monotonic() - self.waiting_since))
             )
         return refusal
 
     def closed_by_room(self, code: CloseCode, params: Params) -> None:
-        """If a moderator closes the queue or its worker goes, the search goes on in the next."""
+        """If the queue is closed or its worker stops, the search continues in a new queue."""
         queue_has_gone = not self.is_matched and code in (CloseCode.ROOM_ENDED, CloseCode.COME_BACK)
-        if queue_has_gone and self.entries < QUEUE_ENTRIES:
+        if queue_has_gone and self.queue_attempts < MAX_QUEUE_ATTEMPTS:
             spawn(self.dispatch({"type": "queue.enter"}))
         else:
             self.close_with(code, params)

@@ -3,18 +3,18 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from nightwatch import catalogue
-from nightwatch.options import FIRST_LEVEL, Options
+from nightwatch import assets
+from nightwatch.options import DEFAULT_LEVEL, Options
 from rooms.forms import RoomForm
 
 
 def level_choices() -> list[tuple[str, str]]:
-    return [(offer.key, offer.name) for offer in catalogue.offers()]
+    return [(level.key, level.name) for level in assets.available_levels()]
 
 
-class TableForm(RoomForm):
+class NightwatchForm(RoomForm):
     limit = forms.IntegerField(min_value=2, max_value=2, initial=2, widget=forms.HiddenInput)
-    level = forms.ChoiceField(label=_("Level"), choices=level_choices, initial=FIRST_LEVEL)
+    level = forms.ChoiceField(label=_("Level"), choices=level_choices, initial=DEFAULT_LEVEL)
     role = forms.ChoiceField(
         label=_("Your role"),
         initial="Thief",

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class UploadedLevel(models.Model):
-    """A .lif file from staff. The other columns repeat what it says, for lists."""
+    """A .lif file from staff. The other columns are copied from it, for lists."""
 
     key = models.CharField(_("name in the protocol"), max_length=50, unique=True, editable=False)
     name = models.CharField(_("name"), max_length=40, editable=False)

@@ -1,13 +1,13 @@
 import msgspec
 
-from nightwatch.rules.figures import Role
+from nightwatch.rules.actors import Role
 from rooms.options import RoomOptions
 
-FIRST_LEVEL = "N_Park"
+DEFAULT_LEVEL = "N_Park"
 
 
 class Booking(msgspec.Struct):
-    """A role that the queue has kept for the member with this id."""
+    """A role that the queue has reserved for the member with this id."""
 
     role: Role
     seat: str
@@ -16,8 +16,8 @@ class Booking(msgspec.Struct):
 class Options(RoomOptions, frozen=True, omit_defaults=True):
     """How a room's first match is set up."""
 
-    level: str = FIRST_LEVEL
-    # Of whoever comes first.
+    level: str = DEFAULT_LEVEL
+    # The role of the first member to join.
     role: Role = "Thief"
     computer: bool = False
     relayed: bool = False

@@ -1,4 +1,4 @@
-"""The Nightwatch Transfer Protocol: one JSON object a frame, whose only key names the message."""
+"""The Nightwatch Transfer Protocol. Each frame is a JSON object whose only key is its name."""
 
 from enum import IntEnum
 from typing import Annotated, Any, Literal
@@ -7,9 +7,9 @@ import msgspec
 from django.utils.translation import gettext_lazy as _
 from msgspec import Meta, Struct
 
-from nightwatch.rules.figures import Role
-from nightwatch.rules.ground import Direction
+from nightwatch.rules.actors import Role
 from nightwatch.rules.orders import Order
+from nightwatch.rules.tilemap import Direction
 from rooms.exceptions import RefusalError
 from rooms.jsontext import check_depth
 from rooms.runtime.frames import Frames, json_frame
@@ -22,7 +22,7 @@ Name = Annotated[str, Meta(max_length=100, pattern=r"\A[^\x00-\x1f]+\Z")]
 Coordinate = Annotated[int, Meta(ge=-(10**9), le=10**9)] | Annotated[float, Meta(ge=-1e9, le=1e9)]
 
 
-class Fault(IntEnum):
+class ErrorCode(IntEnum):
     """The codes of N_Error. The document gives 134; the others are ours."""
 
     MALFORMED = 130
@@ -39,12 +39,14 @@ class Fault(IntEnum):
 
 
 REASONS = {
-    Fault.NO_HELLO: _("Timeout: The greeting was not completed."),
-    Fault.NO_MATCH: _("Timeout: No matching player has been found."),
-    Fault.NOT_LOADED: _("The match is off, because a player could not load the level."),
-    Fault.PARTNER_LEFT: _("Your opponent has left the match."),
-    Fault.GUARDS_MISPLACED: _("Connection closed because Guards were not positioned legitimately."),
-    Fault.CHEATED: _("Connection closed because you apparently tried to cheat!"),
+    ErrorCode.NO_HELLO: _("Timeout: The greeting was not completed."),
+    ErrorCode.NO_MATCH: _("Timeout: No matching player has been found."),
+    ErrorCode.NOT_LOADED: _("The match is off, because a player could not load the level."),
+    ErrorCode.PARTNER_LEFT: _("Your opponent has left the match."),
+    ErrorCode.GUARDS_MISPLACED: _(
+        "Connection closed because Guards were not positioned legitimately."
+    ),
+    ErrorCode.CHEATED: _("Connection closed because you apparently tried to cheat!"),
 }
 
 
@@ -61,7 +63,7 @@ class Request(Body):
     referee: bool = False
 
     def __repr__(self) -> str:
-        return "Request(...)"  # The key stays out of any log.
+        return "Request(...)"  # Keeps the password out of logs.
 
 
 class Acknowledgement(Body):
@@ -74,7 +76,7 @@ class Init(Body):
 
 
 class Choice(Body):
-    """What a page changes at its table, between matches."""
+    """The settings that a page changes between matches."""
 
     level: Name | None = None
     role: Role | None = None
@@ -87,7 +89,7 @@ class Message(Struct):
     body: Any
 
 
-SHAPES: dict[str, Any] = {
+BODY_TYPES: dict[str, Any] = {
     "N_Request": Request,
     "N_Acknowledgement": Acknowledgement,
     "N_LevelLoad": Literal["Success", "Failed"],
@@ -99,7 +101,7 @@ SHAPES: dict[str, Any] = {
     "N_Table": Choice,
 }
 _envelope = msgspec.json.Decoder(dict[str, msgspec.Raw])
-_decoders = {name: msgspec.json.Decoder(shape) for name, shape in SHAPES.items()}
+_decoders = {name: msgspec.json.Decoder(body_type) for name, body_type in BODY_TYPES.items()}
 
 
 def read(data: bytes) -> Message:
@@ -113,16 +115,18 @@ def read(data: bytes) -> Message:
     except msgspec.DecodeError as error:
         raise RefusalError("malformed", f"{name}: {error}") from None
     reason = _("A frame is an object with one key, which is one of: %(names)s.")
-    raise RefusalError("malformed", reason % {"names": ", ".join(SHAPES)})
+    raise RefusalError("malformed", reason % {"names": ", ".join(BODY_TYPES)})
 
 
 def frame(name: str, body: object) -> Frames:
     return json_frame({name: body})
 
 
-def error(fault: Fault, message: object = "") -> Frames:
-    return frame("N_Error", {"Code": fault.value, "Message": str(message or REASONS[fault])})
+def error(code: ErrorCode, message: object = "") -> Frames:
+    return frame("N_Error", {"Code": code.value, "Message": str(message or REASONS[code])})
 
 
 def out_of_phase(message: Message) -> Frames:
-    return error(Fault.OUT_OF_PHASE, _("%(name)s is not expected now.") % {"name": message.name})
+    return error(
+        ErrorCode.OUT_OF_PHASE, _("%(name)s is not expected now.") % {"name": message.name}
+    )

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.options import Options
 from rooms import access, lifecycle
 from rooms.exceptions import RefusalError
@@ -17,14 +17,14 @@ KEEP_QUEUE = timedelta(days=30)
 KEEP_MATCH = timedelta(minutes=1)
 
 
-def the_queue() -> Server:
+def get_or_create_queue() -> Server:
     """Made when first needed, and again whenever it has ended."""
     queues = Server.objects.filter(game__kind=SLUG, options__service=QUEUE)
     if queue := queues.live().order_by("pk").first():
         return queue
     lifecycle.end_rooms(queues.filter(lease="", expires_at__lte=timezone.now()))
     queue = Server(
-        # Of two workers that make it at once, the unique name lets one succeed.
+        # If two workers create it at once, the unique name makes one of them fail.
         name="Nightwatch queue",
         name_is_unique=True,
         description="People wait here for a match. If you close it, a new one opens.",
@@ -35,14 +35,15 @@ def the_queue() -> Server:
     try:
         return save_new(queue)
     except RefusalError:
-        if rival := queues.live().first():
-            return rival
+        if existing := queues.live().first():
+            return existing
         raise
 
 
 def open_match(options: Options, pages: dict[str, int], *, private: bool) -> int:
-    """`pages` has the player of each seat that a page will claim. No client types the name."""
-    level = None if options.relayed else catalogue.find_level(options.level)
+    """`pages` has the player id for each seat that a page will claim."""
+    # A relayed level's name comes from a client, so it is kept out of the room's name.
+    level = None if options.relayed else assets.find_level(options.level)
     server = Server(
         name=_("Quick match: %(level)s") % {"level": level.name} if level else _("Relayed match"),
         limit=2,
@@ -65,6 +66,6 @@ def end_match(server_id: int) -> None:
 
 
 def save_new(server: Server) -> Server:
-    """No address is charged for these rooms: searches have a limit of their own."""
+    """These rooms count toward no address's limit, since searches have their own limit."""
     server.game = lifecycle.built_in_game(SLUG)
     return lifecycle.store_room(server)

@@ -1,11 +1,11 @@
 from django.urls import path
 
 from nightwatch import views
-from nightwatch.consumers import SeekerConsumer, TableConsumer
+from nightwatch.consumers import MatchConsumer, QueueConsumer
 
 urlpatterns = [
     path("nightwatch/", views.start, name="nightwatch"),
-    path("nightwatch/sign-on", views.sign_on),
+    path("nightwatch/sign-on", views.create_guest),
     path("nightwatch/table", views.open_table, name="nightwatch_table"),
     path("nightwatch/api/resources", views.resources),
     path("nightwatch/api/levels", views.levels),
@@ -14,7 +14,7 @@ urlpatterns = [
 ]
 
 websocket_urlpatterns = [
-    SeekerConsumer.route("ws/nightwatch"),
-    SeekerConsumer.route(""),
-    TableConsumer.route("ws/nightwatch/<id:server_id>"),
+    QueueConsumer.route("ws/nightwatch"),
+    QueueConsumer.route(""),
+    MatchConsumer.route("ws/nightwatch/<id:server_id>"),
 ]

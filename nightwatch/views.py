@@ -1,4 +1,4 @@
-"""The page where play begins, and what pages and other clients fetch."""
+"""The start page, and the API for levels and pictures."""
 
 import random
 
@@ -9,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.options import Options
 from nightwatch.queries import SLUG
-from nightwatch.rules.figures import ROLES
+from nightwatch.rules.actors import ROLES
 from rooms import access
 from rooms.addresses import request_address
 from rooms.api import json_response
@@ -25,12 +25,12 @@ from rooms.players import saved_player
 @never_cache
 @require_safe
 def start(request: HttpRequest) -> HttpResponse:
-    return render(request, "nightwatch/start.html", {"offers": catalogue.offers()})
+    return render(request, "nightwatch/start.html", {"levels": assets.available_levels()})
 
 
 @require_POST
-def sign_on(request: HttpRequest) -> HttpResponse:
-    """A guest needs a row before the queue can keep a seat for them."""
+def create_guest(request: HttpRequest) -> HttpResponse:
+    """A guest needs a row before the queue can reserve a seat for them."""
     saved_player(request)
     return HttpResponse(status=204)
 
@@ -38,7 +38,9 @@ def sign_on(request: HttpRequest) -> HttpResponse:
 @require_POST
 def open_table(request: HttpRequest) -> HttpResponse:
     """An unlisted room, for a friend or against the computer."""
-    levels = [each.key for each in catalogue.offers() if each.key in request.POST.getlist("level")]
+    levels = [
+        each.key for each in assets.available_levels() if each.key in request.POST.getlist("level")
+    ]
     if not levels:
         raise RefusalError("no_level", _("Choose at least one level."))
     roles = [role for role in ROLES if role == request.POST.get("role")] or ROLES
@@ -58,26 +60,30 @@ def open_table(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def resources(request: HttpRequest) -> HttpResponse:
-    return json_response(catalogue.resources_for_pages())
+    return json_response(assets.resources_for_pages())
 
 
 @require_safe
 def levels(request: HttpRequest) -> HttpResponse:
-    offers = catalogue.offers()
-    return json_response([{"Key": key, "Name": name, "Description": d} for key, name, d in offers])
+    return json_response(
+        [
+            {"Key": key, "Name": name, "Description": text}
+            for key, name, text in assets.available_levels()
+        ]
+    )
 
 
 @gzip_page
 @require_safe
 def level(request: HttpRequest, key: str) -> HttpResponse:
-    if found := catalogue.find_level(key):
-        return json_response(catalogue.level_for_pages(found))
+    if found := assets.find_level(key):
+        return json_response(assets.level_for_pages(found))
     raise Http404
 
 
 @gzip_page
 @require_safe
 def level_file(request: HttpRequest, key: str) -> HttpResponse:
-    if source := catalogue.find_source(key):
+    if source := assets.find_source(key):
         return HttpResponse(source, "text/plain; charset=utf-8")
     raise Http404

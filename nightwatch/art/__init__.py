@@ -1,1 +1,1 @@
-"""Draws the pictures and writes the three levels. `python -m nightwatch.art` renews the files."""
+"""Draws the pictures and writes the three levels. `python -m nightwatch.art` regenerates them."""

@@ -2,9 +2,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from nightwatch.art import cast
+from nightwatch.art import objects
 from nightwatch.art.lif import write_level
-from nightwatch.art.pen import Drawing, Pen, strip
+from nightwatch.art.painter import Drawing, Painter, strip
 from nightwatch.art.plans import PLANS
 from nightwatch.art.scenery import SHEETS
 from nightwatch.files.resources import read_resources
@@ -12,21 +12,21 @@ from nightwatch.files.resources import read_resources
 APP = Path(__file__).parents[1]
 STATIC = APP / "static/nightwatch"
 
-ANIMATIONS: dict[str, tuple[Callable[[Pen, float], None], int]] = {
-    "thief": (cast.thief, 8),
-    "guard": (cast.guard, 8),
-    "fallen": (cast.fallen_guard, 6),
-    "camera": (cast.camera, 2),
-    "exit": (cast.way_out, 8),
-    "smoke": (cast.smoke, 8),
-    "water": (cast.water, 8),
+ANIMATIONS: dict[str, tuple[Callable[[Painter, float], None], int]] = {
+    "thief": (objects.thief, 8),
+    "guard": (objects.guard, 8),
+    "fallen": (objects.fallen_guard, 6),
+    "camera": (objects.camera, 2),
+    "exit": (objects.exit_sign, 8),
+    "smoke": (objects.smoke, 8),
+    "water": (objects.water, 8),
 }
 
 
 def pictures() -> dict[str, list[Drawing]]:
     return {
-        "portrait.png": [cast.portrait],
-        "treasures.spr": cast.TREASURES,
+        "portrait.png": [objects.portrait],
+        "treasures.spr": objects.TREASURES,
         **{f"{name.lower()}.spr": list(cells.values()) for name, cells in SHEETS.items()},
         **{
             f"{name}.anm": [partial(draw, phase=frame / frames) for frame in range(frames)]  # type: ignore[call-arg]
@@ -40,7 +40,7 @@ def texture_ids() -> dict[str, int]:
     rdf = (STATIC / "nightwatch.rdf").read_bytes()
     ids = {each.name: each.id for each in read_resources(rdf, lambda s: (STATIC / s).read_bytes())}
     cells = {name: list(sheet) for name, sheet in SHEETS.items()}
-    cells["Treasures"] = [drawing.__name__ for drawing in cast.TREASURES]
+    cells["Treasures"] = [drawing.__name__ for drawing in objects.TREASURES]
     return ids | {
         name: ids[sheet] + place
         for sheet, names in cells.items()

@@ -1,16 +1,16 @@
-"""The three levels as plans, a sign a tile. T is the thief, X an exit, and a digit an item."""
+"""The three levels as text, one symbol per tile. T is the thief, X an exit, a digit an item."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from nightwatch.rules.ground import Direction
+from nightwatch.rules.tilemap import Direction
 
 
 @dataclass(frozen=True)
-class Thing:
+class TileType:
     picture: str
     traits: dict[str, bool] = field(default_factory=dict)
-    # The sign of the floor under it. A floor has none.
+    # The symbol of the floor under it. A floor has none.
     on: str = ""
     # Its picture where the tile below is open.
     face: str = ""
@@ -21,8 +21,8 @@ class Thing:
 @dataclass(frozen=True)
 class Plan:
     settings: dict[str, Any]
-    signs: str
-    legend: dict[str, Thing]
+    symbols: str
+    legend: dict[str, TileType]
     items: list[str]
     guards: list[tuple[int, int, Direction]]
     cameras: list[tuple[int, int, Direction]] = field(default_factory=list)
@@ -65,17 +65,17 @@ PARK = Plan(
     ###########################
     """,
     {
-        ".": Thing("grass"),
-        ":": Thing("gravel", LOUD),
-        "p": Thing("paving"),
-        "=": Thing("bridge"),
-        "#": Thing("hedge", WALL, face="hedge face"),
-        "~": Thing("Water", LOW),
-        "*": Thing("Water", LOW, children=(("lily", 1),)),
-        ",": Thing("tall grass", COVER, on="."),
-        "t": Thing("trunk", WALL, on=".", children=(("treetop", 5),)),
-        "f": Thing("flowers", on="."),
-        "b": Thing("bench", LOW, on="."),
+        ".": TileType("grass"),
+        ":": TileType("gravel", LOUD),
+        "p": TileType("paving"),
+        "=": TileType("bridge"),
+        "#": TileType("hedge", WALL, face="hedge face"),
+        "~": TileType("Water", LOW),
+        "*": TileType("Water", LOW, children=(("lily", 1),)),
+        ",": TileType("tall grass", COVER, on="."),
+        "t": TileType("trunk", WALL, on=".", children=(("treetop", 5),)),
+        "f": TileType("flowers", on="."),
+        "b": TileType("bench", LOW, on="."),
     },
     items=["trophy", "key", "duck", "orchid"],
     guards=[(6, 3, "W"), (25, 3, "W"), (18, 14, "E")],
@@ -113,18 +113,18 @@ MUSEUM = Plan(
     #############X#############
     """,
     {
-        ".": Thing("marble"),
-        "r": Thing("carpet"),
-        "w": Thing("parquet", LOUD),
-        "#": Thing("gallery wall", WALL, face="gallery face"),
-        "P": Thing("gallery face", WALL, children=(("hills", 2),)),
-        "Q": Thing("gallery face", WALL, children=(("dunes", 2),)),
-        "c": Thing("showcase", LOW, on="."),
-        "o": Thing("column", WALL, on="."),
-        "s": Thing("statue", WALL, on="."),
-        "b": Thing("sofa", LOW, on="."),
-        "k": Thing("crate", WALL, on="."),
-        ",": Thing("palm", COVER, on="."),
+        ".": TileType("marble"),
+        "r": TileType("carpet"),
+        "w": TileType("parquet", LOUD),
+        "#": TileType("gallery wall", WALL, face="gallery face"),
+        "P": TileType("gallery face", WALL, children=(("hills", 2),)),
+        "Q": TileType("gallery face", WALL, children=(("dunes", 2),)),
+        "c": TileType("showcase", LOW, on="."),
+        "o": TileType("column", WALL, on="."),
+        "s": TileType("statue", WALL, on="."),
+        "b": TileType("sofa", LOW, on="."),
+        "k": TileType("crate", WALL, on="."),
+        ",": TileType("palm", COVER, on="."),
     },
     items=["vase", "Portrait", "diamond", "crown"],
     guards=[(4, 4, "N"), (22, 4, "N"), (23, 13, "S")],
@@ -163,19 +163,19 @@ PRISON = Plan(
     ####X######################
     """,
     {
-        ".": Thing("concrete"),
-        "y": Thing("yard"),
-        "g": Thing("grate", LOUD),
-        "#": Thing("block wall", WALL, face="block face"),
-        "n": Thing("vent", {"Narrow": True}),
-        "|": Thing("bars", LOW, on="."),
-        "!": Thing("fence", LOW, on="y"),
-        "e": Thing("bed", LOW, on="."),
-        "m": Thing("table", LOW, on="."),
-        "M": Thing("table", LOW, on=".", children=(("tray", 2),)),
-        "k": Thing("crate", WALL, on="."),
-        "K": Thing("crate", WALL, on="y"),
-        ",": Thing("laundry", COVER, on="."),
+        ".": TileType("concrete"),
+        "y": TileType("yard"),
+        "g": TileType("grate", LOUD),
+        "#": TileType("block wall", WALL, face="block face"),
+        "n": TileType("vent", {"Narrow": True}),
+        "|": TileType("bars", LOW, on="."),
+        "!": TileType("fence", LOW, on="y"),
+        "e": TileType("bed", LOW, on="."),
+        "m": TileType("table", LOW, on="."),
+        "M": TileType("table", LOW, on=".", children=(("tray", 2),)),
+        "k": TileType("crate", WALL, on="."),
+        "K": TileType("crate", WALL, on="y"),
+        ",": TileType("laundry", COVER, on="."),
     },
     items=["evidence", "key", "diamond", "money"],
     guards=[(20, 5, "E"), (8, 10, "W"), (21, 11, "E"), (18, 16, "W")],

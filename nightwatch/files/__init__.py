@@ -1,1 +1,1 @@
-"""Readers for the document’s two kinds of file. They take bytes and know no Django."""
+"""Parsers for level files and resource files. They take bytes, and do not use Django."""

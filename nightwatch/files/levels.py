@@ -10,10 +10,11 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from nightwatch.files.fairness import Spot, check_can_be_won, check_inside
-from nightwatch.files.reading import FileError, Part, convert, read_document
+from nightwatch.files.parsing import FileError, FileStruct, convert, read_document
 from nightwatch.files.resources import Resource
-from nightwatch.rules.ground import (
+from nightwatch.files.validation import Placement, check_can_be_won, check_inside
+from nightwatch.rules.level import Level, Post, Sprite
+from nightwatch.rules.tilemap import (
     COVER,
     LOUD,
     NARROW,
@@ -21,23 +22,22 @@ from nightwatch.rules.ground import (
     SOLID,
     STEPS,
     UNIT,
-    Ground,
     Tile,
+    TileMap,
 )
-from nightwatch.rules.level import Level, Picture, Post
 
 MAX_SIDE = 64
 MAX_TILES = 20_000
-LONGEST_NAME, LONGEST_DESCRIPTION = 40, 200
-# The fewest and the most of each kind of dynamic object. Whatever has no other part is an item.
-CAST = {"Thief": (1, 1), "Guard": (0, 6), "Camera": (0, 8), "Exit": (1, 8), "Item": (1, 8)}
-USUAL_GUARDS = 3
+MAX_NAME_LENGTH, MAX_DESCRIPTION_LENGTH = 40, 200
+# The minimum and maximum count of each kind of dynamic object. Any other picture is an item.
+OBJECT_LIMITS = {"Thief": (1, 1), "Guard": (0, 6), "Camera": (0, 8), "Exit": (1, 8), "Item": (1, 8)}
+DEFAULT_GUARD_COUNT = 3
 
 Repeats = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 Layer = Annotated[int, Meta(ge=0, le=99)]
 
 
-class StaticObject(Part):
+class StaticObject(FileStruct):
     id: int
     x: int
     y: int
@@ -58,7 +58,7 @@ class StaticObject(Part):
         return sum(flag for flag, has in (traits | {NARROW: self.narrow}).items() if has)
 
 
-class DynamicObject(Part):
+class DynamicObject(FileStruct):
     id: int
     x: int
     y: int
@@ -66,12 +66,12 @@ class DynamicObject(Part):
     layer: Layer = 0
 
 
-class Contents(Part):
+class Contents(FileStruct):
     static: list[Any] = []
     dynamic: list[DynamicObject] = []
 
 
-class LevelFile(Part):
+class LevelFile(FileStruct):
     version: float
     name: str
     data: Contents
@@ -83,8 +83,8 @@ class LevelFile(Part):
     smoke_bombs: Annotated[int, Meta(ge=0, le=9)] = 2
 
 
-class Laid(NamedTuple):
-    picture: Picture
+class StaticTile(NamedTuple):
+    sprite: Sprite
     flags: int
 
 
@@ -92,39 +92,39 @@ def read_level(data: bytes, resources: Sequence[Resource]) -> Level:
     """Raises FileError for a level that is broken or cannot be won."""
     file = read_document(data, "N_Level", LevelFile)
     names = {texture: each.name for each in resources for texture in each.ids}
-    laid: list[Laid] = []
+    tiles: list[StaticTile] = []
     for number, value in enumerate(file.data.static):
-        lay(value, f"N_Level.Data.Static[{number}]", Picture(0, (0, 0), 0), names, laid)
-    cast = sort_cast(file.data.dynamic, names)
-    ground = make_ground(laid, [spot.tile for spots in cast.values() for spot in spots])
-    name = one_line(file.name, "N_Level.Name", LONGEST_NAME)
+        add_static(value, f"N_Level.Data.Static[{number}]", Sprite(0, (0, 0), 0), names, tiles)
+    objects = group_by_kind(file.data.dynamic, names)
+    tilemap = build_tilemap(tiles, [each.tile for group in objects.values() for each in group])
+    name = one_line(file.name, "N_Level.Name", MAX_NAME_LENGTH)
     level = Level(
         key=key_of(name),
         name=name,
-        description=one_line(file.description, "N_Level.Description", LONGEST_DESCRIPTION),
-        ground=ground,
-        scenery=sorted((each.picture for each in laid), key=lambda picture: picture.layer),
-        thief=cast["Thief"][0].post,
-        guards=[spot.post for spot in cast["Guard"]],
-        cameras=[spot.post for spot in cast["Camera"]],
-        items=[Picture(spot.texture, spot.tile, 0) for spot in cast["Item"]],
-        exits=[spot.tile for spot in cast["Exit"]],
+        description=one_line(file.description, "N_Level.Description", MAX_DESCRIPTION_LENGTH),
+        tilemap=tilemap,
+        scenery=sorted((each.sprite for each in tiles), key=lambda sprite: sprite.layer),
+        thief=objects["Thief"][0].post,
+        guards=[each.post for each in objects["Guard"]],
+        cameras=[each.post for each in objects["Camera"]],
+        items=[Sprite(each.texture, each.tile, 0) for each in objects["Item"]],
+        exits=[each.tile for each in objects["Exit"]],
         seconds=file.seconds,
         alarm_seconds=file.alarm_seconds,
         sight=round(file.sight * UNIT),
         clearance=file.clearance,
         smoke_bombs=file.smoke_bombs,
     )
-    check_can_be_won(level, cast)
-    return level if level.guards else replace(level, guards=usual_posts(level))
+    check_can_be_won(level, objects)
+    return level if level.guards else replace(level, guards=default_posts(level))
 
 
-def one_line(text: str, place: str, longest: int) -> str:
+def one_line(text: str, location: str, max_length: int) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if any(unicodedata.category(each) in ("Cc", "Cs") for each in line):
-        raise FileError(place, "it has a control character.")
-    if len(line) > longest:  # Normalising can make it longer.
-        raise FileError(place, f"it may have at most {longest} characters.")
+        raise FileError(location, "it has a control character.")
+    if len(line) > max_length:  # Normalising can make it longer.
+        raise FileError(location, f"it may have at most {max_length} characters.")
     return line
 
 
@@ -135,74 +135,79 @@ def key_of(name: str) -> str:
     raise FileError("N_Level.Name", "it needs at least one letter or digit.")
 
 
-def lay(value: Any, place: str, parent: Picture, names: dict[int, str], laid: list[Laid]) -> None:
+def add_static(
+    value: Any, location: str, parent: Sprite, names: dict[int, str], tiles: list[StaticTile]
+) -> None:
     """Adds a static object, and its children relative to it."""
-    thing = convert(value, StaticObject, place)
-    check_texture(thing.id, place, names)
-    x, y = parent.tile[0] + thing.x, parent.tile[1] + thing.y
-    check_inside((x, y), place, MAX_SIDE)
-    check_inside((x + thing.columns - 1, y + thing.rows - 1), place, MAX_SIDE)
-    layer, flags = parent.layer if thing.layer is None else thing.layer, thing.flags
-    for tile in product(range(x, x + thing.columns), range(y, y + thing.rows)):
-        laid.append(Laid(Picture(thing.id, (tile[0], tile[1]), layer), flags))
-    if len(laid) > MAX_TILES:
-        raise FileError(place, f"a level may draw at most {MAX_TILES:,} tiles.")
-    for suffix, child in children_of(thing):
-        lay(child, f"{place}.Children{suffix}", Picture(thing.id, (x, y), layer), names, laid)
+    entry = convert(value, StaticObject, location)
+    check_texture(entry.id, location, names)
+    x, y = parent.tile[0] + entry.x, parent.tile[1] + entry.y
+    check_inside((x, y), location, MAX_SIDE)
+    check_inside((x + entry.columns - 1, y + entry.rows - 1), location, MAX_SIDE)
+    layer, flags = parent.layer if entry.layer is None else entry.layer, entry.flags
+    for tile in product(range(x, x + entry.columns), range(y, y + entry.rows)):
+        tiles.append(StaticTile(Sprite(entry.id, (tile[0], tile[1]), layer), flags))
+    if len(tiles) > MAX_TILES:
+        raise FileError(location, f"a level may draw at most {MAX_TILES:,} tiles.")
+    origin = Sprite(entry.id, (x, y), layer)
+    for suffix, child in children_of(entry):
+        add_static(child, f"{location}.Children{suffix}", origin, names, tiles)
 
 
-def children_of(thing: StaticObject) -> Iterator[tuple[str, Any]]:
+def children_of(entry: StaticObject) -> Iterator[tuple[str, Any]]:
     """The document leaves their form open: a list, one object, or objects by name."""
-    if isinstance(thing.children, list):
-        yield from ((f"[{number}]", child) for number, child in enumerate(thing.children))
-    elif all(isinstance(child, dict) for child in thing.children.values()):
-        yield from ((f".{name}", child) for name, child in thing.children.items())
+    if isinstance(entry.children, list):
+        yield from ((f"[{number}]", child) for number, child in enumerate(entry.children))
+    elif all(isinstance(child, dict) for child in entry.children.values()):
+        yield from ((f".{name}", child) for name, child in entry.children.items())
     else:
-        yield "", thing.children
+        yield "", entry.children
 
 
-def check_texture(texture: int, place: str, names: dict[int, str]) -> None:
+def check_texture(texture: int, location: str, names: dict[int, str]) -> None:
     if texture not in names:
-        raise FileError(place, f"the resource file has no picture with the Id {texture}.")
+        raise FileError(location, f"the resource file has no picture with the Id {texture}.")
 
 
-def sort_cast(things: list[DynamicObject], names: dict[int, str]) -> dict[str, list[Spot]]:
-    cast: dict[str, list[Spot]] = {kind: [] for kind in CAST}
-    for number, thing in enumerate(things):
-        place = f"N_Level.Data.Dynamic[{number}]"
-        check_texture(thing.id, place, names)
-        check_inside((thing.x, thing.y), place, MAX_SIDE)
-        direction = next((way for way in STEPS if way == thing.direction.strip().upper()), None)
+def group_by_kind(
+    entries: list[DynamicObject], names: dict[int, str]
+) -> dict[str, list[Placement]]:
+    objects: dict[str, list[Placement]] = {kind: [] for kind in OBJECT_LIMITS}
+    for number, entry in enumerate(entries):
+        location = f"N_Level.Data.Dynamic[{number}]"
+        check_texture(entry.id, location, names)
+        check_inside((entry.x, entry.y), location, MAX_SIDE)
+        direction = next((way for way in STEPS if way == entry.direction.strip().upper()), None)
         if direction is None:
-            raise FileError(f"{place}.Direction", 'it must be "N", "E", "S" or "W".')
-        kind = names[thing.id] if names[thing.id] in CAST else "Item"
-        cast[kind].append(Spot(place, thing.id, (thing.x, thing.y), direction))
-        if len(cast[kind]) > CAST[kind][1]:
-            raise FileError(place, f"one {kind} too many. A level may have {CAST[kind][1]}.")
+            raise FileError(f"{location}.Direction", 'it must be "N", "E", "S" or "W".')
+        kind = names[entry.id] if names[entry.id] in OBJECT_LIMITS else "Item"
+        objects[kind].append(Placement(location, entry.id, (entry.x, entry.y), direction))
+        if len(objects[kind]) > (maximum := OBJECT_LIMITS[kind][1]):
+            raise FileError(location, f"one {kind} too many. A level may have {maximum}.")
     ids = {name: f" (Id {texture})" for texture, name in names.items()}
-    for kind, (fewest, _most) in CAST.items():
-        if len(cast[kind]) < fewest:
+    for kind, (minimum, _maximum) in OBJECT_LIMITS.items():
+        if len(objects[kind]) < minimum:
             raise FileError("N_Level.Data.Dynamic", f"there is no {kind}{ids.get(kind, '')}.")
-    return cast
+    return objects
 
 
-def make_ground(laid: list[Laid], occupied: list[Tile]) -> Ground:
-    tiles = [each.picture.tile for each in laid] + occupied
-    width, height = (max(axis) + 1 for axis in zip(*tiles, strict=True))
+def build_tilemap(tiles: list[StaticTile], occupied: list[Tile]) -> TileMap:
+    positions = [each.sprite.tile for each in tiles] + occupied
+    width, height = (max(axis) + 1 for axis in zip(*positions, strict=True))
     flags = bytearray(width * height)
-    for picture, own in laid:
-        flags[picture.tile[1] * width + picture.tile[0]] |= own
-    return Ground(width, height, bytes(flags))
+    for sprite, tile_flags in tiles:
+        flags[sprite.tile[1] * width + sprite.tile[0]] |= tile_flags
+    return TileMap(width, height, bytes(flags))
 
 
-def usual_posts(level: Level) -> list[Post]:
-    """For a file that names no guards, as the document's example: beside the items and exits."""
-    sights = [item.tile for item in level.items] + level.exits
-    spots, posts = [tile for tile in level.open_posts() if tile not in sights], []
-    if len(spots) < USUAL_GUARDS:
+def default_posts(level: Level) -> list[Post]:
+    """Posts near the items and exits, for a file with no guards, like the document's example."""
+    goals = [item.tile for item in level.items] + level.exits
+    candidates, posts = [tile for tile in level.open_posts() if tile not in goals], []
+    if len(candidates) < DEFAULT_GUARD_COUNT:
         reason = f"there is no room for guards {level.clearance} tiles from the thief."
         raise FileError("N_Level.Data", reason)
-    for sight in (sights * USUAL_GUARDS)[:USUAL_GUARDS]:
-        spots.remove(tile := min(spots, key=lambda spot: abs(math.dist(spot, sight) - 2)))
-        posts.append(Post(tile, level.ground.most_open_way(tile)))
+    for goal in (goals * DEFAULT_GUARD_COUNT)[:DEFAULT_GUARD_COUNT]:
+        candidates.remove(tile := min(candidates, key=lambda each: abs(math.dist(each, goal) - 2)))
+        posts.append(Post(tile, level.tilemap.most_open_direction(tile)))
     return posts

@@ -1,1 +1,1 @@
-"""One match between two roles, phase by phase. Its room carries the messages and keeps time."""
+"""One match between two roles, phase by phase. Its room provides messaging and timers."""

@@ -1,13 +1,12 @@
 """The phases that both kinds of match go through, and their deadlines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Protocol
 
 from nightwatch import protocol
-from nightwatch.protocol import Fault, Init, Message
-from nightwatch.rules.figures import OTHER, ROLES, Role
+from nightwatch.protocol import ErrorCode, Init, Message
+from nightwatch.rules.actors import OPPONENT, ROLES, Role
 from nightwatch.rules.orders import Order
 from rooms.runtime.frames import Frames
 from rooms.runtime.timers import Timer
@@ -28,14 +27,6 @@ class Phase(Enum):
     OVER = "Over"
 
 
-@dataclass(frozen=True)
-class Ending:
-    winner: Role | None
-    # Escaped, Caught or Time; or Left, Cheated or NotLoaded for a match that broke off.
-    reason: str
-    points: dict[Role, int] = field(default_factory=dict)
-
-
 class Host(Protocol):
     def now(self) -> float: ...
 
@@ -43,11 +34,11 @@ class Host(Protocol):
 
     def every(self, seconds: float, action: Callable[[], None]) -> Timer: ...
 
-    def tell(self, role: Role, frames: Frames) -> None: ...
+    def send_to_role(self, role: Role, frames: Frames) -> None: ...
 
-    def tell_moderators(self, frames: Callable[[], Frames]) -> None: ...
+    def send_to_moderators(self, frames: Callable[[], Frames]) -> None: ...
 
-    def match_ended(self, ending: Ending) -> None: ...
+    def match_ended(self, winner: Role | None, reason: str, points: dict[Role, int]) -> None: ...
 
 
 class Match:
@@ -59,7 +50,7 @@ class Match:
         self.ends_at = host.now() + LOAD_SECONDS
         self.timer = host.after(LOAD_SECONDS, self.fail_to_load)
 
-    # What each kind of match decides
+    # Implemented by each kind of match
 
     def place_guards(self, init: Init) -> None:
         raise NotImplementedError
@@ -79,10 +70,12 @@ class Match:
     # Input
 
     def welcome(self, role: Role) -> None:
-        """A player has come, or come back."""
-        self.host.tell(role, protocol.frame("N_Setup", {"Level": self.level_key, "Role": role}))
+        """Call when a member joins or reconnects."""
+        self.host.send_to_role(
+            role, protocol.frame("N_Setup", {"Level": self.level_key, "Role": role})
+        )
 
-    def hear(self, role: Role, message: Message) -> None:
+    def on_message(self, role: Role, message: Message) -> None:
         name, phase = message.name, self.phase
         if name == "N_Update" and self.takes_updates_from(role):
             if role == "Thief" and phase is Phase.VERIFY:
@@ -97,18 +90,18 @@ class Match:
         elif name == "N_Verify" and role == "Thief" and phase is Phase.VERIFY:
             self.count_down() if message.body == "Accepted" else self.reject_posts()
         elif not (message == Message("N_Verify", "Accepted") and self.is_past_verifying(role)):
-            self.host.tell(role, protocol.out_of_phase(message))
+            self.host.send_to_role(role, protocol.out_of_phase(message))
 
     def is_past_verifying(self, role: Role) -> bool:
         return role == "Thief" and self.phase in (Phase.COUNTDOWN, Phase.PLAY)
 
     def forfeit(self, role: Role) -> None:
-        self.host.tell(OTHER[role], protocol.error(Fault.PARTNER_LEFT))
-        self.end(OTHER[role], "Left")
+        self.host.send_to_role(OPPONENT[role], protocol.error(ErrorCode.PARTNER_LEFT))
+        self.end(OPPONENT[role], "Left")
 
-    def call_off(self, role: Role) -> None:
-        """Its player was put out, which is no win for the other."""
-        self.host.tell(OTHER[role], protocol.error(Fault.PARTNER_LEFT))
+    def cancel(self, role: Role) -> None:
+        """The member in this role was removed, so the match has no winner."""
+        self.host.send_to_role(OPPONENT[role], protocol.error(ErrorCode.PARTNER_LEFT))
         self.end(None, "Left")
 
     # Phases
@@ -130,28 +123,28 @@ class Match:
             self.prepare()
 
     def fail_to_load(self) -> None:
-        self.tell_both(protocol.error(Fault.NOT_LOADED))
+        self.send_to_both(protocol.error(ErrorCode.NOT_LOADED))
         self.end(None, "NotLoaded")
 
     def prepare(self) -> None:
         self.begin(Phase.PREPARE, PREPARE_SECONDS, self.force)
 
     def force(self) -> None:
-        self.host.tell("Guard", protocol.frame("N_Force", True))
+        self.host.send_to_role("Guard", protocol.frame("N_Force", True))
         self.timer = self.host.after(FORCE_SECONDS, self.place_by_default)
 
     def place_by_default(self) -> None:
         init = self.default_posts()
-        self.host.tell("Guard", protocol.frame("N_Init", init))
+        self.host.send_to_role("Guard", protocol.frame("N_Init", init))
         self.place_guards(init)
 
     def verify(self, init: Init) -> None:
-        self.host.tell("Thief", protocol.frame("N_Init", init))
+        self.host.send_to_role("Thief", protocol.frame("N_Init", init))
         self.begin(Phase.VERIFY, VERIFY_SECONDS, self.count_down)
 
-    def end_as_illegitimate(self) -> None:
-        self.host.tell("Thief", protocol.error(Fault.GUARDS_MISPLACED))
-        self.host.tell("Guard", protocol.error(Fault.CHEATED))
+    def end_as_cheated(self) -> None:
+        self.host.send_to_role("Thief", protocol.error(ErrorCode.GUARDS_MISPLACED))
+        self.host.send_to_role("Guard", protocol.error(ErrorCode.CHEATED))
         self.end("Thief", "Cheated")
 
     def count_down(self) -> None:
@@ -161,9 +154,10 @@ class Match:
         self.begin(Phase.PLAY)
 
     def end(self, winner: Role | None, reason: str) -> None:
+        """`reason` is Escaped, Caught or Time, or for an early end Left, Cheated or NotLoaded."""
         self.begin(Phase.OVER)
-        self.host.match_ended(Ending(winner, reason))
+        self.host.match_ended(winner, reason, {})
 
-    def tell_both(self, frames: Frames) -> None:
+    def send_to_both(self, frames: Frames) -> None:
         for role in ROLES:
-            self.host.tell(role, frames)
+            self.host.send_to_role(role, frames)

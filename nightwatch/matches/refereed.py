@@ -1,4 +1,4 @@
-"""A match that the server plays out itself, from each side's orders."""
+"""A match that the server simulates from each side's orders."""
 
 import math
 from collections import deque
@@ -8,19 +8,19 @@ from random import Random
 from django.utils.translation import gettext as _
 
 from nightwatch import protocol
-from nightwatch.matches.phases import Ending, Host, Match, Phase
-from nightwatch.protocol import Fault, Init
+from nightwatch.matches.phases import Host, Match, Phase
+from nightwatch.protocol import ErrorCode, Init
 from nightwatch.rules import scoring, views
+from nightwatch.rules.actors import OPPONENT, ROLES, Role
 from nightwatch.rules.computer.defender import ComputerDefender
 from nightwatch.rules.computer.thief import ComputerThief
-from nightwatch.rules.figures import OTHER, ROLES, Role
 from nightwatch.rules.heist import Heist
-from nightwatch.rules.level import TICKS_A_SECOND, Level, Post
-from nightwatch.rules.orders import Order, obey
+from nightwatch.rules.level import TICKS_PER_SECOND, Level, Post
+from nightwatch.rules.orders import Order, apply_order
 from rooms.runtime.frames import Frames, joined
 
-MAX_TICKS_AHEAD = TICKS_A_SECOND
-# Long enough for the thief to read what the job is.
+MAX_TICKS_AHEAD = TICKS_PER_SECOND
+# Long enough for the thief to read the goal.
 COMPUTER_PREPARES_SECONDS = 3
 
 
@@ -32,23 +32,25 @@ class RefereedMatch(Match):
         self.computer_role = computer_role
         self.computer: ComputerDefender | ComputerThief | None = None
         self.heist: Heist | None = None
-        self.waiting: dict[Role, deque[tuple[int, Order]]] = {role: deque() for role in ROLES}
-        self.pickups_told = 0
+        self.pending: dict[Role, deque[tuple[int, Order]]] = {role: deque() for role in ROLES}
+        self.pickups_sent = 0
         if computer_role:
             self.loaded.add(computer_role)
 
     def welcome(self, role: Role) -> None:
         super().welcome(role)
-        self.halt(role)  # Its old socket may have been replaced with a key still down.
-        self.host.tell(role, self.phase_frame())
+        self.stop_moving(role)  # A key may have been held down when the old socket was replaced.
+        self.host.send_to_role(role, self.phase_frame())
         if self.heist:
-            self.host.tell(role, protocol.frame("N_State", views.view_for(role, self.heist)))
+            self.host.send_to_role(
+                role, protocol.frame("N_State", views.view_for(role, self.heist))
+            )
 
     def overview(self) -> Frames:
         """For a moderator, who sees both sides."""
         frames = [protocol.frame("N_Setup", {"Level": self.level_key}), self.phase_frame()]
         if self.heist:
-            frames.append(protocol.frame("N_State", views.whole_view(self.heist)))
+            frames.append(protocol.frame("N_State", views.full_view(self.heist)))
         return joined(frames)
 
     def phase_frame(self) -> Frames:
@@ -60,8 +62,8 @@ class RefereedMatch(Match):
     ) -> None:
         super().begin(phase, seconds, then)
         if phase is not Phase.OVER:
-            self.tell_both(self.phase_frame())
-            self.host.tell_moderators(self.phase_frame)
+            self.send_to_both(self.phase_frame())
+            self.host.send_to_moderators(self.phase_frame)
 
     # Preparation
 
@@ -79,16 +81,16 @@ class RefereedMatch(Match):
     def place_guards(self, init: Init) -> None:
         tiles = [(math.floor(x), math.floor(y)) for x, y in init.positions]
         if not self.level.allows_posts(tiles):
-            self.end_as_illegitimate()
+            self.end_as_cheated()
             return
-        ways = [
+        directions = [
             *init.directions,
-            *map(self.level.ground.most_open_way, tiles[len(init.directions) :]),
+            *map(self.level.tilemap.most_open_direction, tiles[len(init.directions) :]),
         ]
-        posts = [Post(tile, way) for tile, way in zip(tiles, ways, strict=False)]
+        posts = [Post(tile, direction) for tile, direction in zip(tiles, directions, strict=False)]
         self.heist = Heist(self.level, posts)
         self.verify(init)
-        self.show(self.heist)
+        self.send_state(self.heist)
         if self.computer_role == "Thief":
             self.computer = ComputerThief(self.level, self.rng, posts)
             self.count_down()
@@ -101,81 +103,81 @@ class RefereedMatch(Match):
 
     def play(self) -> None:
         self.begin(Phase.PLAY, self.level.seconds)
-        self.timer = self.host.every(1 / TICKS_A_SECOND, self.tick)
+        self.timer = self.host.every(1 / TICKS_PER_SECOND, self.tick)
 
     def update(self, role: Role, order: Order) -> None:
         assert self.heist
         if self.phase is Phase.PLAY:
             due = min(order.tick or 0, self.heist.tick + MAX_TICKS_AHEAD)
-            self.waiting[role].append((due, order))
-        else:  # Before the start, only where to face and whether to move off at once.
+            self.pending[role].append((due, order))
+        else:  # Before the start, only the direction and the speed are accepted.
             moves = Order(order.direction, order.speed, guard=order.guard)
-            self.carry_out(self.heist, role, moves)
+            self.execute(self.heist, role, moves)
             if claims := order.claims:
                 self.refuse(role, claims)
 
-    def halt(self, role: Role) -> None:
-        """Its player has lost the connection, and can no longer let go of a key."""
-        self.waiting[role].clear()
+    def stop_moving(self, role: Role) -> None:
+        """Stops a role whose member has disconnected, and so cannot release a held key."""
+        self.pending[role].clear()
         if self.heist:
             self.heist.steer(role, None, "Idle")
 
     def tick(self) -> None:
         heist = self.heist
         assert heist
-        for role, waiting in self.waiting.items():
-            while waiting and waiting[0][0] <= heist.tick + 1:
-                self.carry_out(heist, role, waiting.popleft()[1])
+        for role, pending in self.pending.items():
+            while pending and pending[0][0] <= heist.tick + 1:
+                self.execute(heist, role, pending.popleft()[1])
         if not heist.outcome:
             heist.step()
-        self.show(heist)
+        self.send_state(heist)
         if heist.outcome:
             winner, reason = heist.outcome
             claim = Order(escaped=True) if winner == "Thief" else Order(caught=True)
-            self.host.tell(OTHER[winner], protocol.frame("N_Update", claim))
+            self.host.send_to_role(OPPONENT[winner], protocol.frame("N_Update", claim))
             self.end(winner, reason)
 
-    def carry_out(self, heist: Heist, role: Role, order: Order) -> None:
-        if refused := obey(heist, role, order):
+    def execute(self, heist: Heist, role: Role, order: Order) -> None:
+        if refused := apply_order(heist, role, order):
             self.refuse(role, refused)
         if role == "Thief":
             knockout = None if "Knockout" in refused else order.knockout
             moves = (order.direction, order.speed) if heist.thief_is_seen else (None, None)
-            passed = Order(*moves, knockout=knockout)
+            forwarded = Order(*moves, knockout=knockout)
         elif (order.direction or order.speed) and "Guard" not in refused:
             noticed = views.thief_notices(heist, heist.guards[heist.steered])
-            passed = (
+            forwarded = (
                 Order(order.direction, order.speed, guard=heist.steered) if noticed else Order()
             )
         else:
             return
-        if passed != Order():
-            self.host.tell(OTHER[role], protocol.frame("N_Update", passed))
+        if forwarded != Order():
+            self.host.send_to_role(OPPONENT[role], protocol.frame("N_Update", forwarded))
 
     def refuse(self, role: Role, keys: list[str]) -> None:
         reason = _("The referee refuses this: %(keys)s.") % {"keys": ", ".join(keys)}
-        self.host.tell(role, protocol.error(Fault.REFUSED, reason))
+        self.host.send_to_role(role, protocol.error(ErrorCode.REFUSED, reason))
 
-    def show(self, heist: Heist) -> None:
+    def send_state(self, heist: Heist) -> None:
         for role in ROLES:
             view = views.view_for(role, heist)
             if role != self.computer_role:
-                self.host.tell(role, protocol.frame("N_State", view))
+                self.host.send_to_role(role, protocol.frame("N_State", view))
             elif self.computer and self.phase is Phase.PLAY:
-                obey(heist, role, self.computer.decide(view))
-        for number in heist.missed[self.pickups_told :]:
-            self.host.tell("Guard", protocol.frame("N_Update", Order(pickup=number)))
-        self.pickups_told = len(heist.missed)
-        self.host.tell_moderators(lambda: protocol.frame("N_State", views.whole_view(heist)))
+                apply_order(heist, role, self.computer.decide(view))
+        for number in heist.known_thefts[self.pickups_sent :]:
+            self.host.send_to_role("Guard", protocol.frame("N_Update", Order(pickup=number)))
+        self.pickups_sent = len(heist.known_thefts)
+        self.host.send_to_moderators(lambda: protocol.frame("N_State", views.full_view(heist)))
 
     def end(self, winner: Role | None, reason: str) -> None:
         played = self.heist if self.phase is Phase.PLAY else None
         points = scoring.points(played, winner) if played and winner else {}
         self.begin(Phase.OVER)
         result = protocol.frame("N_Result", {"Winner": winner, "Reason": reason, "Points": points})
-        self.tell_both(result)
-        self.host.tell_moderators(lambda: result)
-        self.host.match_ended(Ending(winner, reason, points))
+        self.send_to_both(result)
+        self.host.send_to_moderators(lambda: result)
+        self.host.match_ended(winner, reason, points)
 
 
 def as_init(posts: list[Post]) -> Init:

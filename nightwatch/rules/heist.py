@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from nightwatch.rules import figures
-from nightwatch.rules.figures import Figure, Role, Speed, Watcher
-from nightwatch.rules.ground import (
+from nightwatch.rules import actors
+from nightwatch.rules.actors import Actor, Detector, Role, Speed
+from nightwatch.rules.level import TICKS_PER_SECOND, Level, Post
+from nightwatch.rules.tilemap import (
     BEARINGS,
     COVER,
     LOUD,
@@ -21,7 +22,6 @@ from nightwatch.rules.ground import (
     bearing,
     centre,
 )
-from nightwatch.rules.level import TICKS_A_SECOND, Level, Post
 
 # Distances
 TOUCH = 26
@@ -30,17 +30,17 @@ KNOCKOUT_REACH = 54
 SIGHT_INTO_COVER = 70
 SMOKE_RADIUS = 84
 CAMERA_REACH = 200
-EARSHOT = {"loud walk": 5 * UNIT, "run": 7 * UNIT, "loud run": 10 * UNIT, "smoke": 7 * UNIT}
-RUNNING_BEAM_SHARE = 0.6
+NOISE_RADIUS = {"loud walk": 5 * UNIT, "run": 7 * UNIT, "loud run": 10 * UNIT, "smoke": 7 * UNIT}
+RUNNING_BEAM_FACTOR = 0.6
 BEAM_CHANGE = 12
 
 # Ticks
-STRIDE = 6
-CURIOSITY = 40
-UNCONSCIOUS = 12 * TICKS_A_SECOND
-# A colleague's touch wakes a guard, but not in the first moments.
-OUT_COLD = 3 * TICKS_A_SECOND
-SMOKE_TICKS = 5 * TICKS_A_SECOND
+FOOTSTEP_TICKS = 6
+CURIOUS_TICKS = 40
+KNOCKOUT_TICKS = 12 * TICKS_PER_SECOND
+# After this long, another guard's touch wakes a guard.
+MIN_KNOCKOUT_TICKS = 3 * TICKS_PER_SECOND
+SMOKE_TICKS = 5 * TICKS_PER_SECOND
 
 # Degrees, and degrees a tick
 BEHIND = 95
@@ -79,32 +79,32 @@ class Cloud:
 class Heist:
     def __init__(self, level: Level, posts: Sequence[Post]) -> None:
         self.level = level
-        self.ground = level.ground
+        self.tilemap = level.tilemap
         self.tick = 0
-        self.last_tick = level.seconds * TICKS_A_SECOND
-        self.thief = Figure(*centre(level.thief.tile), level.thief.direction)
-        self.guards = [watcher_at(post, level.sight) for post in posts]
-        self.cameras = [watcher_at(post, CAMERA_REACH) for post in level.cameras]
+        self.last_tick = level.seconds * TICKS_PER_SECOND
+        self.thief = Actor(*centre(level.thief.tile), level.thief.direction)
+        self.guards = [detector_at(post, level.sight) for post in posts]
+        self.cameras = [detector_at(post, CAMERA_REACH) for post in level.cameras]
         self.steered = 0
-        # Each stolen item with the tick when its alarm rings, and those that the guards know of.
+        # Each stolen item with the tick of its alarm, and the thefts that the guards know of.
         self.taken: dict[int, int] = {}
-        self.missed: list[int] = []
+        self.known_thefts: list[int] = []
         self.smoke_bombs = level.smoke_bombs
         self.clouds: list[Cloud] = []
         self.noises: list[Noise] = []
         self.exposure = 0
         self.thief_is_seen = False
         self.outcome: Outcome | None = None
-        self._item_spots = [centre(item.tile) for item in level.items]
+        self._item_positions = [centre(item.tile) for item in level.items]
         self._new_noises: list[Noise] = []
-        self._next_stride = 0
+        self._next_footstep = 0
 
     # Orders. A claim returns whether it was true.
 
     def steer(self, role: Role, direction: Direction | None, speed: Speed | None) -> None:
-        figure = self.thief if role == "Thief" else self.guards[self.steered]
-        figure.direction = direction or figure.direction
-        figure.speed = speed or figure.speed
+        actor = self.thief if role == "Thief" else self.guards[self.steered]
+        actor.direction = direction or actor.direction
+        actor.speed = speed or actor.speed
 
     def select(self, number: int) -> bool:
         if not 0 <= number < len(self.guards):
@@ -115,27 +115,30 @@ class Heist:
         return True
 
     def pick_up(self, number: int, reach: int = CLAIM_REACH) -> bool:
-        if not 0 <= number < len(self._item_spots):
+        if not 0 <= number < len(self._item_positions):
             return False
-        if number not in self.taken and self.thief.distance_to(*self._item_spots[number]) <= reach:
-            self.taken[number] = self.tick + self.level.alarm_seconds * TICKS_A_SECOND
+        if (
+            number not in self.taken
+            and self.thief.distance_to(*self._item_positions[number]) <= reach
+        ):
+            self.taken[number] = self.tick + self.level.alarm_seconds * TICKS_PER_SECOND
         return number in self.taken
 
     def escape(self, reach: int = CLAIM_REACH) -> bool:
-        if len(self.taken) < len(self._item_spots) or not any(
+        if len(self.taken) < len(self._item_positions) or not any(
             self.thief.distance_to(*centre(tile)) <= reach for tile in self.level.exits
         ):
             return False
         self.outcome = Outcome("Thief", "Escaped")
         return True
 
-    def can_knock_out(self, guard: Watcher) -> bool:
+    def can_knock_out(self, guard: Detector) -> bool:
         x, y = self.thief.x, self.thief.y
         return (
             guard.mood != "Down"
             and guard.distance_to(x, y) <= KNOCKOUT_REACH
             and (guard.degrees_off(x, y) > BEHIND or self.in_smoke(guard))
-            and self.ground.is_clear(guard.x, guard.y, x, y)
+            and self.tilemap.is_clear(guard.x, guard.y, x, y)
         )
 
     def knock_out(self, number: int) -> bool:
@@ -143,14 +146,14 @@ class Heist:
             return False
         guard = self.guards[number]
         guard.mood, guard.speed, guard.reach = "Down", "Idle", 0
-        guard.wakes_at = self.tick + UNCONSCIOUS
+        guard.wakes_at = self.tick + KNOCKOUT_TICKS
         return True
 
     def throw_smoke(self) -> bool:
         if not self.smoke_bombs:
             return False
         self.smoke_bombs -= 1
-        heard = self._make_noise(EARSHOT["smoke"])
+        heard = self._make_noise(NOISE_RADIUS["smoke"])
         self.clouds.append(Cloud(self.thief.x, self.thief.y, self.tick + SMOKE_TICKS, heard))
         return True
 
@@ -165,39 +168,39 @@ class Heist:
         for number, camera in enumerate(self.cameras):
             camera.gaze = camera.sweep(self.tick, number)
         self._look_for_thief()
-        self._notice_traces()
+        self._notice_thefts_and_smoke()
         self.noises, self._new_noises = self._new_noises, []
         if not self.outcome and self.tick >= self.last_tick:
             self.outcome = Outcome("Guard", "Time")
 
     @property
-    def running_pace(self) -> int:
-        """The thief's, which falls as the sack fills."""
-        burden = (figures.THIEF_RUN - figures.LADEN_THIEF_RUN) * len(self.taken)
-        return figures.THIEF_RUN - burden // len(self._item_spots)
+    def run_speed(self) -> int:
+        """The thief's running speed, which falls as the sack fills."""
+        slowdown = (actors.THIEF_RUN - actors.LOADED_THIEF_RUN) * len(self.taken)
+        return actors.THIEF_RUN - slowdown // len(self._item_positions)
 
-    def in_smoke(self, figure: Figure) -> bool:
+    def in_smoke(self, actor: Actor) -> bool:
         return bool(self.clouds) and any(
-            figure.distance_to(cloud.x, cloud.y) <= SMOKE_RADIUS for cloud in self.clouds
+            actor.distance_to(cloud.x, cloud.y) <= SMOKE_RADIUS for cloud in self.clouds
         )
 
     def _move_thief(self) -> None:
         thief = self.thief
         if thief.speed == "Idle":
             return
-        floor = self.ground.at(*thief.tile)
+        floor = self.tilemap.at(*thief.tile)
         runs = thief.speed == "Run" and not floor & NARROW
-        pace = self.running_pace if runs else figures.THIEF_WALK
-        moved = thief.advance(self.ground, pace, STOPS_THIEF)
-        if moved and (runs or floor & LOUD) and self.tick >= self._next_stride:
-            self._next_stride = self.tick + STRIDE
+        distance = self.run_speed if runs else actors.THIEF_WALK
+        moved = thief.advance(self.tilemap, distance, STOPS_THIEF)
+        if moved and (runs or floor & LOUD) and self.tick >= self._next_footstep:
+            self._next_footstep = self.tick + FOOTSTEP_TICKS
             gait = "run" if runs else "walk"
-            self._make_noise(EARSHOT[f"loud {gait}" if floor & LOUD else gait])
-        for number in range(len(self._item_spots)):
+            self._make_noise(NOISE_RADIUS[f"loud {gait}" if floor & LOUD else gait])
+        for number in range(len(self._item_positions)):
             self.pick_up(number, TOUCH)
         self.escape(TOUCH)
 
-    def _move_guard(self, number: int, guard: Watcher) -> None:
+    def _move_guard(self, number: int, guard: Detector) -> None:
         if guard.mood == "Down" and not self._wakes(guard):
             return
         guard.mood = "Curious" if self.tick < guard.interested_until else "Calm"
@@ -205,57 +208,58 @@ class Heist:
         if number == self.steered:
             guard.turn_to(BEARINGS[guard.direction], STEERED_TURN)
             if guard.speed != "Idle":
-                pace = figures.GUARD_RUN if runs else figures.GUARD_WALK
-                guard.advance(self.ground, pace, STOPS_GUARD)
+                distance = actors.GUARD_RUN if runs else actors.GUARD_WALK
+                guard.advance(self.tilemap, distance, STOPS_GUARD)
         elif guard.mood == "Curious":
             x, y = guard.interest
             guard.turn_to(bearing(x - guard.x, y - guard.y), STARTLED_TURN)
         else:
             guard.turn_to(guard.sweep(self.tick, number), CALM_TURN)
-        wanted = round(self.level.sight * RUNNING_BEAM_SHARE) if runs else self.level.sight
+        wanted = round(self.level.sight * RUNNING_BEAM_FACTOR) if runs else self.level.sight
         guard.reach += max(-BEAM_CHANGE, min(BEAM_CHANGE, wanted - guard.reach))
 
-    def _wakes(self, guard: Watcher) -> bool:
+    def _wakes(self, guard: Detector) -> bool:
         if self.tick >= guard.wakes_at:
             return True
-        return self.tick >= guard.wakes_at - UNCONSCIOUS + OUT_COLD and any(
+        return self.tick >= guard.wakes_at - KNOCKOUT_TICKS + MIN_KNOCKOUT_TICKS and any(
             other.mood != "Down" and other.distance_to(guard.x, guard.y) <= UNIT
             for other in self.guards
         )
 
     def _make_noise(self, radius: int) -> bool:
         x, y = self.thief.x, self.thief.y
-        hearers = [g for g in self.guards if g.mood != "Down" and g.distance_to(x, y) <= radius]
-        for guard in hearers:
+        listeners = [g for g in self.guards if g.mood != "Down" and g.distance_to(x, y) <= radius]
+        for guard in listeners:
             self._draw_attention(guard)
-        self._new_noises.append(Noise(x, y, radius, bool(hearers)))
-        return bool(hearers)
+        self._new_noises.append(Noise(x, y, radius, bool(listeners)))
+        return bool(listeners)
 
-    def _draw_attention(self, guard: Watcher) -> None:
-        guard.interest, guard.interested_until = (self.thief.x, self.thief.y), self.tick + CURIOSITY
+    def _draw_attention(self, guard: Detector) -> None:
+        guard.interest, guard.interested_until = (
+            (self.thief.x, self.thief.y),
+            self.tick + CURIOUS_TICKS,
+        )
 
-    def _sees(self, watcher: Watcher, x: int, y: int, most: float = math.inf) -> bool:
-        reach = int(min(watcher.reach, most))
-        return watcher.lights(self.ground, x, y, reach) and not self.in_smoke(watcher)
+    def _sees(self, detector: Detector, x: int, y: int, max_range: float = math.inf) -> bool:
+        reach = int(min(detector.reach, max_range))
+        return detector.lights(self.tilemap, x, y, reach) and not self.in_smoke(detector)
 
     def _look_for_thief(self) -> None:
         x, y = self.thief.x, self.thief.y
-        floor = self.ground.at(*self.thief.tile)
-        gain, self.thief_is_seen = 0, False
-        if not floor & NARROW and not self.in_smoke(self.thief):
-            most = SIGHT_INTO_COVER if floor & COVER else math.inf
-            gain = max(self._exposure_to(guard, most) for guard in self.guards)
-            for camera in self.cameras:
-                camera.mood = "Alert" if self._sees(camera, x, y, most) else "Calm"
-            self.thief_is_seen = gain > 0 or any(each.mood == "Alert" for each in self.cameras)
-        else:
-            for camera in self.cameras:
-                camera.mood = "Calm"
+        floor = self.tilemap.at(*self.thief.tile)
+        is_hidden = floor & NARROW or self.in_smoke(self.thief)
+        max_range = SIGHT_INTO_COVER if floor & COVER else math.inf
+        gain = 0 if is_hidden else max(self._exposure_to(guard, max_range) for guard in self.guards)
+        for camera in self.cameras:
+            camera.mood = (
+                "Alert" if not is_hidden and self._sees(camera, x, y, max_range) else "Calm"
+            )
+        self.thief_is_seen = gain > 0 or any(each.mood == "Alert" for each in self.cameras)
         self.exposure = max(0, min(FULL_EXPOSURE, self.exposure + (gain or -RECOVERY)))
         if self.exposure == FULL_EXPOSURE and not self.outcome:
             self.outcome = Outcome("Guard", "Caught")
 
-    def _exposure_to(self, guard: Watcher, most: float) -> int:
+    def _exposure_to(self, guard: Detector, max_range: float) -> int:
         x, y = self.thief.x, self.thief.y
         distance = guard.distance_to(x, y)
         if guard.mood == "Down" or distance > self.level.sight:
@@ -264,24 +268,24 @@ class Heist:
             if guard.degrees_off(x, y) <= BEHIND:
                 return FULL_EXPOSURE
             self._make_noise(TOUCH)  # Bumped into from behind.
-        if not self._sees(guard, x, y, most):
+        if not self._sees(guard, x, y, max_range):
             return 0
         guard.mood = "Alert"
         self._draw_attention(guard)
         return round(NEAR_GAIN - (NEAR_GAIN - FAR_GAIN) * distance / self.level.sight)
 
-    def _notice_traces(self) -> None:
+    def _notice_thefts_and_smoke(self) -> None:
         for number, alarm in self.taken.items():
-            if number not in self.missed and (
-                self.tick >= alarm or self._is_watched(*self._item_spots[number])
+            if number not in self.known_thefts and (
+                self.tick >= alarm or self._is_watched(*self._item_positions[number])
             ):
-                self.missed.append(number)
+                self.known_thefts.append(number)
         for cloud in self.clouds:
             cloud.noticed = cloud.noticed or self._is_watched(cloud.x, cloud.y)
 
     def _is_watched(self, x: int, y: int) -> bool:
-        return any(self._sees(watcher, x, y) for watcher in (*self.guards, *self.cameras))
+        return any(self._sees(detector, x, y) for detector in (*self.guards, *self.cameras))
 
 
-def watcher_at(post: Post, reach: int) -> Watcher:
-    return Watcher(*centre(post.tile), post.direction, gaze=BEARINGS[post.direction], reach=reach)
+def detector_at(post: Post, reach: int) -> Detector:
+    return Detector(*centre(post.tile), post.direction, gaze=BEARINGS[post.direction], reach=reach)

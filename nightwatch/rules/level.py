@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nightwatch.rules.ground import STOPS_GUARD, Direction, Ground, Tile
+from nightwatch.rules.tilemap import STOPS_GUARD, Direction, Tile, TileMap
 
-TICKS_A_SECOND = 20
+TICKS_PER_SECOND = 20
 
 
 class Post(NamedTuple):
@@ -15,7 +15,7 @@ class Post(NamedTuple):
     direction: Direction
 
 
-class Picture(NamedTuple):
+class Sprite(NamedTuple):
     texture: int
     tile: Tile
     layer: int
@@ -26,13 +26,13 @@ class Level:
     key: str
     name: str
     description: str
-    ground: Ground
-    scenery: list[Picture]
+    tilemap: TileMap
+    scenery: list[Sprite]
     thief: Post
-    # Where the guards stand unless the defender moves them. No more than these can be placed.
+    # Where the guards stand unless the defender moves them. Also the maximum number.
     guards: list[Post]
     cameras: list[Post]
-    items: list[Picture]
+    items: list[Sprite]
     exits: list[Tile]
     seconds: int
     alarm_seconds: int
@@ -42,15 +42,18 @@ class Level:
     clearance: int
     smoke_bombs: int
 
-    def objection_to_post(self, tile: Tile) -> str | None:
-        if self.ground.at(*tile) & STOPS_GUARD:
+    def post_problem(self, tile: Tile) -> str | None:
+        if self.tilemap.at(*tile) & STOPS_GUARD:
             return "is not on open floor"
         if math.dist(tile, self.thief.tile) < self.clearance:
             return f"is nearer to the thief than {self.clearance} tiles"
         return None
 
     def allows_posts(self, tiles: Sequence[Tile]) -> bool:
-        return 0 < len(tiles) <= len(self.guards) and not any(map(self.objection_to_post, tiles))
+        return 0 < len(tiles) <= len(self.guards) and not any(map(self.post_problem, tiles))
+
+    def remaining_items(self, taken: Sequence[int]) -> list[Tile]:
+        return [item.tile for number, item in enumerate(self.items) if number not in taken]
 
     def open_posts(self) -> list[Tile]:
-        return [tile for tile in self.ground.tiles(STOPS_GUARD) if not self.objection_to_post(tile)]
+        return [tile for tile in self.tilemap.tiles(STOPS_GUARD) if not self.post_problem(tile)]

@@ -1,10 +1,10 @@
-"""What a player can ask for in a heist: the document's N_Update, and what comes of it."""
+"""A member's input during a heist (the protocol's N_Update), and how it is applied."""
 
 from msgspec import Struct
 
-from nightwatch.rules.figures import Role, Speed
-from nightwatch.rules.ground import Direction
+from nightwatch.rules.actors import Role, Speed
 from nightwatch.rules.heist import Heist
+from nightwatch.rules.tilemap import Direction
 
 
 class Order(Struct, rename="pascal", omit_defaults=True):
@@ -16,12 +16,12 @@ class Order(Struct, rename="pascal", omit_defaults=True):
     caught: bool | None = None
     guard: int | None = None
     smoke: bool | None = None
-    # When it is to take effect. A page that runs ahead of the server predicts exactly with it.
+    # The tick at which it takes effect. This lets a page predict its own movement exactly.
     tick: int | None = None
 
     @property
     def claims(self) -> list[str]:
-        """The keys that say what has happened."""
+        """The keys that claim that something has happened."""
         made = {
             "Knockout": self.knockout is not None,
             "Pickup": self.pickup is not None,
@@ -31,7 +31,7 @@ class Order(Struct, rename="pascal", omit_defaults=True):
         return [key for key, is_made in made.items() if is_made]
 
 
-def obey(heist: Heist, role: Role, order: Order) -> list[str]:
+def apply_order(heist: Heist, role: Role, order: Order) -> list[str]:
     """Returns the keys that were refused. The others have taken effect."""
     is_thief, refused = role == "Thief", []
     if order.guard is not None and not is_thief and not heist.select(order.guard):

@@ -1,18 +1,24 @@
-"""Points. They go by shares, so that levels of any size and length compare."""
+"""Points. They use fractions of the time and of the items, so that all levels are comparable."""
 
-from nightwatch.rules.figures import Role
+from nightwatch.rules.actors import Role
 from nightwatch.rules.heist import Heist
 
-WIN = 500
-STYLE = 500
-CONSOLATION = 200
+WIN_POINTS = 500
+MAX_BONUS = 500
+MAX_LOSER_POINTS = 200
 
 
 def points(heist: Heist, winner: Role) -> dict[Role, int]:
     stolen = len(heist.taken) / len(heist.level.items)
     elapsed = heist.tick / heist.last_tick
     if heist.outcome is None:  # A forfeit, which two friends could arrange at will.
-        return {winner: WIN}
+        return {winner: WIN_POINTS}
     if winner == "Thief":
-        return {"Thief": WIN + round(STYLE * (1 - elapsed)), "Guard": round(CONSOLATION * elapsed)}
-    return {"Guard": WIN + round(STYLE * (1 - stolen)), "Thief": round(CONSOLATION * stolen)}
+        return {
+            "Thief": WIN_POINTS + round(MAX_BONUS * (1 - elapsed)),
+            "Guard": round(MAX_LOSER_POINTS * elapsed),
+        }
+    return {
+        "Guard": WIN_POINTS + round(MAX_BONUS * (1 - stolen)),
+        "Thief": round(MAX_LOSER_POINTS * stolen),
+    }

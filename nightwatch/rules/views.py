@@ -1,21 +1,21 @@
-"""What each side can see or hear. Nothing else decides what a player is told of a heist."""
+"""What each side can see or hear. This is the only place that filters a heist's secrets."""
 
 from msgspec import Struct
 
-from nightwatch.rules.figures import Mood, Role, Speed, Watcher
-from nightwatch.rules.ground import UNIT, Direction
+from nightwatch.rules.actors import Detector, Mood, Role, Speed
 from nightwatch.rules.heist import Heist, Noise
+from nightwatch.rules.tilemap import UNIT, Direction
 
 THIEF_SIGHT = 11 * UNIT
-# Keys and boots give a guard away, even through a wall.
-GUARD_EARSHOT: dict[Speed, int] = {"Idle": 4 * UNIT, "Walk": 5 * UNIT, "Run": 9 * UNIT}
+# How far away the thief hears a guard, even through walls.
+GUARD_NOISE_RADIUS: dict[Speed, int] = {"Idle": 4 * UNIT, "Walk": 5 * UNIT, "Run": 9 * UNIT}
 
 
-class Told(Struct, rename="pascal", omit_defaults=True):
+class ViewStruct(Struct, rename="pascal", omit_defaults=True):
     pass
 
 
-class ThiefView(Told):
+class ThiefView(ViewStruct):
     x: int
     y: int
     direction: Direction
@@ -23,7 +23,7 @@ class ThiefView(Told):
     exposure: int
 
 
-class GuardView(Told):
+class GuardView(ViewStruct):
     number: int
     x: int
     y: int
@@ -33,18 +33,18 @@ class GuardView(Told):
     mood: Mood
 
 
-class CameraView(Told):
+class CameraView(ViewStruct):
     gaze: int
     mood: Mood
 
 
-class CloudView(Told):
+class CloudView(ViewStruct):
     x: int
     y: int
     until: int
 
 
-class View(Told):
+class View(ViewStruct):
     tick: int
     guards: list[GuardView]
     taken: list[int]
@@ -67,9 +67,9 @@ def view_for(role: Role, heist: Heist) -> View:
 
 
 def thief_view(heist: Heist) -> View:
-    view = whole_view(heist)
+    view = full_view(heist)
     view.guards = [each for each in view.guards if thief_notices(heist, heist.guards[each.number])]
-    view.smoke, view.pace = heist.smoke_bombs, heist.running_pace
+    view.smoke, view.pace = heist.smoke_bombs, heist.run_speed
     for each in view.guards:
         if heist.can_knock_out(heist.guards[each.number]):
             view.victim = each.number
@@ -79,49 +79,49 @@ def thief_view(heist: Heist) -> View:
 def guard_view(heist: Heist) -> View:
     return View(
         tick=heist.tick,
-        guards=all_guards(heist),
-        taken=list(heist.missed),
-        cameras=all_cameras(heist),
+        guards=guard_states(heist),
+        taken=list(heist.known_thefts),
+        cameras=camera_states(heist),
         noises=[noise for noise in heist.noises if noise.heard],
         clouds=[CloudView(each.x, each.y, each.until) for each in heist.clouds if each.noticed],
-        thief=the_thief(heist) if heist.thief_is_seen else None,
+        thief=thief_state(heist) if heist.thief_is_seen else None,
         steered=heist.steered,
     )
 
 
-def whole_view(heist: Heist) -> View:
+def full_view(heist: Heist) -> View:
     """For a moderator."""
     return View(
         tick=heist.tick,
-        guards=all_guards(heist),
+        guards=guard_states(heist),
         taken=list(heist.taken),
-        cameras=all_cameras(heist),
+        cameras=camera_states(heist),
         noises=heist.noises,
         clouds=[CloudView(each.x, each.y, each.until) for each in heist.clouds],
-        thief=the_thief(heist),
+        thief=thief_state(heist),
         seen=heist.thief_is_seen,
     )
 
 
-def thief_notices(heist: Heist, guard: Watcher) -> bool:
+def thief_notices(heist: Heist, guard: Detector) -> bool:
     x, y = heist.thief.x, heist.thief.y
     distance = guard.distance_to(x, y)
-    return distance <= GUARD_EARSHOT[guard.speed] or (
-        distance <= THIEF_SIGHT and heist.ground.is_clear(guard.x, guard.y, x, y)
+    return distance <= GUARD_NOISE_RADIUS[guard.speed] or (
+        distance <= THIEF_SIGHT and heist.tilemap.is_clear(guard.x, guard.y, x, y)
     )
 
 
-def the_thief(heist: Heist) -> ThiefView:
+def thief_state(heist: Heist) -> ThiefView:
     thief = heist.thief
     return ThiefView(thief.x, thief.y, thief.direction, thief.speed, heist.exposure)
 
 
-def all_guards(heist: Heist) -> list[GuardView]:
+def guard_states(heist: Heist) -> list[GuardView]:
     return [
         GuardView(number, each.x, each.y, each.gaze, each.reach, each.speed, each.mood)
         for number, each in enumerate(heist.guards)
     ]
 
 
-def all_cameras(heist: Heist) -> list[CameraView]:
+def camera_states(heist: Heist) -> list[CameraView]:
     return [CameraView(each.gaze, each.mood) for each in heist.cameras]

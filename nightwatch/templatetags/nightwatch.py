@@ -1,6 +1,6 @@
 from django import template
 
-from nightwatch import catalogue
+from nightwatch import assets
 
 register = template.Library()
-register.simple_tag(catalogue.offers, name="offered_levels")
+register.simple_tag(assets.available_levels, name="available_levels")

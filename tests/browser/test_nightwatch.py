@@ -3,9 +3,9 @@ from random import Random
 
 from playwright.async_api import expect
 
-from nightwatch import catalogue
-from nightwatch.rules.ground import STEPS
+from nightwatch import assets
 from nightwatch.rules.heist import Heist
+from nightwatch.rules.tilemap import STEPS
 from tests.support.nightwatch import upload_cellar
 from tests.support.pages import assert_usable, is_live, press
 from tests.support.site import ADMIN
@@ -111,7 +111,7 @@ async def test_staff_see_a_preview_of_the_level_that_they_upload(visit):
     for name, value in ADMIN.items():
         await page.fill(f"[name={name}]", value)
     await press(page, "Log in")
-    text = catalogue.OWN_FILES["N_Museum"].read_text().replace('"Museum"', '"Annexe"')
+    text = assets.BUILT_IN_FILES["N_Museum"].read_text().replace('"Museum"', '"Annexe"')
     file = {"name": "annexe.lif", "mimeType": "text/plain", "buffer": text.encode()}
     await page.set_input_files("[name=file]", file)
     await press(page, "Save")
@@ -123,8 +123,8 @@ PREDICT = """async ({orders, states, lead}) => {
   const {Prediction} = await import("/static/nightwatch/prediction.js");
   const own = new Prediction(await loadLevel("N_Prison"), "Thief", states[0]);
   return orders.map((order, tick) => {
-    if (tick >= lead) own.hear(states[tick - lead], tick);
-    if (order) own.intend({...order, figure: 0}, tick + 0.5);
+    if (tick >= lead) own.onState(states[tick - lead], tick);
+    if (order) own.addInput({...order, actor: 0}, tick + 0.5);
     const [{X, Y}] = own.positions(tick + 1, Infinity);
     return [X, Y];
   });
@@ -132,12 +132,12 @@ PREDICT = """async ({orders, states, lead}) => {
 
 
 async def test_a_page_knows_at_once_where_the_server_will_put_its_thief(visit):
-    level, rng = catalogue.own_levels()["N_Prison"], Random(1)
+    level, rng = assets.built_in_levels()["N_Prison"], Random(1)
     heist = Heist(level, level.guards)
     orders, states, truth = [], [], []
     for _ in range(1500):
         spot = {"X": heist.thief.x, "Y": heist.thief.y}
-        states.append({"Tick": heist.tick, "Thief": spot, "Guards": [], "Pace": heist.running_pace})
+        states.append({"Tick": heist.tick, "Thief": spot, "Guards": [], "Pace": heist.run_speed})
         order = {"direction": rng.choice(list(STEPS)), "speed": rng.choice(["Idle", "Walk", "Run"])}
         orders.append(order if rng.random() < 0.15 else None)
         if orders[-1]:

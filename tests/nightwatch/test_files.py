@@ -7,12 +7,12 @@ from django.core.management import CommandError, call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.art.__main__ import level_files
 from nightwatch.files.levels import read_level
-from nightwatch.files.reading import MAX_BYTES, FileError
+from nightwatch.files.parsing import MAX_BYTES, FileError
 from nightwatch.files.resources import read_resources
-from nightwatch.rules.ground import OPAQUE, SOLID
+from nightwatch.rules.tilemap import OPAQUE, SOLID
 from tests.support.nightwatch import level_document, level_of, read
 
 AS_THE_DOCUMENT_WRITES = """
@@ -38,11 +38,11 @@ AS_THE_DOCUMENT_WRITES = """
     ]
   }
 } // the end"""
-SHEET = (catalogue.RESOURCE_FILE.parent / "res/park.spr").read_bytes()
+SHEET = (assets.RESOURCE_FILE.parent / "res/park.spr").read_bytes()
 
 
 def level_from(data):
-    return read_level(data, catalogue.resources())
+    return read_level(data, assets.resources())
 
 
 def resources_from(entries):
@@ -79,7 +79,7 @@ def test_children_lie_relative_to_their_parent_and_are_drawn_by_layer(form):
     document["N_Level"]["Data"]["Static"].insert(0, parent)
     level = read(document)
     assert level.scenery[-3:] == [(17, (22, 7), 2), (18, (23, 7), 2), (1, (20, 8), 6)]
-    assert [level.ground.at(x, 7) for x in (22, 23)] == [0, SOLID | OPAQUE]
+    assert [level.tilemap.at(x, 7) for x in (22, 23)] == [0, SOLID | OPAQUE]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_the_level_files_are_what_the_plans_say():
 
 
 def test_the_manuals_example_is_a_level():
-    manual = (catalogue.APP.parent / "docs/nightwatch-levels.md").read_text()
+    manual = (assets.APP.parent / "docs/nightwatch-levels.md").read_text()
     assert level_from(manual.split("```js")[1].split("```")[0].encode()).key == "N_Vault"
 
 

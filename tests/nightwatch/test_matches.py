@@ -289,7 +289,7 @@ async def test_nobody_wins_a_match_whose_other_player_was_put_out(how):
 
 async def test_nothing_can_be_stolen_before_play_begins():
     stage = table()
-    stage.room.own_levels = {"N_Park": level_of(f"{'.' * 21} $TX{'.' * 17}<")}
+    stage.room.built_in_levels = {"N_Park": level_of(f"{'.' * 21} $TX{'.' * 17}<")}
     thief, guard = page(stage, "a", 1), page(stage, "b", 2)
     for message in ({"N_Table": {"Ready": True}}, {"N_LevelLoad": "Success"}):
         thief.say(**message), guard.say(**message)

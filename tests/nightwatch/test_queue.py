@@ -4,26 +4,30 @@ import pytest
 from django.db import OperationalError
 
 from bench.harness.stage import Stage, settle
-from nightwatch.queue import Ticket
-from nightwatch.rules.pairing import Venue, Wish, pair
+from nightwatch.queue import QueueRequest
+from nightwatch.rules.matchmaking import Criteria, MatchType, pair
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
-PARK, RELAYED_PARK, FORT = Venue("N_Park", True), Venue("N_Park", False), Venue("N_Fort", False)
+PARK, RELAYED_PARK, FORT = (
+    MatchType("N_Park", True),
+    MatchType("N_Park", False),
+    MatchType("N_Fort", False),
+)
 
 
-def wish(key=b"", venues=(PARK,), roles=("Thief", "Guard"), private=False):
-    return Wish(key, venues, roles, private)
+def criteria(key=b"", match_types=(PARK,), roles=("Thief", "Guard"), private=False):
+    return Criteria(key, match_types, roles, private)
 
 
 class Queue(Stage):
     def __init__(self):
         super().__init__("nightwatch", options={"service": "queue"})
 
-    def wait(self, waited=0, **wishes):
+    def wait(self, waited=0, **fields):
         client = self.join(role=None)
         client.sent_to = []
         client.connection.transfer = lambda server_id, seat: client.sent_to.append(server_id)
-        self.deliver(client, Ticket(wish(**wishes), waited=waited))
+        self.deliver(client, QueueRequest(criteria(**fields), waited=waited))
         return client
 
     async def open_rooms(self):
@@ -36,14 +40,18 @@ class Queue(Stage):
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
     [
-        (wish(roles=("Guard", "Thief")), wish(), (PARK, "Guard")),
-        (wish(), wish(roles=("Thief",)), (PARK, "Guard")),
-        (wish(roles=("Thief",)), wish(roles=("Thief",)), None),
-        (wish(venues=(FORT, PARK)), wish(venues=(FORT, PARK)), (PARK, "Thief")),
-        (wish(venues=(PARK, FORT)), wish(venues=(RELAYED_PARK, FORT)), (FORT, "Thief")),
-        (wish(), wish(venues=(RELAYED_PARK,)), None),
-        (wish(b"a"), wish(b"b", private=True), None),
-        (wish(b"a", private=True), wish(b"a"), (PARK, "Thief")),
+        (criteria(roles=("Guard", "Thief")), criteria(), (PARK, "Guard")),
+        (criteria(), criteria(roles=("Thief",)), (PARK, "Guard")),
+        (criteria(roles=("Thief",)), criteria(roles=("Thief",)), None),
+        (criteria(match_types=(FORT, PARK)), criteria(match_types=(FORT, PARK)), (PARK, "Thief")),
+        (
+            criteria(match_types=(PARK, FORT)),
+            criteria(match_types=(RELAYED_PARK, FORT)),
+            (FORT, "Thief"),
+        ),
+        (criteria(), criteria(match_types=(RELAYED_PARK,)), None),
+        (criteria(b"a"), criteria(b"b", private=True), None),
+        (criteria(b"a", private=True), criteria(b"a"), (PARK, "Thief")),
     ],
 )
 def test_a_pair_needs_a_level_of_one_kind_and_opposite_roles(first, second, expected):
@@ -84,7 +92,7 @@ async def test_after_20_seconds_alone_comes_the_documents_timeout():
 
 async def test_a_waiter_is_not_alone_when_a_fitting_stranger_has_just_come():
     queue = Queue()
-    early, misfit = queue.wait(key=b"a", waited=19), queue.wait(venues=(FORT,), waited=19)
+    early, misfit = queue.wait(key=b"a", waited=19), queue.wait(match_types=(FORT,), waited=19)
     late = queue.wait(key=b"b")
     queue.clock.advance(1.1)
     assert (early.closed_with, misfit.closed_with) == (None, CloseCode.GOODBYE)
@@ -115,7 +123,7 @@ async def test_who_leaves_is_no_ghost_and_costs_nobody_their_place(already_paire
     newcomer = queue.wait()
     await queue.open_rooms()
     assert (leaver.sent_to, stayer.sent_to, newcomer.sent_to) == ([], [7], [7])
-    assert queue.room.waiters == {}
+    assert queue.room.entries == {}
 
 
 async def test_if_the_database_fails_waiters_are_told_to_come_back():

@@ -3,17 +3,17 @@ from random import Random
 
 import pytest
 
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.rules import scoring
-from nightwatch.rules.computer import play_out
-from nightwatch.rules.figures import HALF_WIDTH
-from nightwatch.rules.ground import STEPS, STOPS_GUARD, STOPS_THIEF, UNIT, centre
-from nightwatch.rules.heist import SMOKE_TICKS, UNCONSCIOUS, Heist
-from nightwatch.rules.orders import Order, obey
+from nightwatch.rules.actors import HALF_WIDTH
+from nightwatch.rules.computer import simulate
+from nightwatch.rules.heist import KNOCKOUT_TICKS, SMOKE_TICKS, Heist
+from nightwatch.rules.orders import Order, apply_order
+from nightwatch.rules.tilemap import STEPS, STOPS_GUARD, STOPS_THIEF, UNIT, centre
 from nightwatch.rules.views import guard_view, thief_view
 from tests.support.nightwatch import level_of
 
-LEVELS = list(catalogue.OWN_FILES)
+LEVELS = list(assets.BUILT_IN_FILES)
 
 
 def heist_on(plan, **settings):
@@ -111,9 +111,9 @@ def test_a_guard_who_is_not_steered_sweeps_and_turns_to_a_noise():
 
 def test_only_the_steered_guard_moves():
     heist = heist_on("X$T#..>....>......")
-    obey(heist, "Guard", Order("E", "Walk"))
+    apply_order(heist, "Guard", Order("E", "Walk"))
     run(heist, 5)
-    obey(heist, "Guard", Order("E", "Run", guard=1))
+    apply_order(heist, "Guard", Order("E", "Run", guard=1))
     run(heist, 5)
     assert [guard.x for guard in heist.guards] == [6 * UNIT + 20 + 30, 11 * UNIT + 20 + 50]
 
@@ -125,7 +125,7 @@ def test_a_guard_is_knocked_out_only_from_close_behind_and_wakes_later():
     assert thief_view(heist).victim == 0
     assert heist.knock_out(0)
     assert not heist.knock_out(0)
-    assert run(heist, UNCONSCIOUS - 1, speed="Idle")[-1].guards[0].mood == "Down"
+    assert run(heist, KNOCKOUT_TICKS - 1, speed="Idle")[-1].guards[0].mood == "Down"
     assert run(heist, 1)[0].guards[0].mood == "Calm"
 
     facing = heist_on("X$T..<")
@@ -179,7 +179,7 @@ def test_the_thief_knows_of_guards_in_sight_or_earshot_only():
     assert [guard.number for guard in thief_view(heist).guards] == [1]
 
 
-def test_a_figure_slides_round_a_corner_into_a_doorway():
+def test_an_actor_slides_round_a_corner_into_a_doorway():
     heist = heist_on("T....> ##.### X.$...")
     heist.thief.x = 2 * UNIT - 5
     run(heist, 20, "S", "Walk")
@@ -188,27 +188,27 @@ def test_a_figure_slides_round_a_corner_into_a_doorway():
 
 @pytest.mark.parametrize("key", LEVELS)
 def test_nobody_ever_touches_a_wall_and_an_unnoticed_thief_leaves_no_trace(key):
-    level, rng = catalogue.own_levels()[key], Random(key)
+    level, rng = assets.built_in_levels()[key], Random(key)
     heist = Heist(level, level.guards)
     for _ in range(2000):
         if rng.random() < 0.2:
             order = Order(
                 rng.choice(list(STEPS)), rng.choice(["Walk", "Run"]), guard=rng.randrange(3)
             )
-            obey(heist, rng.choice(["Thief", "Guard"]), order)
+            apply_order(heist, rng.choice(["Thief", "Guard"]), order)
         heist.step()
-        for figure in (heist.thief, *heist.guards):
-            barrier = STOPS_THIEF if figure is heist.thief else STOPS_GUARD
+        for actor in (heist.thief, *heist.guards):
+            barrier = STOPS_THIEF if actor is heist.thief else STOPS_GUARD
             for dx, dy in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-                corner = (figure.x + dx * HALF_WIDTH) // UNIT, (figure.y + dy * HALF_WIDTH) // UNIT
-                assert not level.ground.at(*corner) & barrier
+                corner = (actor.x + dx * HALF_WIDTH) // UNIT, (actor.y + dy * HALF_WIDTH) // UNIT
+                assert not level.tilemap.at(*corner) & barrier
         view = guard_view(heist)
         if view.thief:
             x, y = view.thief.x, view.thief.y
-            watchers = (*heist.guards, *heist.cameras)
+            detectors = (*heist.guards, *heist.cameras)
             assert any(
-                w.lights(level.ground, x, y, w.reach) or w.distance_to(x, y) < UNIT
-                for w in watchers
+                w.lights(level.tilemap, x, y, w.reach) or w.distance_to(x, y) < UNIT
+                for w in detectors
             )
         for noise in view.noises:
             assert any(g.distance_to(noise.x, noise.y) <= noise.radius + 10 for g in heist.guards)
@@ -217,6 +217,6 @@ def test_nobody_ever_touches_a_wall_and_an_unnoticed_thief_leaves_no_trace(key):
 @pytest.mark.parametrize("key", LEVELS)
 def test_between_computer_players_each_side_wins_a_fair_share(key):
     matches = 40
-    level = catalogue.own_levels()[key]
-    wins = Counter(play_out(level, seed).outcome.winner for seed in range(matches))
+    level = assets.built_in_levels()[key]
+    wins = Counter(simulate(level, seed).outcome.winner for seed in range(matches))
     assert 0.25 <= wins["Thief"] / matches <= 0.75

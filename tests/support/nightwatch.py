@@ -4,7 +4,7 @@ import json
 from uuid import uuid4
 
 from bench.harness.stage import Stage
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.files.levels import read_level
 from nightwatch.options import Booking, Options
 from rooms.transport.close_codes import DisconnectReason
@@ -40,7 +40,7 @@ def level_document(plan=CELLAR, **settings):
 
 
 def read(document):
-    return read_level(json.dumps(document).encode(), catalogue.resources())
+    return read_level(json.dumps(document).encode(), assets.resources())
 
 
 def level_of(plan=CELLAR, **settings):

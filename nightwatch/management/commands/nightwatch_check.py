@@ -5,15 +5,15 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from nightwatch import catalogue
+from nightwatch import assets
 from nightwatch.files.levels import read_level
-from nightwatch.files.reading import FileError
-from nightwatch.rules.computer import play_out
-from nightwatch.rules.ground import COVER, LOUD, NARROW, OPAQUE, SOLID
+from nightwatch.files.parsing import FileError
+from nightwatch.rules.computer import simulate
 from nightwatch.rules.level import Level
+from nightwatch.rules.tilemap import COVER, LOUD, NARROW, OPAQUE, SOLID
 
-# The first that fits a tile is shown.
-SIGNS = {SOLID | OPAQUE: "#", SOLID: "+", NARROW: "=", COVER: '"', LOUD: ":", OPAQUE: "%", 0: "."}
+# A tile is shown as the first symbol whose flags it has.
+SYMBOLS = {SOLID | OPAQUE: "#", SOLID: "+", NARROW: "=", COVER: '"', LOUD: ":", OPAQUE: "%", 0: "."}
 
 
 class Command(BaseCommand):
@@ -28,22 +28,22 @@ class Command(BaseCommand):
     def handle(self, file: Path, matches: int, **options: Any) -> None:
         try:
             if file.suffix.lower() == ".rdf":
-                for resource in catalogue.read_resource_file(file):
+                for resource in assets.read_resource_file(file):
                     self.stdout.write(str(resource))
                 return
-            level = read_level(file.read_bytes(), catalogue.resources())
+            level = read_level(file.read_bytes(), assets.resources())
         except (FileError, OSError) as error:
             raise CommandError(error) from None
         self.stdout.write(f"{level.name} ({level.key}), {level.seconds} s. {level.description}")
-        self.stdout.write(plan_of(level))
+        self.stdout.write(draw_as_text(level))
         if matches:
-            outcomes = [play_out(level, seed).outcome for seed in range(matches)]
+            outcomes = [simulate(level, seed).outcome for seed in range(matches)]
             reasons = Counter(outcome.reason for outcome in outcomes if outcome)
             self.stdout.write(", ".join(f"{reason} {n}" for reason, n in sorted(reasons.items())))
 
 
-def plan_of(level: Level) -> str:
-    ground = level.ground
+def draw_as_text(level: Level) -> str:
+    tilemap = level.tilemap
     marks = {
         **{post.tile: "C" for post in level.cameras},
         **{post.tile: "G" for post in level.guards},
@@ -52,8 +52,10 @@ def plan_of(level: Level) -> str:
         level.thief.tile: "T",
     }
 
-    def sign(x: int, y: int) -> str:
-        fitting = (each for flags, each in SIGNS.items() if ground.at(x, y) & flags == flags)
+    def symbol(x: int, y: int) -> str:
+        fitting = (each for flags, each in SYMBOLS.items() if tilemap.at(x, y) & flags == flags)
         return marks.get((x, y)) or next(fitting)
 
-    return "\n".join("".join(sign(x, y) for x in range(ground.width)) for y in range(ground.height))
+    return "\n".join(
+        "".join(symbol(x, y) for x in range(tilemap.width)) for y in range(tilemap.height)
+    )

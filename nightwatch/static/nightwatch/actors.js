@@ -1,17 +1,19 @@
-// Draws all that stands on the ground, and the signs that explain it.
+// Draws the items, exits, actors and smoke, and the markers over them.
 
+import { fillOval, fillRect } from "../rooms/canvas.js";
+import { clamp, TAU } from "../rooms/math.js";
 import { BEARINGS, centre, COVER, NARROW, radians, UNIT } from "./level.js";
 
 /** @import {Textures} from "./assets.js" */
 /** @import {Level} from "./level.js" */
-/** @import {Guard, Point, Scene, Speed, Trace} from "./types.js" */
+/** @import {Guard, Point, Scene, Effect} from "./types.js" */
 
-const FIGURE = 50;
-const SMOKE = 176;
-const [INK, WHITE, GOLD, RED, GREEN] = ["#0b0d1c", "#ffffff", "#ffce3d", "#ff4655", "#4fe39a"];
-const STRIDES = { Idle: 0, Walk: 1, Run: 1.7 };
+const ACTOR_SIZE = 50;
+const SMOKE_SIZE = 176;
+const [BLACK, WHITE, GOLD, RED, GREEN] = ["#0b0d1c", "#ffffff", "#ffce3d", "#ff4655", "#4fe39a"];
+const ANIMATION_RATES = { Idle: 0, Walk: 1, Run: 1.7 };
 
-export class Actors {
+export class ActorRenderer {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Level} level
@@ -21,8 +23,8 @@ export class Actors {
     this.context = context;
     this.level = level;
     this.textures = textures;
-    // Signs grow where tiles are small, so that they stay legible.
-    this.signScale = 1;
+    // Markers grow where tiles are small, so that they stay legible.
+    this.markerScale = 1;
     this.time = 0;
   }
 
@@ -39,34 +41,34 @@ export class Actors {
     context.globalAlpha = 1;
     for (const [number, [id, tile]] of Items.entries()) {
       if (taken.includes(number)) continue;
-      const spot = centre(tile);
-      this.#glow(spot, 44, "255 226 130");
-      textures.draw(context, id, spot.X, spot.Y - 3 + 2 * Math.sin(time / 350 + number), 36, time);
+      const point = centre(tile);
+      this.#glow(point, 44, "255 226 130");
+      textures.draw(context, id, point.X, point.Y - 3 + 2 * Math.sin(time / 350 + number), 36, time);
     }
   }
 
   /** @param {Scene} scene */
-  drawFigures({ guards, cameras, thief, selected, victim }) {
+  drawActors({ guards, cameras, thief, selected, victim }) {
     const { context } = this;
-    for (const each of cameras) this.#turned("Camera", each, each.Gaze, 32, this.time);
+    for (const each of cameras) this.#rotatedSprite("Camera", each, each.Gaze, 32, this.time);
     for (const guard of guards) {
       if (guard.Number === selected) this.#ring(guard, 26, WHITE, 3);
       if (guard.Number === victim) this.#ring(guard, 28, GREEN, 4, [9, 6]);
-      if (guard.Mood === "Down") this.#turned("Fallen Guard", guard, guard.Gaze, FIGURE, this.time);
-      else this.#walker("Guard", guard, guard.Gaze, guard.Speed);
+      if (guard.Mood === "Down") this.#rotatedSprite("Fallen Guard", guard, guard.Gaze, ACTOR_SIZE, this.time);
+      else this.#rotatedSprite("Guard", guard, guard.Gaze, ACTOR_SIZE, this.time * ANIMATION_RATES[guard.Speed]);
     }
     if (!thief) return;
     this.#glow(thief, 38, "255 255 255");
     context.globalAlpha = this.level.under(thief) & (COVER | NARROW) ? 0.6 : 1;
-    this.#walker("Thief", thief, BEARINGS[thief.Direction], thief.Speed);
+    this.#rotatedSprite("Thief", thief, BEARINGS[thief.Direction], ACTOR_SIZE, this.time * ANIMATION_RATES[thief.Speed]);
     context.globalAlpha = 1;
   }
 
   /** @param {Scene} scene */
   drawSmoke({ clouds = [] }) {
     for (const { X, Y, ticksLeft } of clouds) {
-      this.context.globalAlpha = 0.72 * Math.max(0.2, Math.min(1, ticksLeft / 20));
-      const size = SMOKE * Math.max(0.3, Math.min(1, (102 - ticksLeft) / 5));
+      this.context.globalAlpha = 0.72 * clamp(ticksLeft / 20, 0.2, 1);
+      const size = SMOKE_SIZE * clamp((102 - ticksLeft) / 5, 0.3, 1);
       this.textures.draw(this.context, "Smoke", X, Y, size, this.time);
     }
     this.context.globalAlpha = 1;
@@ -76,8 +78,8 @@ export class Actors {
    * @param {Scene} scene
    * @param {number} now
    */
-  drawSigns({ role, guards, thief, selected, focus, isOpening, traces = [] }, now) {
-    for (const trace of traces) this.#trace(trace, Math.max(0, now - trace.born) / trace.ms, role);
+  drawMarkers({ role, guards, thief, selected, focus, isOpening, effects = [] }, now) {
+    for (const effect of effects) this.#effect(effect, Math.max(0, now - effect.createdAt) / effect.ms, role);
     this.context.globalAlpha = 1;
     for (const guard of guards) this.#label(guard, role === "Guard", guard.Number === selected);
     if (focus && isOpening) this.#ring(focus, 110 - 80 * ((now / 1000) % 1), GOLD, 5);
@@ -87,14 +89,13 @@ export class Actors {
     }
   }
 
-  /** Where no guard may begin. */
+  /** The area near the thief where no guard may start. */
   drawKeepOut() {
     const { context, level } = this;
-    const [[x, y]] = level.data.Thief;
     const zone = new Path2D();
     for (let row = 0; row < level.height; row++) {
       for (let column = 0; column < level.width; column++) {
-        if (Math.hypot(column - x, row - y) >= level.data.Clearance) continue;
+        if (level.isFarFromThief([column, row])) continue;
         zone.moveTo(column * UNIT, (row + 1) * UNIT);
         zone.lineTo((column + 1) * UNIT, row * UNIT);
       }
@@ -105,30 +106,30 @@ export class Actors {
   }
 
   /**
-   * @param {Trace} trace
+   * @param {Effect} effect
    * @param {number} age From 0 to 1.
    * @param {Scene["role"]} role
    */
-  #trace(trace, age, role) {
-    const { kind, size } = trace;
+  #effect(effect, age, role) {
+    const { kind, size } = effect;
     const grown = 1 - (1 - age) ** 3;
     this.context.globalAlpha = Math.max(0, 1 - age * age);
     if (kind === "Thief" || kind === "Guard") {
       this.context.globalAlpha *= 0.5;
-      this.#turned(kind, trace, size, FIGURE, 0);
-      this.#ring(trace, 25, WHITE, 2, [4, 5]);
+      this.#rotatedSprite(kind, effect, size, ACTOR_SIZE, 0);
+      this.#ring(effect, 25, WHITE, 2, [4, 5]);
     } else if (kind === "alarm") {
-      this.#ring(trace, 20 + 70 * ((age * 6) % 1), RED, 5);
-      this.#badge(trace, "!", RED, WHITE, 14);
+      this.#ring(effect, 20 + 70 * ((age * 6) % 1), RED, 5);
+      this.#badge(effect, "!", RED, WHITE, 14);
     } else if (kind === "stolen") {
-      this.#ring(trace, 20 + 50 * grown, GOLD, 6);
+      this.#ring(effect, 20 + 50 * grown, GOLD, 6);
     } else if (role === "Guard") {
-      this.#ring(trace, 10 + 34 * grown, WHITE, 3);
-      this.#ring(trace, 4, WHITE, 8);
+      this.#ring(effect, 10 + 34 * grown, WHITE, 3);
+      this.#ring(effect, 4, WHITE, 8);
     } else if (kind === "heard") {
-      this.#ring(trace, size * grown, "#ffaa3c", 4);
+      this.#ring(effect, size * grown, "#ffaa3c", 4);
     } else {
-      this.#ring(trace, size * grown, "rgb(255 255 255 / 55%)", 2, [10, 10]);
+      this.#ring(effect, size * grown, "rgb(255 255 255 / 55%)", 2, [10, 10]);
     }
   }
 
@@ -138,46 +139,44 @@ export class Actors {
    * @param {boolean} isSelected
    */
   #label({ X, Y, Number, Mood }, isOwn, isSelected) {
-    const away = 14 + 8 * this.signScale;
+    const away = 14 + 8 * this.markerScale;
     if (isOwn) {
-      const [paper, ink] = isSelected ? [WHITE, INK] : ["#27469f", WHITE];
-      this.#badge({ X: X - away, Y: Y + away }, String(Number + 1), paper, ink, 10);
+      const [background, foreground] = isSelected ? [WHITE, BLACK] : ["#27469f", WHITE];
+      this.#badge({ X: X - away, Y: Y + away }, String(Number + 1), background, foreground, 10);
     }
     if (Mood === "Alert") this.#badge({ X, Y: Y - away - 12 }, "!", RED, WHITE, 12);
-    if (Mood === "Curious") this.#badge({ X, Y: Y - away - 12 }, "?", GOLD, INK, 12);
+    if (Mood === "Curious") this.#badge({ X, Y: Y - away - 12 }, "?", GOLD, BLACK, 12);
   }
 
   /**
-   * @param {Point} spot
+   * @param {Point} point
    * @param {string} text
-   * @param {string} paper
-   * @param {string} ink
+   * @param {string} background
+   * @param {string} foreground
    * @param {number} size
    */
-  #badge({ X, Y }, text, paper, ink, size) {
+  #badge({ X, Y }, text, background, foreground, size) {
     const { context } = this;
-    const radius = size * this.signScale;
-    context.beginPath();
-    context.arc(X, Y, radius, 0, 2 * Math.PI);
-    Object.assign(context, { fillStyle: paper, strokeStyle: INK, lineWidth: 2 });
-    context.fill();
+    const radius = size * this.markerScale;
+    fillOval(context, background, X, Y, radius);
+    Object.assign(context, { strokeStyle: BLACK, lineWidth: 2 });
     context.stroke();
     const font = `800 ${Math.round(radius * 1.5)}px system-ui, sans-serif`;
-    Object.assign(context, { font, fillStyle: ink, textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, { font, fillStyle: foreground, textAlign: "center", textBaseline: "middle" });
     context.fillText(text, X, Y + radius / 12);
   }
 
   /**
-   * @param {Point} spot
+   * @param {Point} point
    * @param {number} radius
    * @param {string} colour
    * @param {number} width
    * @param {number[]} dashes
    */
-  #ring({ X, Y }, radius, colour, width, dashes = [], share = 1) {
+  #ring({ X, Y }, radius, colour, width, dashes = [], fraction = 1) {
     const { context } = this;
     context.beginPath();
-    context.arc(X, Y, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI);
+    context.arc(X, Y, radius, -TAU / 4, (fraction - 0.25) * TAU);
     Object.assign(context, { strokeStyle: colour, lineWidth: width });
     context.setLineDash(dashes);
     context.stroke();
@@ -185,7 +184,7 @@ export class Actors {
   }
 
   /**
-   * @param {Point} spot
+   * @param {Point} point
    * @param {number} radius
    * @param {string} colour
    */
@@ -193,28 +192,17 @@ export class Actors {
     const glow = this.context.createRadialGradient(X, Y, 0, X, Y, radius);
     glow.addColorStop(0, `rgb(${colour} / 65%)`);
     glow.addColorStop(1, `rgb(${colour} / 0%)`);
-    this.context.fillStyle = glow;
-    this.context.fillRect(X - radius, Y - radius, 2 * radius, 2 * radius);
+    fillRect(this.context, glow, X - radius, Y - radius, 2 * radius, 2 * radius);
   }
 
   /**
    * @param {string} name
-   * @param {Point} spot
-   * @param {number} degrees
-   * @param {Speed} speed
-   */
-  #walker(name, spot, degrees, speed) {
-    this.#turned(name, spot, degrees, FIGURE, this.time * STRIDES[speed]);
-  }
-
-  /**
-   * @param {string} name
-   * @param {Point} spot
+   * @param {Point} point
    * @param {number} degrees
    * @param {number} size
    * @param {number} time
    */
-  #turned(name, { X, Y }, degrees, size, time) {
+  #rotatedSprite(name, { X, Y }, degrees, size, time) {
     const { context } = this;
     context.save();
     context.translate(X, Y);

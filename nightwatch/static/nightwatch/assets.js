@@ -7,7 +7,7 @@ const API = "/nightwatch/api";
 /** @typedef {{image: ImageBitmap, width: number, height: number, first: number, cells: number, ms: number}} Texture */
 
 export class Textures {
-  /** @type {Map<number | string, Texture>} By id, and a resource's first by its name too. */
+  /** @type {Map<number | string, Texture>} By id. A resource's first texture is also stored by its name. */
   #all = new Map();
 
   /** @param {{Url: string, Resource: any}} entry */
@@ -49,22 +49,21 @@ async function get(url) {
   return response;
 }
 
+async function fetchTextures() {
+  const textures = new Textures();
+  /** @type {{Url: string, Resource: any}[]} */
+  const entries = await (await get(`${API}/resources`)).json();
+  await Promise.all(entries.map((entry) => textures.add(entry)));
+  return textures;
+}
+
 /** @type {Promise<Textures> | null} */
 let loading = null;
 
+/** Fetches them once, or again after a failure. */
 export function loadTextures() {
-  loading ??= (async () => {
-    const textures = new Textures();
-    try {
-      /** @type {{Url: string, Resource: any}[]} */
-      const entries = await (await get(`${API}/resources`)).json();
-      await Promise.all(entries.map((entry) => textures.add(entry)));
-    } catch (error) {
-      loading = null;
-      throw error;
-    }
-    return textures;
-  })();
+  loading ??= fetchTextures();
+  loading.catch(() => (loading = null));
   return loading;
 }
 

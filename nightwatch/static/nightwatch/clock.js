@@ -1,5 +1,6 @@
-// Where the server's ticks fall on this page's clock.
+// Estimates the server's current tick from this page's clock.
 
+import { clamp } from "../rooms/math.js";
 import { TICK_MS } from "./level.js";
 
 const STATES_KEPT = 40;
@@ -31,35 +32,35 @@ export class TickClock {
    * @param {number} tick
    * @param {number} now
    */
-  hear(tick, now) {
+  addTick(tick, now) {
     this.#origins = [...this.#origins.slice(1 - STATES_KEPT), now - tick * TICK_MS];
   }
 
   /** @param {number} ms */
-  noteRoundTrip(ms) {
+  addRoundTrip(ms) {
     this.#trips = [...this.#trips.slice(1 - TRIPS_KEPT), ms];
   }
 
   /**
-   * The moment at which to show others: just old enough to lie between two states.
+   * The tick at which to show other actors: just far enough back to lie between two states.
    * @param {number} now
    */
-  behind(now) {
+  interpolationTick(now) {
     return this.isRunning ? (now - Math.min(...this.#origins)) / TICK_MS - 1.3 : 0;
   }
 
   /**
-   * The moment at which to show oneself: an order sent now is in time for the tick after it.
+   * The tick at which to show one's own actors. An order sent now arrives before the next one.
    * @param {number} now
    */
-  ahead(now) {
+  predictionTick(now) {
     if (!this.isRunning) return 0;
     // The second slowest, so that one stall does not count.
     const trip = [...this.#trips].sort((a, b) => b - a).slice(0, 2).at(-1) ?? 0;
     const wanted = Math.min(...this.#origins) - Math.min(MAX_LEAD_MS, trip + MARGIN_MS);
-    const [error, most] = [wanted - this.#ownOrigin, Math.max(0, now - this.#askedAt) * SLEW];
+    const [error, maxStep] = [wanted - this.#ownOrigin, Math.max(0, now - this.#askedAt) * SLEW];
     const isSmall = Math.abs(error) < JUMP_MS;
-    this.#ownOrigin = isSmall ? this.#ownOrigin + Math.max(-most, Math.min(most, error)) : wanted;
+    this.#ownOrigin = isSmall ? this.#ownOrigin + clamp(error, -maxStep, maxStep) : wanted;
     this.#askedAt = now;
     return (now - this.#ownOrigin) / TICK_MS;
   }

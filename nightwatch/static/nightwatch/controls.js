@@ -1,32 +1,23 @@
 // Keys and a thumb stick, turned into a direction and a speed.
 
 import { byId } from "../rooms/dom.js";
+import { comesFrom, directionKeys, isShortcut } from "../rooms/keyboard.js";
+import { DIRECTIONS } from "./level.js";
 
 /** @import {Direction, Speed} from "./types.js" */
 
-/** @type {Record<string, Direction>} */
-export const DIRECTION_KEYS = {
-  ArrowUp: "N",
-  ArrowRight: "E",
-  ArrowDown: "S",
-  ArrowLeft: "W",
-  KeyW: "N",
-  KeyD: "E",
-  KeyS: "S",
-  KeyA: "W",
-};
+export const DIRECTION_KEYS = directionKeys(DIRECTIONS);
 
 // CSS pixels from where the thumb came down
 const DEAD_ZONE = 10;
 const RUN_ZONE = 52;
 const RIM = 64;
-// The stick keeps its axis until the other is this much the longer, so a diagonal does not flicker.
+// The stick keeps its axis until the other is this much longer, so a diagonal does not flicker.
 const STICKINESS = 1.25;
 
 /** @param {KeyboardEvent} event */
-export function isForTheGame({ target, ctrlKey, metaKey, altKey }) {
-  const isTyping = target instanceof Element && target.closest("input, textarea, select, dialog");
-  return !isTyping && !ctrlKey && !metaKey && !altKey;
+export function isGameKey(event) {
+  return !isShortcut(event) && !comesFrom(event, "input, textarea, select, dialog");
 }
 
 export class Controls {
@@ -60,7 +51,7 @@ export class Controls {
     if (!steers && event.key !== "Shift") return;
     if (event.type === "keyup") {
       this.#held = this.#held.filter((code) => code !== event.code);
-    } else if (steers && this.isActive() && isForTheGame(event)) {
+    } else if (steers && this.isActive() && isGameKey(event)) {
       event.preventDefault();
       if (!this.#held.includes(event.code)) this.#held.push(event.code);
     }

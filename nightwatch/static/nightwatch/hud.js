@@ -1,23 +1,23 @@
-// The words and buttons round the board.
+// The text and buttons around the board.
 
 import { byId, el, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /** @import {Guard, Role, State} from "./types.js" */
 
-const NEWS_MS = 3000;
+const MESSAGE_MS = 3000;
 const URGENT_SECONDS = 15;
 
-let newsUntil = 0;
+let messageUntil = 0;
 
 /** @param {string} text It replaces the advice for a moment. */
-export function announce(text) {
-  newsUntil = performance.now() + NEWS_MS;
+export function showMessage(text) {
+  messageUntil = performance.now() + MESSAGE_MS;
   write("advice", text);
 }
 
-export function forgetNews() {
-  newsUntil = 0;
+export function clearMessage() {
+  messageUntil = 0;
 }
 
 /**
@@ -25,8 +25,8 @@ export function forgetNews() {
  * @param {string} phase
  * @param {number} left Treasures.
  */
-export function advise(role, phase, left) {
-  if (performance.now() > newsUntil) write("advice", advice(role, phase, left));
+export function showAdvice(role, phase, left) {
+  if (performance.now() > messageUntil) write("advice", advice(role, phase, left));
 }
 
 /**
@@ -52,15 +52,15 @@ function advice(role, phase, left) {
 }
 
 /**
- * @param {string} what
+ * @param {string} event
  * @param {Role | null} role
  * @param {number} number Of the guard, if it is about one.
  */
-export function report(what, role, number) {
-  if (what === "alarm") announce(gettext("Alarm! A treasure is gone."));
-  if (what === "knockout") announce(gettext("Guard %(number)s is out cold.", { number: number + 1 }));
-  if (what === "seen" && role === "Guard") announce(gettext("There’s the thief!"));
-  if (what === "seen" && role === "Thief") announce(gettext("Spotted! Get out of the light."));
+export function showEvent(event, role, number) {
+  if (event === "alarm") showMessage(gettext("Alarm! A treasure is gone."));
+  if (event === "knockout") showMessage(gettext("Guard %(number)s is out cold.", { number: number + 1 }));
+  if (event === "seen" && role === "Guard") showMessage(gettext("There’s the thief!"));
+  if (event === "seen" && role === "Thief") showMessage(gettext("Spotted! Get out of the light."));
 }
 
 /** @param {number} seconds */
@@ -71,7 +71,7 @@ export function showClock(seconds) {
 }
 
 /** @param {State | undefined} state */
-export function showThiefsTools(state) {
+export function showThiefButtons(state) {
   write("smoke-count", state ? `×${state.Smoke}` : "");
   byId("smoke", HTMLButtonElement).disabled = !state?.Smoke;
   byId("knockout").classList.toggle("armed", state?.Victim !== undefined);
@@ -101,7 +101,7 @@ export function showGuardButtons(guards, selected, select) {
 }
 
 /**
- * A second finger makes no click, and the first is on the stick.
+ * Uses pointerdown, since a second finger makes no click while the first is on the stick.
  * @param {HTMLElement} button
  * @param {() => void} action
  */

@@ -1,17 +1,26 @@
-// A level's tiles. The numbers here are those of nightwatch/rules/.
+// A level's tiles. The constants must match those in nightwatch/rules/.
 
-/** @import {Direction, Picture, Point, Post, Scene, Tile} from "./types.js" */
+/** @import {Direction, Sprite, Point, Post, Scene, Tile} from "./types.js" */
 
 export const UNIT = 40;
 export const TICK_MS = 50;
 export const [SOLID, OPAQUE, COVER, LOUD, NARROW] = [1, 2, 4, 8, 16];
 /** @type {Record<Direction, Tile>} */
 export const STEPS = { N: [0, -1], E: [1, 0], S: [0, 1], W: [-1, 0] };
+export const DIRECTIONS = /** @type {Direction[]} */ (Object.keys(STEPS));
 export const BEARINGS = { E: 0, S: 90, W: 180, N: 270 };
 
 /** @param {Tile} tile */
 export function centre([column, row]) {
   return { X: (column + 0.5) * UNIT, Y: (row + 0.5) * UNIT };
+}
+
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
+export function distance(a, b) {
+  return Math.hypot(a.X - b.X, a.Y - b.Y);
 }
 
 /** @param {number} degrees */
@@ -22,7 +31,7 @@ export function radians(degrees) {
 export class Level {
   /** @param {any} data As the server describes it. */
   constructor(data) {
-    /** @type {{Key: string, Name: string, Width: number, Height: number, Flags: number[], Scenery: Picture[], Thief: Post, Guards: Post[], Cameras: Post[], Items: Picture[], Exits: Tile[], Seconds: number, Sight: number, Clearance: number}} */
+    /** @type {{Key: string, Name: string, Width: number, Height: number, Flags: number[], Scenery: Sprite[], Thief: Post, Guards: Post[], Cameras: Post[], Items: Sprite[], Exits: Tile[], Seconds: number, Sight: number, Clearance: number}} */
     this.data = data;
     this.width = this.data.Width;
     this.height = this.data.Height;
@@ -43,26 +52,25 @@ export class Level {
   }
 
   /** @param {Tile} tile */
-  allowsPost([column, row]) {
+  isFarFromThief([column, row]) {
     const [x, y] = this.data.Thief[0];
-    const isFar = Math.hypot(column - x, row - y) >= this.data.Clearance;
-    return isFar && !(this.at(column, row) & (SOLID | NARROW));
+    return Math.hypot(column - x, row - y) >= this.data.Clearance;
   }
 
   /**
-   * How far light gets.
+   * The distance to the first opaque tile in a direction.
    * @param {Point} from
    * @param {number} angle In radians.
-   * @param {number} most
+   * @param {number} maxLength
    */
-  ray({ X, Y }, angle, most) {
+  ray({ X, Y }, angle, maxLength) {
     const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
     let [column, row] = [Math.floor(X / UNIT), Math.floor(Y / UNIT)];
     let toColumn = dx ? ((column + Number(dx > 0)) * UNIT - X) / dx : Infinity;
     let toRow = dy ? ((row + Number(dy > 0)) * UNIT - Y) / dy : Infinity;
     for (;;) {
       const length = Math.min(toColumn, toRow);
-      if (length >= most) return most;
+      if (length >= maxLength) return maxLength;
       if (toColumn < toRow) {
         column += Math.sign(dx);
         toColumn += UNIT / Math.abs(dx);
@@ -79,10 +87,10 @@ export class Level {
    * @param {Post[]} posts
    * @returns {Scene}
    */
-  opening(posts = this.data.Guards) {
+  initialScene(posts = this.data.Guards) {
     const { Thief, Cameras, Sight } = this.data;
     /** @param {Post} post */
-    const watcher = ([tile, way]) => ({
+    const detector = ([tile, way]) => ({
       ...centre(tile),
       Gaze: BEARINGS[way],
       Mood: /** @type {const} */ ("Calm"),
@@ -90,8 +98,8 @@ export class Level {
     return {
       role: null,
       thief: { ...centre(Thief[0]), Direction: Thief[1], Speed: "Idle", Exposure: 0 },
-      guards: posts.map((post, Number) => ({ ...watcher(post), Number, Reach: Sight, Speed: "Idle" })),
-      cameras: Cameras.map(watcher),
+      guards: posts.map((post, Number) => ({ ...detector(post), Number, Reach: Sight, Speed: "Idle" })),
+      cameras: Cameras.map(detector),
       taken: [],
     };
   }

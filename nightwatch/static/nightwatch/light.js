@@ -1,7 +1,7 @@
-// The night, and the beams that cut through it. A beam is drawn exactly as far as it sees.
+// Draws the darkness and the beams. A beam is drawn exactly as far as it detects the thief.
 
-import { radians, UNIT } from "./level.js";
-import { sheet } from "./scenery.js";
+import { contextOf, createCanvas, fillRect } from "../rooms/canvas.js";
+import { distance, radians, UNIT } from "./level.js";
 
 /** @import {Level} from "./level.js" */
 /** @import {Point, Scene} from "./types.js" */
@@ -11,15 +11,15 @@ const HALF_BEAM = radians(32);
 const CAMERA_REACH = 200;
 const SMOKE_RADIUS = 84;
 const THIEF_SIGHT = 11 * UNIT;
-const SHADE_PIXELS_A_TILE = 12;
+const SHADE_PIXELS_PER_TILE = 12;
 const COLOURS = { Calm: "255 226 130", Curious: "255 170 60", Alert: "255 70 85", Down: "" };
 
 export class Light {
   /** @param {Level} level */
   constructor(level) {
     this.level = level;
-    this.shade = sheet(level.width * SHADE_PIXELS_A_TILE, level.height * SHADE_PIXELS_A_TILE);
-    this.shade.scale(SHADE_PIXELS_A_TILE / UNIT, SHADE_PIXELS_A_TILE / UNIT);
+    this.shade = contextOf(createCanvas(level.width * SHADE_PIXELS_PER_TILE, level.height * SHADE_PIXELS_PER_TILE));
+    this.shade.scale(SHADE_PIXELS_PER_TILE / UNIT, SHADE_PIXELS_PER_TILE / UNIT);
   }
 
   /**
@@ -48,13 +48,13 @@ export class Light {
    * @returns {Beam[]}
    */
   #beams({ guards, cameras, clouds = [] }) {
-    const watchers = [
+    const detectors = [
       ...cameras.map((each) => ({ ...each, Reach: CAMERA_REACH, isCamera: true })),
       ...guards.map((each) => ({ ...each, isCamera: false })),
     ];
-    return watchers
+    return detectors
       .filter(({ Mood, Reach }) => Mood !== "Down" && Reach > 0)
-      .filter(({ X, Y }) => !clouds.some((c) => Math.hypot(c.X - X, c.Y - Y) <= SMOKE_RADIUS))
+      .filter((each) => !clouds.some((cloud) => distance(cloud, each) <= SMOKE_RADIUS))
       .map(({ X, Y, Gaze, Reach, Mood, isCamera }) => ({
         X,
         Y,
@@ -66,7 +66,7 @@ export class Light {
   }
 
   /**
-   * What light reaches, and the same with the faces of the walls that stop it.
+   * The lit area (`outline`), and the same area extended into the walls that block it (`glow`).
    * @param {Point} eye
    * @param {number} angle
    * @param {number} half
@@ -77,11 +77,11 @@ export class Light {
     const [outline, glow] = [new Path2D(), new Path2D()];
     if (half < Math.PI) for (const path of [outline, glow]) path.moveTo(eye.X, eye.Y);
     for (let number = 0; number <= rays; number++) {
-      const way = angle + half * ((2 * number) / rays - 1);
-      const length = this.level.ray(eye, way, reach);
+      const rayAngle = angle + half * ((2 * number) / rays - 1);
+      const length = this.level.ray(eye, rayAngle, reach);
       const further = Math.min(reach, length + UNIT / 2);
-      outline.lineTo(eye.X + length * Math.cos(way), eye.Y + length * Math.sin(way));
-      glow.lineTo(eye.X + further * Math.cos(way), eye.Y + further * Math.sin(way));
+      outline.lineTo(eye.X + length * Math.cos(rayAngle), eye.Y + length * Math.sin(rayAngle));
+      glow.lineTo(eye.X + further * Math.cos(rayAngle), eye.Y + further * Math.sin(rayAngle));
     }
     outline.closePath();
     return { outline, glow };
@@ -96,8 +96,7 @@ export class Light {
     const { shade } = this;
     const [width, height] = [this.level.width * UNIT, this.level.height * UNIT];
     shade.globalCompositeOperation = "copy";
-    shade.fillStyle = `rgb(10 12 48 / ${!role || placing ? 45 : role === "Thief" ? 64 : 56}%)`;
-    shade.fillRect(0, 0, width, height);
+    fillRect(shade, `rgb(10 12 48 / ${!role || placing ? 45 : role === "Thief" ? 64 : 56}%)`, 0, 0, width, height);
     shade.globalCompositeOperation = "destination-out";
     if (role === "Thief" && thief) {
       const sight = shade.createRadialGradient(thief.X, thief.Y, 0, thief.X, thief.Y, THIEF_SIGHT);

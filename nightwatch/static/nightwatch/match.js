@@ -6,7 +6,7 @@ import { loadLevel, loadTextures } from "./assets.js";
 import { Heist } from "./heist.js";
 import * as hud from "./hud.js";
 import { TICK_MS } from "./level.js";
-import { Placing } from "./placing.js";
+import { GuardPlacement } from "./placement.js";
 import { play } from "./sounds.js";
 import { LevelView } from "./view.js";
 
@@ -14,20 +14,20 @@ import { LevelView } from "./view.js";
 /** @import {Controls} from "./controls.js" */
 /** @import {Post, Role, Scene, State} from "./types.js" */
 
-// A knockout that is pressed a little early still lands.
-const SWING_MS = 350;
+// Input buffering: a knockout that is pressed this much too early still counts.
+const KNOCKOUT_BUFFER_MS = 350;
 
 export class Match {
   phase = "Load";
   /** @type {LevelView | null} */
   view = null;
-  /** @type {Placing | null} */
+  /** @type {GuardPlacement | null} */
   placing = null;
   /** @type {Heist | null} */
   heist = null;
   #endsAt = 0;
   #count = "";
-  #swingsUntil = 0;
+  #knockoutUntil = 0;
 
   /**
    * @param {{Level: string, Role?: Role}} setup
@@ -37,7 +37,7 @@ export class Match {
     this.role = Role ?? null;
     this.page = page;
     page.clock.reset();
-    hud.forgetNews();
+    hud.clearMessage();
     this.#load(Level);
   }
 
@@ -51,24 +51,24 @@ export class Match {
       const [level, textures] = await Promise.all([loadLevel(key), loadTextures()]);
       this.view = new LevelView(byId("board", HTMLCanvasElement), level, textures);
     } catch {
-      hud.announce(gettext("The level could not be loaded. Reload the page."));
+      hud.showMessage(gettext("The level could not be loaded. Reload the page."));
     }
     if (this.role && this.phase === "Load") {
       this.page.send("N_LevelLoad", this.view ? "Success" : "Failed");
     }
-    this.#offerPlacing();
+    this.#updatePlacement();
   }
 
   /** @param {{Name: string, Seconds: number}} phase */
   enter({ Name, Seconds }) {
     this.phase = Name;
     this.#endsAt = performance.now() + 1000 * Seconds;
-    this.#offerPlacing();
+    this.#updatePlacement();
   }
 
-  #offerPlacing() {
+  #updatePlacement() {
     const mayPlace = this.role === "Guard" && this.phase === "Prepare";
-    this.placing = mayPlace && this.view ? new Placing(this.view.level) : null;
+    this.placing = mayPlace && this.view ? new GuardPlacement(this.view.level) : null;
   }
 
   submitPosts() {
@@ -85,17 +85,17 @@ export class Match {
   }
 
   /** @param {State} state */
-  hear(state) {
+  onState(state) {
     if (!this.heist && this.view) {
       this.heist = new Heist(this.view.level, this.role, state, {
         clock: this.page.clock,
         send: (order) => this.page.send("N_Update", order),
-        tell: (what, number = 0) => this.#happened(what, number),
+        onEvent: (event, number = 0) => this.#onEvent(event, number),
       });
-      this.heist.remember(this.posts ?? []);
+      this.heist.showStartingPosts(this.posts ?? []);
       if (this.page.controls.direction) this.steer();
     }
-    this.heist?.hear(state);
+    this.heist?.onState(state);
   }
 
   end() {
@@ -124,28 +124,28 @@ export class Match {
   }
 
   knockOut() {
-    if (this.phase === "Play") this.#swingsUntil = performance.now() + SWING_MS;
+    if (this.phase === "Play") this.#knockoutUntil = performance.now() + KNOCKOUT_BUFFER_MS;
   }
 
-  missed() {
-    this.#swingsUntil = 0;
-    hud.announce(gettext("Creep up right behind a guard first."));
+  onKnockoutMissed() {
+    this.#knockoutUntil = 0;
+    hud.showMessage(gettext("Creep up right behind a guard first."));
   }
 
   throwSmoke() {
     if (this.phase !== "Play" || !this.heist?.state.Smoke) return;
-    const Tick = Math.floor(this.page.clock.ahead(performance.now())) + 1;
+    const Tick = Math.floor(this.page.clock.predictionTick(performance.now())) + 1;
     this.page.send("N_Update", { Smoke: true, Tick });
   }
 
   /**
-   * @param {string} what
+   * @param {string} event
    * @param {number} number
    */
-  #happened(what, number) {
-    play(what);
-    hud.report(what, this.role, number);
-    if (what === "knockout" && this.role === "Guard" && number === this.heist?.steered) {
+  #onEvent(event, number) {
+    play(event);
+    hud.showEvent(event, this.role, number);
+    if (event === "knockout" && this.role === "Guard" && number === this.heist?.steered) {
       this.selectNext();
     }
   }
@@ -154,18 +154,18 @@ export class Match {
   draw(now) {
     const { view, heist, role, phase } = this;
     if (!view) return;
-    if (this.#swingsUntil && heist?.strike()) this.#swingsUntil = 0;
-    else if (this.#swingsUntil && now > this.#swingsUntil) this.missed();
+    if (this.#knockoutUntil && heist?.tryKnockout()) this.#knockoutUntil = 0;
+    else if (this.#knockoutUntil && now > this.#knockoutUntil) this.onKnockoutMissed();
     /** @type {Scene} */
-    const scene = heist?.scene(now) ?? this.placing?.scene() ?? view.level.opening([]);
+    const scene = heist?.scene(now) ?? this.placing?.scene() ?? view.level.initialScene([]);
     view.draw(scene, now);
     const { Items, Seconds } = view.level.data;
     const remaining = (this.#endsAt - now) / 1000;
     const played = ((heist?.state.Tick ?? 0) * TICK_MS) / 1000;
     hud.showClock(phase === "Prepare" ? remaining : Seconds - played);
     write("loot", `${scene.taken.length}/${Items.length}`);
-    hud.advise(role, phase, Items.length - scene.taken.length);
-    if (role === "Thief") hud.showThiefsTools(heist?.state);
+    hud.showAdvice(role, phase, Items.length - scene.taken.length);
+    if (role === "Thief") hud.showThiefButtons(heist?.state);
     if (role === "Guard") hud.showGuardButtons(scene.guards, scene.selected, (n) => this.select(n));
     byId("arena").classList.toggle("exposed", Boolean(heist?.state.Seen) && phase === "Play");
     const count = phase === "Countdown" ? String(Math.max(1, Math.ceil(remaining))) : "";

@@ -1,11 +1,14 @@
 // A Nightwatch room's page: ties the socket to the table, the match and the controls.
 
+import { everyFrame } from "../rooms/canvas.js";
 import { byId, toast } from "../rooms/dom.js";
+import { comesFrom } from "../rooms/keyboard.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { TickClock } from "./clock.js";
-import { Controls, DIRECTION_KEYS, isForTheGame } from "./controls.js";
-import { announce, onPress } from "./hud.js";
+import { Controls, DIRECTION_KEYS, isGameKey } from "./controls.js";
+import { showMessage, onPress } from "./hud.js";
+import { distance } from "./level.js";
 import { Match } from "./match.js";
 import { showPreview } from "./preview.js";
 import { play } from "./sounds.js";
@@ -14,8 +17,8 @@ import { TablePanel } from "./table.js";
 /** @import {Result} from "./types.js" */
 
 const PING_MS = 1000;
-// The last moment of a match stays in view this long.
-const LINGER_MS = 1400;
+// The last frame of a match stays in view this long.
+const RESULT_DELAY_MS = 1400;
 const [NOT_LOADED, REFUSED] = [135, 139];
 
 const [arena, board] = [byId("arena"), byId("board", HTMLCanvasElement)];
@@ -39,7 +42,7 @@ const messages = {
     }
     const opponent = table.Seats[panel.role === "Thief" ? "Guard" : "Thief"];
     if (match && room.list.members.get(opponent)?.connected === false) {
-      announce(gettext("Your opponent’s connection has dropped."));
+      showMessage(gettext("Your opponent’s connection has dropped."));
     }
   },
   N_Setup(setup) {
@@ -56,12 +59,12 @@ const messages = {
   },
   N_Force: () => match?.submitPosts(),
   N_Init: (init) => match?.verify(init),
-  N_State: (state) => match?.hear(state),
+  N_State: (state) => match?.onState(state),
   N_Result: finish,
-  N_Pong: (sentAt) => clock.noteRoundTrip(performance.now() - sentAt),
+  N_Pong: (sentAt) => clock.addRoundTrip(performance.now() - sentAt),
   N_Error({ Code, Message }) {
     if (Code === NOT_LOADED) toast(Message);
-    if (Code === REFUSED) match?.missed(); // A knockout is the only claim that this page makes.
+    if (Code === REFUSED) match?.onKnockoutMissed(); // A knockout is the only claim that this page makes.
   },
 };
 
@@ -97,15 +100,15 @@ function finish(result) {
     match = null;
     showPhase();
     if (panel.table) messages.N_Table(panel.table);
-    byId("verdict").focus({ preventScroll: true });
+    byId("result-heading").focus({ preventScroll: true });
   };
-  setTimeout(backToTable, ended.heist ? LINGER_MS : 0);
+  setTimeout(backToTable, ended.heist ? RESULT_DELAY_MS : 0);
 }
 
 addEventListener("keydown", (event) => {
-  const { code, repeat, target } = event;
-  const pressesAButton = target instanceof Element && target.closest("button, a");
-  if (!match || !isForTheGame(event) || (pressesAButton && ["Space", "Enter"].includes(code))) return;
+  const { code, repeat } = event;
+  const pressesButton = comesFrom(event, "button, a") && ["Space", "Enter"].includes(code);
+  if (!match || !isGameKey(event) || pressesButton) return;
   const { placing, role } = match;
   if (code === "Space" || (placing && code in DIRECTION_KEYS)) event.preventDefault();
   if (placing && code in DIRECTION_KEYS) placing.nudge(DIRECTION_KEYS[code]);
@@ -124,11 +127,11 @@ board.addEventListener("pointerdown", (event) => {
   const point = match.view.pointAt(event);
   if (match.placing) {
     board.setPointerCapture(event.pointerId);
-    if (!match.placing.press(point)) announce(gettext("Guards start on open floor, outside the stripes."));
+    if (!match.placing.press(point)) showMessage(gettext("Guards start on open floor, outside the stripes."));
     return;
   }
   const { Guards = [] } = match.heist?.state ?? {};
-  const touched = Guards.find(({ X, Y }) => Math.hypot(X - point.X, Y - point.Y) < point.leeway);
+  const touched = Guards.find((guard) => distance(guard, point) < point.tolerance);
   if (touched) match.select(touched.Number);
 });
 board.addEventListener("pointermove", (event) => {
@@ -142,12 +145,7 @@ onPress(byId("turn"), () => match?.placing?.turn());
 byId("placed").addEventListener("click", () => match?.submitPosts());
 
 setInterval(() => match && send("N_Ping", performance.now()), PING_MS);
-
-function drawFrame() {
-  requestAnimationFrame(drawFrame);
-  match?.draw(performance.now());
-}
-drawFrame();
+everyFrame((now) => match?.draw(now));
 
 if (location.hash === "#invite") {
   history.replaceState(null, "", location.pathname);

@@ -1,19 +1,19 @@
-// Moves one's own figures at once, by playing the orders that the server has yet to answer.
+// Client-side prediction: moves one's own actors at once, by replaying unconfirmed orders.
 
-import { advance } from "./motion.js";
+import { advance } from "./movement.js";
 
 /** @import {Level} from "./level.js" */
 /** @import {Direction, Point, Role, Speed, State} from "./types.js" */
-/** @typedef {{tick: number, figure: number, direction: Direction | null, speed: Speed}} Intent */
+/** @typedef {{tick: number, actor: number, direction: Direction | null, speed: Speed}} Input */
 
-// With no word from the server for this long, a figure stops rather than guess on.
+// If the server sends nothing for this long, prediction stops.
 const MAX_TICKS = 24;
 const SETTLE_MS = 70;
 
 export class Prediction {
-  /** @type {Intent[]} */
-  #intents = [{ tick: 0, figure: 0, direction: null, speed: "Idle" }];
-  /** @type {Point[]} What is left of each figure's last correction. */
+  /** @type {Input[]} */
+  #inputs = [{ tick: 0, actor: 0, direction: null, speed: "Idle" }];
+  /** @type {Point[]} The part of each actor's last correction that is not yet smoothed out. */
   #errors = [];
   /** @type {State} */
   #state;
@@ -27,75 +27,75 @@ export class Prediction {
     this.level = level;
     this.role = role;
     this.#state = state;
-    this.intent.figure = state.Steered ?? 0;
+    this.input.actor = state.Steered ?? 0;
   }
 
-  get intent() {
-    return this.#intents[this.#intents.length - 1];
+  get input() {
+    return this.#inputs[this.#inputs.length - 1];
   }
 
   /**
    * @param {State} state
-   * @param {number} moment In ticks.
+   * @param {number} tickTime In ticks.
    */
-  hear(state, moment) {
-    this.#smoothly(moment, () => (this.#state = state));
-    while (this.#intents[1]?.tick <= state.Tick) this.#intents.shift();
+  onState(state, tickTime) {
+    this.#smoothly(tickTime, () => (this.#state = state));
+    while (this.#inputs[1]?.tick <= state.Tick) this.#inputs.shift();
   }
 
   /**
-   * @param {Omit<Intent, "tick">} intent
-   * @param {number} moment
+   * @param {Omit<Input, "tick">} input
+   * @param {number} tickTime
    * @returns {number} The tick on which it takes effect.
    */
-  intend(intent, moment) {
-    const next = Math.floor(moment) + 1;
+  addInput(input, tickTime) {
+    const next = Math.floor(tickTime) + 1;
     // The briefest tap still lasts a tick.
-    const endsATap = this.intent.tick >= next && this.intent.speed !== "Idle";
-    const tick = moment ? Math.max(this.intent.tick, next + Number(endsATap)) : 0;
-    this.#smoothly(moment, () => this.#intents.push({ ...intent, tick }));
+    const endsATap = this.input.tick >= next && this.input.speed !== "Idle";
+    const tick = tickTime ? Math.max(this.input.tick, next + Number(endsATap)) : 0;
+    this.#smoothly(tickTime, () => this.#inputs.push({ ...input, tick }));
     return tick;
   }
 
   /**
-   * @param {number} moment
+   * @param {number} tickTime
    * @param {number} elapsedMs Since the last call.
    */
-  positions(moment, elapsedMs) {
+  positions(tickTime, elapsedMs) {
     const kept = Math.exp(-elapsedMs / SETTLE_MS);
     this.#errors = this.#errors.map(({ X, Y }) => ({ X: X * kept, Y: Y * kept }));
-    return this.#exact(moment).map(({ X, Y }, figure) => {
-      const error = this.#errors[figure] ?? { X: 0, Y: 0 };
+    return this.#exact(tickTime).map(({ X, Y }, actor) => {
+      const error = this.#errors[actor] ?? { X: 0, Y: 0 };
       return { X: X + error.X, Y: Y + error.Y };
     });
   }
 
   /**
-   * @param {number} moment
+   * @param {number} tickTime
    * @param {() => void} change
    */
-  #smoothly(moment, change) {
-    const before = this.positions(moment, 0);
+  #smoothly(tickTime, change) {
+    const before = this.positions(tickTime, 0);
     change();
-    this.#errors = this.#exact(moment).map(({ X, Y }, figure) => ({
-      X: before[figure].X - X,
-      Y: before[figure].Y - Y,
+    this.#errors = this.#exact(tickTime).map(({ X, Y }, actor) => ({
+      X: before[actor].X - X,
+      Y: before[actor].Y - Y,
     }));
   }
 
-  /** @param {number} moment */
-  #exact(moment) {
+  /** @param {number} tickTime */
+  #exact(tickTime) {
     const { Tick, Thief, Guards, Pace = 0 } = this.#state;
     /** @type {Point[]} */
     const points = this.role === "Thief" && Thief ? [Thief] : [...Guards];
-    const end = Math.min(moment, Tick + MAX_TICKS);
+    const end = Math.min(tickTime, Tick + MAX_TICKS);
     for (let tick = Tick + 1; tick < end + 1; tick++) {
-      const intent = this.#intents.filter((each) => each.tick <= tick).at(-1);
-      if (!intent?.direction) continue;
-      if (this.role === "Guard" && Guards[intent.figure].Mood === "Down") continue;
-      const from = points[intent.figure];
-      const to = advance(this.level, this.role, from, intent.direction, intent.speed, Pace);
-      points[intent.figure] = between(from, to, Math.min(1, end + 1 - tick));
+      const input = this.#inputs.filter((each) => each.tick <= tick).at(-1);
+      if (!input?.direction) continue;
+      if (this.role === "Guard" && Guards[input.actor].Mood === "Down") continue;
+      const from = points[input.actor];
+      const to = advance(this.level, this.role, from, input.direction, input.speed, Pace);
+      points[input.actor] = lerp(from, to, Math.min(1, end + 1 - tick));
     }
     return points;
   }
@@ -104,8 +104,8 @@ export class Prediction {
 /**
  * @param {Point} from
  * @param {Point} to
- * @param {number} share
+ * @param {number} fraction
  */
-export function between(from, to, share) {
-  return { X: from.X + (to.X - from.X) * share, Y: from.Y + (to.Y - from.Y) * share };
+export function lerp(from, to, fraction) {
+  return { X: from.X + (to.X - from.X) * fraction, Y: from.Y + (to.Y - from.Y) * fraction };
 }

@@ -1,4 +1,4 @@
-// A still picture of a level. Canvases ask for one with data-level, or bring it in data-drawing.
+// A still picture of a level. A canvas names the level in data-level, or holds it in data-drawing.
 
 import { loadLevel, loadTextures } from "./assets.js";
 import { Level } from "./level.js";
@@ -17,10 +17,10 @@ const resizes = new ResizeObserver((entries) => {
 export async function showPreview(canvas, source) {
   shown.set(canvas, { source });
   const loading = Promise.all([typeof source === "string" ? loadLevel(source) : source, loadTextures()]);
-  // It is only a picture: without it, the page works as well.
+  // A failure is ignored, since the page works without the picture.
   const [level, textures] = await loading.catch(() => []);
   if (!level || !textures || shown.get(canvas)?.source !== source) return;
-  const draw = () => new LevelView(canvas, level, textures).draw(level.opening(), 0);
+  const draw = () => new LevelView(canvas, level, textures).draw(level.initialScene(), 0);
   shown.set(canvas, { source, draw });
   resizes.observe(canvas);
   draw();

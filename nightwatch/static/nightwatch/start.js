@@ -1,6 +1,6 @@
 // The quick match: waits in the queue, and goes to the room that it is given.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { isWorthTelling, pageSocket } from "../rooms/page-socket.js";
 import { gettext } from "../rooms/text.js";
@@ -23,7 +23,7 @@ const socket = pageSocket("/ws/nightwatch", {
       location.assign(N_Room);
     }
     if (N_Error?.Code === NO_MATCH) {
-      say(gettext("Nobody yet. Keep waiting, or play the computer."));
+      write("search-status", gettext("Nobody yet. Keep waiting, or play the computer."));
       socket.close();
       socket.open();
     } else if (N_Error) {
@@ -48,24 +48,19 @@ function request() {
 }
 
 /**
- * The queue takes the first that both accept.
+ * The queue picks the first choice that both sides accept, so the order must be random.
  * @template T
  * @param {T[]} choices
  */
 function shuffled(choices) {
-  const drawn = choices.map((choice) => ({ choice, lot: Math.random() }));
-  return drawn.sort((a, b) => a.lot - b.lot).map(({ choice }) => choice);
-}
-
-/** @param {string} text */
-function say(text) {
-  byId("search-status").textContent = text;
+  const drawn = choices.map((choice) => ({ choice, order: Math.random() }));
+  return drawn.sort((a, b) => a.order - b.order).map(({ choice }) => choice);
 }
 
 /** @param {string} text */
 function stop(text) {
   socket.close();
-  say(text);
+  write("search-status", text);
 }
 
 form.addEventListener("change", () => {
@@ -76,11 +71,11 @@ form.addEventListener("change", () => {
 
 byId("quick").addEventListener("click", () => {
   if (!form.reportValidity()) return;
-  say(gettext("Looking for an opponent…"));
+  write("search-status", gettext("Looking for an opponent…"));
   dialog.showModal();
   post("/nightwatch/sign-on").then(
     () => dialog.open && socket.open(),
-    (refusal) => say(refusal.message),
+    (refusal) => write("search-status", refusal.message),
   );
 });
 dialog.addEventListener("close", () => socket.close());

@@ -85,8 +85,8 @@ export class TablePanel {
     const { Winner = null, Reason = "", Points = {} } = result ?? {};
     const neutral = Winner === "Thief" ? gettext("The thief wins") : gettext("The guards win");
     const own = Winner === role ? gettext("You win!") : gettext("You lose");
-    const verdict = !Winner ? gettext("No result") : role ? own : neutral;
-    for (const id of ["verdict", "curtain-call"]) write(id, verdict);
+    const heading = !Winner ? gettext("No result") : role ? own : neutral;
+    for (const id of ["result-heading", "result-banner"]) write(id, heading);
     /** @type {Record<string, string>} */
     const reasons = {
       Escaped: gettext("The thief got away with everything."),
@@ -99,6 +99,6 @@ export class TablePanel {
     const points = role && Points[role];
     const earned = points ? ngettext("%(count)s point.", "%(count)s points.", points) : "";
     write("reason", `${reasons[Reason] ?? gettext("The match was cut short.")} ${earned}`);
-    byId("verdict").dataset.won = String(Boolean(role) && Winner === role);
+    byId("result-heading").dataset.won = String(Boolean(role) && Winner === role);
   }
 }

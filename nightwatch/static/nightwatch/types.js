@@ -7,7 +7,7 @@
  * @typedef {"Calm" | "Curious" | "Alert" | "Down"} Mood
  * @typedef {[number, number]} Tile
  * @typedef {[Tile, Direction]} Post
- * @typedef {[texture: number, tile: Tile, layer: number]} Picture
+ * @typedef {[texture: number, tile: Tile, layer: number]} Sprite
  * @typedef {{X: number, Y: number}} Point
  * @typedef {Point & {Direction: Direction, Speed: Speed, Exposure: number}} Thief
  * @typedef {Point & {Number: number, Gaze: number, Reach: number, Speed: Speed, Mood: Mood}} Guard
@@ -39,16 +39,16 @@
  * @property {number} [selected] A guard.
  * @property {number} [victim] A guard.
  * @property {boolean} [placing]
- * @property {boolean} [isOpening] The player has yet to find their figure.
+ * @property {boolean} [isOpening] Before play begins, a ring points out the player's actor.
  * @property {(Point & {ticksLeft: number})[]} [clouds]
- * @property {Trace[]} [traces]
+ * @property {Effect[]} [effects]
  *
- * @typedef {object} Trace Something that fades.
+ * @typedef {object} Effect Something that fades.
  * @property {"step" | "heard" | "alarm" | "stolen" | "Thief" | "Guard"} kind
  * @property {number} X
  * @property {number} Y
- * @property {number} size A ring's radius, or the bearing of a figure as last seen.
- * @property {number} born
+ * @property {number} size A ring's radius, or the direction of an actor when last seen.
+ * @property {number} createdAt
  * @property {number} ms
  * @property {number} [guard]
  */

@@ -1,6 +1,8 @@
-// Puts a scene on a canvas: all of the level if it fits, or else the part round the player.
+// Draws a scene on a canvas: the whole level if it fits, or else the part around the player.
 
-import { Actors } from "./actors.js";
+import { contextOf, fillRect, fitCanvas, reducedMotion } from "../rooms/canvas.js";
+import { clamp } from "../rooms/math.js";
+import { ActorRenderer } from "./actors.js";
 import { UNIT } from "./level.js";
 import { Light } from "./light.js";
 import { Minimap } from "./minimap.js";
@@ -10,14 +12,12 @@ import { Scenery } from "./scenery.js";
 /** @import {Level} from "./level.js" */
 /** @import {Scene} from "./types.js" */
 
-// CSS pixels a tile
-const SMALLEST_TO_PLAY = 23;
-const CLOSE_UP = 27;
+// CSS pixels per tile
+const MIN_PLAYABLE_TILE = 23;
+const CLOSE_UP_TILE = 27;
 
-const THUMB = 140;
-const GLIDE_MS = 110;
-
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const THUMB_WIDTH = 140;
+const CAMERA_SMOOTHING_MS = 110;
 
 export class LevelView {
   /** @type {{X: number, Y: number, scale: number} | null} */
@@ -32,10 +32,10 @@ export class LevelView {
   constructor(canvas, level, textures) {
     this.canvas = canvas;
     this.level = level;
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.context = contextOf(canvas, { alpha: false });
     this.scenery = new Scenery(level, textures);
     this.light = new Light(level);
-    this.actors = new Actors(this.context, level, textures);
+    this.actors = new ActorRenderer(this.context, level, textures);
     this.minimap = new Minimap(level);
   }
 
@@ -45,30 +45,28 @@ export class LevelView {
    */
   draw(scene, now) {
     const { canvas, context, scenery, actors } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    if (!width || !height) return;
     const ratio = Math.min(2, devicePixelRatio);
-    const pixels = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
-    if (canvas.width !== pixels.width || canvas.height !== pixels.height) Object.assign(canvas, pixels);
+    const box = fitCanvas(canvas, ratio);
+    if (!box) return;
+    const { width, height } = box;
     const wanted = this.#aim(scene, width, height);
-    const { X, Y, scale } = this.#glide(wanted, now);
+    const { X, Y, scale } = this.#moveCamera(wanted, now);
     const [left, top] = [width / 2 - X * scale, height / 2 - Y * scale];
-    const time = stillness.matches ? 0 : now;
+    const time = reducedMotion.matches ? 0 : now;
 
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
-    context.fillStyle = "#0a0c1e";
-    context.fillRect(0, 0, width, height);
+    fillRect(context, "#0a0c1e", 0, 0, width, height);
     context.transform(scale, 0, 0, scale, left, top);
     scenery.prepare(wanted.scale * UNIT * ratio);
     scenery.drawGround(context, time);
     this.light.draw(context, scene);
     if (scene.placing) actors.drawKeepOut();
-    Object.assign(actors, { time, signScale: Math.max(1, 0.65 / scale) });
+    Object.assign(actors, { time, markerScale: Math.max(1, 0.65 / scale) });
     actors.drawGoals(scene);
     actors.drawSmoke(scene);
-    actors.drawFigures(scene);
+    actors.drawActors(scene);
     scenery.drawOverhead(context, time);
-    actors.drawSigns(scene, now);
+    actors.drawMarkers(scene, now);
 
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     if (wanted.isCloseUp && scene.focus) {
@@ -88,7 +86,7 @@ export class LevelView {
       X: X + (clientX - left - width / 2) / scale,
       Y: Y + (clientY - top - height / 2) / scale,
       // How far off a finger may be, in the level's units.
-      leeway: Math.max(0.7 * UNIT, 16 / scale),
+      tolerance: Math.max(0.7 * UNIT, 16 / scale),
     };
   }
 
@@ -100,15 +98,15 @@ export class LevelView {
   #aim({ focus }, width, height) {
     const [across, down] = [this.level.width * UNIT, this.level.height * UNIT];
     const fit = Math.min(width / across, height / down);
-    if (!focus || fit * UNIT >= SMALLEST_TO_PLAY) {
+    if (!focus || fit * UNIT >= MIN_PLAYABLE_TILE) {
       return { X: across / 2, Y: down / 2, scale: fit, isCloseUp: false };
     }
-    const scale = CLOSE_UP / UNIT;
+    const scale = CLOSE_UP_TILE / UNIT;
     /** @type {(at: number, shown: number, whole: number) => number} */
     const within = (at, shown, whole) =>
-      shown >= whole ? whole / 2 : Math.max(shown / 2, Math.min(whole - shown / 2, at));
+      shown >= whole ? whole / 2 : clamp(at, shown / 2, whole - shown / 2);
     // On a phone held sideways, thumbs cover both ends of the canvas.
-    const clear = width > 2 * height ? width - 2 * THUMB : width;
+    const clear = width > 2 * height ? width - 2 * THUMB_WIDTH : width;
     const [X, Y] = [within(focus.X, clear / scale, across), within(focus.Y, height / scale, down)];
     return { X, Y, scale, isCloseUp: true };
   }
@@ -117,11 +115,11 @@ export class LevelView {
    * @param {{X: number, Y: number, scale: number}} wanted
    * @param {number} now
    */
-  #glide(wanted, now) {
-    const share = stillness.matches ? 1 : 1 - Math.exp((this.#drawnAt - now) / GLIDE_MS);
+  #moveCamera(wanted, now) {
+    const fraction = reducedMotion.matches ? 1 : 1 - Math.exp((this.#drawnAt - now) / CAMERA_SMOOTHING_MS);
     const camera = (this.#camera ??= { ...wanted });
     for (const key of /** @type {const} */ (["X", "Y", "scale"])) {
-      camera[key] += (wanted[key] - camera[key]) * share;
+      camera[key] += (wanted[key] - camera[key]) * fraction;
     }
     this.#drawnAt = now;
     return camera;

@@ -11,7 +11,7 @@ ZOOM = 4
 SHADOW = "#00000048"
 
 
-class Pen:
+class Painter:
     def __init__(self, seed: str) -> None:
         self.image = Image.new("RGBA", (CELL * ZOOM, CELL * ZOOM))
         self.rng = Random(seed)
@@ -57,7 +57,7 @@ class Pen:
         self.image.alpha_composite(layer)
 
 
-Drawing = Callable[[Pen], None]
+Drawing = Callable[[Painter], None]
 
 
 def ring(count: int, radius: float, turn: float = 0) -> Iterator[tuple[float, float]]:
@@ -70,6 +70,6 @@ def ring(count: int, radius: float, turn: float = 0) -> Iterator[tuple[float, fl
 def strip(drawings: Sequence[Drawing], seed: str) -> Image.Image:
     sheet = Image.new("RGBA", (CELL * len(drawings), CELL))
     for number, drawing in enumerate(drawings):
-        drawing(pen := Pen(f"{seed} {number}"))
+        drawing(pen := Painter(f"{seed} {number}"))
         sheet.paste(pen.image.reduce(ZOOM), (CELL * number, 0))
     return sheet

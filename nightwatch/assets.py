@@ -1,4 +1,4 @@
-"""The levels and pictures that this site holds: its own, and those that staff upload."""
+"""The site's levels and pictures: the built-in ones, and levels that staff upload."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -8,20 +8,20 @@ from django.templatetags.static import static
 from django.utils.translation import gettext, gettext_noop
 
 from nightwatch.files.levels import read_level
-from nightwatch.files.reading import FileError
+from nightwatch.files.parsing import FileError
 from nightwatch.files.resources import Resource, read_resources
 from nightwatch.models import UploadedLevel
 from nightwatch.rules.level import Level
 
 APP = Path(__file__).parent
 RESOURCE_FILE = APP / "static/nightwatch/nightwatch.rdf"
-OWN_FILES = {
+BUILT_IN_FILES = {
     f"N_{name}": APP / f"levels/{name.lower()}.lif"
     for name in (gettext_noop("Park"), gettext_noop("Museum"), gettext_noop("Prison"))
 }
 
 
-class Offer(NamedTuple):
+class LevelSummary(NamedTuple):
     key: str
     name: str
     description: str
@@ -37,35 +37,38 @@ def resources() -> list[Resource]:
 
 
 @cache
-def own_levels() -> dict[str, Level]:
-    return {key: read_level(path.read_bytes(), resources()) for key, path in OWN_FILES.items()}
+def built_in_levels() -> dict[str, Level]:
+    return {key: read_level(path.read_bytes(), resources()) for key, path in BUILT_IN_FILES.items()}
 
 
 @lru_cache(16)
-def read_text(source: str) -> Level:
+def parse_level(source: str) -> Level:
     return read_level(source.encode(), resources())
 
 
-def offers() -> list[Offer]:
-    own = [Offer(key, gettext(each.name), each.description) for key, each in own_levels().items()]
-    uploaded = UploadedLevel.objects.filter(offered=True).values_list(*Offer._fields)
-    return own + [Offer(*row) for row in uploaded]
+def available_levels() -> list[LevelSummary]:
+    built_in = [
+        LevelSummary(key, gettext(each.name), each.description)
+        for key, each in built_in_levels().items()
+    ]
+    uploaded = UploadedLevel.objects.filter(offered=True).values_list(*LevelSummary._fields)
+    return built_in + [LevelSummary(*row) for row in uploaded]
 
 
 def find_source(key: str) -> str | None:
-    if key in OWN_FILES:
-        return OWN_FILES[key].read_text("utf-8")
-    if not key.isprintable():  # PostgreSQL refuses even to look for a NUL.
+    if key in BUILT_IN_FILES:
+        return BUILT_IN_FILES[key].read_text("utf-8")
+    if not key.isprintable():  # PostgreSQL rejects a query that contains NUL.
         return None
     levels = UploadedLevel.objects.filter(key=key, offered=True)
     return levels.values_list("source", flat=True).first()
 
 
 def find_level(key: str) -> Level | None:
-    if key in OWN_FILES:
-        return own_levels()[key]
+    if key in BUILT_IN_FILES:
+        return built_in_levels()[key]
     try:
-        return read_text(source) if (source := find_source(key)) else None
+        return parse_level(source) if (source := find_source(key)) else None
     except FileError:  # It was uploaded for a resource file that has changed since.
         return None
 
@@ -75,13 +78,13 @@ def resources_for_pages() -> list[dict[str, Any]]:
 
 
 def level_for_pages(level: Level) -> dict[str, Any]:
-    """Children and repeats are spelt out, so that a page needs no reader of its own."""
+    """Children and repeats are expanded, so that a page needs no level parser."""
     return {
         "Key": level.key,
-        "Name": gettext(level.name) if level.key in OWN_FILES else level.name,
-        "Width": level.ground.width,
-        "Height": level.ground.height,
-        "Flags": list(level.ground.flags),
+        "Name": gettext(level.name) if level.key in BUILT_IN_FILES else level.name,
+        "Width": level.tilemap.width,
+        "Height": level.tilemap.height,
+        "Flags": list(level.tilemap.flags),
         "Scenery": level.scenery,
         "Thief": level.thief,
         "Guards": level.guards,

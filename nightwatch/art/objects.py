@@ -1,22 +1,22 @@
-"""What moves, and what is worth stealing. Figures are seen from above, facing east."""
+"""Animations and treasures. Actors are seen from above, facing east."""
 
 import math
 
-from nightwatch.art.pen import SHADOW, Drawing, Pen, ring
+from nightwatch.art.painter import SHADOW, Drawing, Painter, ring
 
 OUTLINE = "#0b0d1c"
 SKIN = "#f2c29b"
 GOLD, DARK_GOLD, PALE_GOLD = "#ffcc33", "#b57d0c", "#fff2b0"
 
 
-def feet(pen: Pen, phase: float, colour: str) -> float:
+def feet(pen: Painter, phase: float, colour: str) -> float:
     stride = 11 * math.sin(math.tau * phase)
     pen.oval(32 + stride, 24, 9, 5, colour)
     pen.oval(32 - stride, 40, 9, 5, colour)
     return stride
 
 
-def thief(pen: Pen, phase: float) -> None:
+def thief(pen: Painter, phase: float) -> None:
     stride = feet(pen, phase, "#15162b")
     pen.disc(15, 33, 13.5, OUTLINE)
     pen.disc(15, 33, 12, "#c79a5b")
@@ -37,7 +37,7 @@ def thief(pen: Pen, phase: float) -> None:
     pen.disc(30, 32, 4, "#ff8494")
 
 
-def guard(pen: Pen, phase: float) -> None:
+def guard(pen: Painter, phase: float) -> None:
     stride = feet(pen, phase, "#101430")
     pen.disc(33 - stride * 0.7, 11, 5.5, OUTLINE)
     pen.disc(33 - stride * 0.7, 11, 4, SKIN)
@@ -58,7 +58,7 @@ def guard(pen: Pen, phase: float) -> None:
     pen.disc(39, 32, 3.2, GOLD)
 
 
-def fallen_guard(pen: Pen, phase: float) -> None:
+def fallen_guard(pen: Painter, phase: float) -> None:
     for colour, width in ((OUTLINE, 11), ("#27469f", 8)):
         pen.line(colour, width, 7, 21, 24, 30, 7, 44)
     for colour, width in ((OUTLINE, 9), ("#3d74e8", 6)):
@@ -73,7 +73,7 @@ def fallen_guard(pen: Pen, phase: float) -> None:
         star(pen, x + 16, y, 5, GOLD)
 
 
-def camera(pen: Pen, phase: float) -> None:
+def camera(pen: Painter, phase: float) -> None:
     pen.disc(30, 32, 14, OUTLINE)
     pen.disc(30, 32, 12, "#5d6482")
     pen.box(15, 21, 38, 22, OUTLINE, 6)
@@ -82,7 +82,7 @@ def camera(pen: Pen, phase: float) -> None:
     pen.disc(25, 32, 4, "#ff3d57" if phase < 0.5 else "#7a2c3a")
 
 
-def way_out(pen: Pen, phase: float) -> None:
+def exit_sign(pen: Painter, phase: float) -> None:
     pen.box(3, 3, 58, 58, "#0d3b2a", 10)
     pen.box(6, 6, 52, 52, "#1fae6b", 8)
     pen.box(17, 13, 24, 38, "#f0fff6", 3)
@@ -92,14 +92,14 @@ def way_out(pen: Pen, phase: float) -> None:
     pen.line("#f0fff6", 4.5, tip - 7, 26, tip + 1, 33, tip - 7, 40)
 
 
-def smoke(pen: Pen, phase: float) -> None:
+def smoke(pen: Painter, phase: float) -> None:
     for radius, size, colour, way in ((19, 12, "#a9aec9", 1), (11, 12, "#cfd3e6", -1)):
         for x, y in ring(7, radius, way * phase / 7):
             pen.disc(x, y, size, colour)
     pen.disc(31, 30, 11, "#e6e8f5")
 
 
-def water(pen: Pen, phase: float) -> None:
+def water(pen: Painter, phase: float) -> None:
     pen.fill("#2c72b8")
     for number, (x, y) in enumerate(((16, 12), (45, 27), (21, 44), (48, 56))):
         swell = math.sin(math.tau * (phase + number / 4))
@@ -107,14 +107,14 @@ def water(pen: Pen, phase: float) -> None:
         pen.line("#8cc8f590", 2, x - half, y, x, y + 1.5 * swell, x + half, y)
 
 
-def star(pen: Pen, x: float, y: float, size: float, colour: str) -> None:
+def star(pen: Painter, x: float, y: float, size: float, colour: str) -> None:
     waist = size / 3.5
     corners = [(0, -size), (waist, -waist), (size, 0), (waist, waist)]
     corners += [(-dx, -dy) for dx, dy in corners]
     pen.shape(colour, *(value for dx, dy in corners for value in (x + dx, y + dy)))
 
 
-def portrait(pen: Pen) -> None:
+def portrait(pen: Painter) -> None:
     pen.box(12, 8, 44, 54, SHADOW, 3)
     pen.box(9, 4, 46, 55, DARK_GOLD, 3)
     pen.box(11, 6, 42, 51, GOLD, 2)
@@ -127,7 +127,7 @@ def portrait(pen: Pen) -> None:
         pen.disc(x, 25.5, 1, OUTLINE)
 
 
-def diamond(pen: Pen) -> None:
+def diamond(pen: Painter) -> None:
     pen.shape("#0f5b8a", 6, 25, 19, 9, 45, 9, 58, 25, 32, 59)
     pen.shape("#58e0ff", 9, 25, 20, 11, 44, 11, 55, 25, 32, 55)
     pen.shape("#c9f6ff", 22, 25, 32, 11, 42, 25)
@@ -136,7 +136,7 @@ def diamond(pen: Pen) -> None:
     star(pen, 19, 16, 8, "#ffffff")
 
 
-def crown(pen: Pen) -> None:
+def crown(pen: Painter) -> None:
     pen.shape(DARK_GOLD, 10, 54, 5, 17, 21, 30, 32, 8, 43, 30, 59, 17, 54, 54)
     pen.shape(GOLD, 12, 51, 9, 23, 22, 34, 32, 13, 42, 34, 55, 23, 52, 51)
     pen.box(11, 44, 42, 3, DARK_GOLD)
@@ -145,7 +145,7 @@ def crown(pen: Pen) -> None:
     pen.disc(32, 36, 5, "#e5384f")
 
 
-def vase(pen: Pen) -> None:
+def vase(pen: Painter) -> None:
     for colour, grow in (("#1d2f78", 2), ("#f2f6ff", 0)):
         pen.oval(32, 37, 17 + grow, 18 + grow, colour)
         pen.box(26 - grow, 9, 12 + 2 * grow, 14, colour)
@@ -154,7 +154,7 @@ def vase(pen: Pen) -> None:
     pen.line("#2f55d4", 3, 17, 37, 22, 31, 27, 42, 32, 31, 37, 42, 42, 31, 47, 37)
 
 
-def orchid(pen: Pen) -> None:
+def orchid(pen: Painter) -> None:
     pen.shape("#b85c2e", 21, 44, 43, 44, 40, 61, 24, 61)
     pen.line("#52d273", 3, 32, 44, 32, 26)
     for x, y in ring(5, 11, -0.25):
@@ -164,7 +164,7 @@ def orchid(pen: Pen) -> None:
     pen.disc(32, 23, 5.5, PALE_GOLD)
 
 
-def duck(pen: Pen) -> None:
+def duck(pen: Painter) -> None:
     pen.shape("#ff7a2e", 49, 16, 62, 21, 49, 26)
     for colour, grow in ((DARK_GOLD, 2), (GOLD, 0)):
         pen.oval(30, 42, 21 + grow, 14 + grow, colour)
@@ -174,7 +174,7 @@ def duck(pen: Pen) -> None:
     pen.disc(43, 18, 2, OUTLINE)
 
 
-def trophy(pen: Pen) -> None:
+def trophy(pen: Painter) -> None:
     for side in (-1, 1):
         pen.line(DARK_GOLD, 4, 32 + side * 14, 14, 32 + side * 24, 16, 32 + side * 12, 33)
     pen.box(28, 34, 8, 16, DARK_GOLD)
@@ -184,7 +184,7 @@ def trophy(pen: Pen) -> None:
     star(pen, 32, 24, 8, DARK_GOLD)
 
 
-def key(pen: Pen) -> None:
+def key(pen: Painter) -> None:
     for colour, grow in ((DARK_GOLD, 3), (GOLD, 0)):
         pen.disc(20, 20, 13 + grow / 2, colour)
         pen.line(colour, 6 + grow, 26, 26, 54, 54)
@@ -193,7 +193,7 @@ def key(pen: Pen) -> None:
     pen.disc(19, 19, 5.5, "#5a3d05")
 
 
-def evidence(pen: Pen) -> None:
+def evidence(pen: Painter) -> None:
     pen.box(6, 11, 24, 12, "#b98633", 3)
     pen.box(6, 16, 52, 38, "#b98633", 3)
     pen.box(11, 18, 42, 10, "#ffffff")
@@ -202,7 +202,7 @@ def evidence(pen: Pen) -> None:
     pen.box(21, 37.5, 22, 3, "#ffe5e9")
 
 
-def money(pen: Pen) -> None:
+def money(pen: Painter) -> None:
     for y in (33, 23, 13):
         pen.box(6, y, 52, 22, "#14532d", 3)
         pen.box(8, y + 1.5, 48, 17, "#7ee2a0", 2)

@@ -16,14 +16,14 @@ OPENS_WITH_A_BRACE = re.compile(r"(?:\s++|//[^\r\n]*+|/\*.*?\*/)*+\{", re.DOTALL
 
 
 class FileError(ValueError):
-    """Names the place in the file, and what is wrong there."""
+    """Says where in the file the error is, and what it is."""
 
-    def __init__(self, place: str, reason: str) -> None:
-        super().__init__(f"{place}: {reason}")
+    def __init__(self, location: str, reason: str) -> None:
+        super().__init__(f"{location}: {reason}")
 
 
-class Part(msgspec.Struct, rename="pascal", forbid_unknown_fields=True):
-    """A misspelt key is an error, since passing over it would change the level unnoticed."""
+class FileStruct(msgspec.Struct, rename="pascal", forbid_unknown_fields=True):
+    """A misspelt key is an error, since ignoring it would silently change the level."""
 
 
 def read_document(data: bytes, root: str, shape: type[T]) -> T:
@@ -58,14 +58,14 @@ def parse(text: str) -> dict[str, Any]:
         near = re.search(r"near (\d+)", error.message or "")
         at = min(len(text), max(0, int(near[1]) - len(opening) - 1)) if near else len(text)
         lines = f"{text[:at]}.".splitlines()
-        place = f"Line {len(lines)}, column {len(lines[-1])}"
-        raise FileError(place, syntax_fault(error, text[at : at + 1])) from None
+        location = f"Line {len(lines)}, column {len(lines[-1])}"
+        raise FileError(location, describe_syntax_error(error, text[at : at + 1])) from None
     except OverflowError:
         raise FileError("The file", "a \\U in a string stands for no character.") from None
     return document
 
 
-def syntax_fault(error: Exception, character: str) -> str:
+def describe_syntax_error(error: Exception, character: str) -> str:
     if isinstance(error, pyjson5.Json5NestingTooDeep):
         return f"a file may be nested at most {MAX_DEPTH} deep."
     if isinstance(error, pyjson5.Json5EOF) or not character:
@@ -73,10 +73,10 @@ def syntax_fault(error: Exception, character: str) -> str:
     return f"{character!r} cannot stand here. Look for a missing comma, quote or bracket."
 
 
-def convert(value: Any, shape: type[T], place: str) -> T:
+def convert(value: Any, shape: type[T], location: str) -> T:
     """Numbers and booleans may be in quotes."""
     try:
         return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError as error:
         reason, _, path = str(error).partition(" - at `$")
-        raise FileError(place + path.rstrip("`"), f"{reason}.") from None
+        raise FileError(location + path.rstrip("`"), f"{reason}.") from None

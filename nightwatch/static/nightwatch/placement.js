@@ -1,15 +1,13 @@
-// The defender's 30 seconds: where each guard stands, and which way it faces.
+// Lets the defender choose where each guard starts, and which way it faces.
 
-import { BEARINGS, centre, radians, STEPS, UNIT } from "./level.js";
+import { BEARINGS, centre, DIRECTIONS, distance, NARROW, radians, SOLID, STEPS, UNIT } from "./level.js";
 
 /** @import {Level} from "./level.js" */
 /** @import {Direction, Point, Post, Scene, Tile} from "./types.js" */
 
-/** @type {Direction[]} */
-const CLOCKWISE = ["N", "E", "S", "W"];
 const SNAP = 1.5 * UNIT;
 
-export class Placing {
+export class GuardPlacement {
   selected = 0;
   /** @type {{hasMoved: boolean, wasOnGuard: boolean} | null} */
   #drag = null;
@@ -27,28 +25,28 @@ export class Placing {
 
   /** @returns {Scene} */
   scene() {
-    return { ...this.level.opening(this.posts), role: "Guard", placing: true, selected: this.selected };
+    return { ...this.level.initialScene(this.posts), role: "Guard", placing: true, selected: this.selected };
   }
 
   /**
-   * Takes hold of the guard there, or else brings the selected one.
-   * @param {Point & {leeway: number}} point
+   * Selects the guard at a point. If there is none, moves the selected guard there.
+   * @param {Point & {tolerance: number}} point
    * @returns {boolean} False if no guard may stand there.
    */
   press(point) {
     const distances = this.posts.map(([tile]) => distance(centre(tile), point));
-    const wasOnGuard = Math.min(...distances) < point.leeway;
+    const wasOnGuard = Math.min(...distances) < point.tolerance;
     if (wasOnGuard) this.selected = distances.indexOf(Math.min(...distances));
-    else if (!this.#bringTo(point)) return false;
+    else if (!this.#moveTo(point)) return false;
     this.#drag = { hasMoved: false, wasOnGuard };
     return true;
   }
 
-  /** @param {Point & {leeway: number}} point */
+  /** @param {Point & {tolerance: number}} point */
   drag(point) {
     if (!this.#drag) return;
-    this.#drag.hasMoved ||= distance(centre(this.posts[this.selected][0]), point) > point.leeway;
-    if (this.#drag.hasMoved) this.#bringTo(point);
+    this.#drag.hasMoved ||= distance(centre(this.posts[this.selected][0]), point) > point.tolerance;
+    if (this.#drag.hasMoved) this.#moveTo(point);
   }
 
   release() {
@@ -60,11 +58,11 @@ export class Placing {
 
   turn() {
     const post = this.posts[this.selected];
-    post[1] = CLOCKWISE[(CLOCKWISE.indexOf(post[1]) + 1) % CLOCKWISE.length];
+    post[1] = DIRECTIONS[(DIRECTIONS.indexOf(post[1]) + 1) % DIRECTIONS.length];
   }
 
   /**
-   * To the next tile that way on which a guard may stand, over any wall.
+   * Moves the selected guard to the next allowed tile in a direction, skipping walls.
    * @param {Direction} direction
    */
   nudge(direction) {
@@ -82,11 +80,12 @@ export class Placing {
   /** @param {Tile} tile */
   #isFree(tile) {
     const others = this.posts.filter((_, number) => number !== this.selected);
-    return this.level.allowsPost(tile) && !others.some(([each]) => String(each) === String(tile));
+    const isAllowed = this.level.isFarFromThief(tile) && !(this.level.at(...tile) & (SOLID | NARROW));
+    return isAllowed && !others.some(([each]) => String(each) === String(tile));
   }
 
   /** @param {Point} point */
-  #bringTo(point) {
+  #moveTo(point) {
     const [column, row] = [Math.floor(point.X / UNIT), Math.floor(point.Y / UNIT)];
     const [tile] = [-1, 0, 1]
       .flatMap((dy) => [-1, 0, 1].map((dx) => /** @type {Tile} */ ([column + dx, row + dy])))
@@ -94,16 +93,8 @@ export class Placing {
       .sort((a, b) => distance(centre(a), point) - distance(centre(b), point));
     if (!tile) return false;
     /** @param {Direction} way */
-    const outlook = (way) => this.level.ray(centre(tile), radians(BEARINGS[way]), Infinity);
-    this.posts[this.selected] = [tile, [...CLOCKWISE].sort((a, b) => outlook(b) - outlook(a))[0]];
+    const sightRange = (way) => this.level.ray(centre(tile), radians(BEARINGS[way]), Infinity);
+    this.posts[this.selected] = [tile, [...DIRECTIONS].sort((a, b) => sightRange(b) - sightRange(a))[0]];
     return true;
   }
-}
-
-/**
- * @param {Point} a
- * @param {Point} b
- */
-function distance(a, b) {
-  return Math.hypot(a.X - b.X, a.Y - b.Y);
 }

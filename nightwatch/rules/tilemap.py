@@ -11,7 +11,7 @@ UNIT = 40
 
 SOLID = 1
 OPAQUE = 2
-COVER = 4  # Hides a thief from all but the nearest eyes.
+COVER = 4  # Hides the thief, except from close by.
 LOUD = 8  # Even walking is heard.
 NARROW = 16  # Only the thief fits.
 STOPS_THIEF = SOLID
@@ -33,12 +33,12 @@ def bearing(dx: float, dy: float) -> int:
     return round(math.degrees(math.atan2(dy, dx))) % 360
 
 
-def turn_between(start: int, end: int) -> int:
+def angle_between(start: int, end: int) -> int:
     """The shorter way round, from -180 to 179 degrees."""
     return (end - start + 180) % 360 - 180
 
 
-class Ground:
+class TileMap:
     def __init__(self, width: int, height: int, flags: bytes) -> None:
         self.width = width
         self.height = height
@@ -80,7 +80,7 @@ class Ground:
                 return False
         return True
 
-    def most_open_way(self, tile: Tile) -> Direction:
+    def most_open_direction(self, tile: Tile) -> Direction:
         def length(direction: Direction) -> int:
             (dx, dy), steps = STEPS[direction], 1
             while not self.at(tile[0] + dx * steps, tile[1] + dy * steps) & OPAQUE:
@@ -101,7 +101,7 @@ class Ground:
         return steps
 
     def _view_from(self, eye: Tile, reach: int) -> list[tuple[Tile, int, int]]:
-        """The floor in sight all round: each tile with its bearing and distance."""
+        """All floor tiles that are visible from `eye`, each with its bearing and distance."""
         span = range(-(reach // UNIT), reach // UNIT + 1)
         return [
             (tile, bearing(dx, dy), distance)
