@@ -10,31 +10,31 @@ from rooms.runtime.worker import worker
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 from rooms.transport.consumer import SocketConsumer
 from simplecity import protocol
-from simplecity.pace import Pace
 from simplecity.protocol import Request
-from simplecity.rules.grid import SMALLEST_SIDE
+from simplecity.rules.grid import MIN_SIDE
 from simplecity.session import Session
+from simplecity.ticker import Ticker
 
 
 def close_frame(code: CloseCode, message: str) -> Frames | None:
     if code is CloseCode.GOODBYE:
         return None
-    return frame(protocol.unasked(protocol.error(message)).encode())
+    return frame(protocol.unsolicited(protocol.error(message)).encode())
 
 
 class OwnCityConsumer(SocketConsumer):
     """A city of the smallest size, which ends with its socket and is stored nowhere."""
 
     kind = "simplecity"
-    pace: Pace | None = None
+    ticker: Ticker | None = None
 
     async def connect(self) -> None:
         if load_monitor.is_overloaded:
             await self.refuse(CloseCode.SITE_FULL)
             return
-        self.session = Session(SMALLEST_SIDE, secrets.randbits(48))
+        self.session = Session(MIN_SIDE, secrets.randbits(48))
         timers = Timers(asyncio.get_running_loop(), guard=lambda action: action())
-        self.pace = Pace(timers.every, self.tick)
+        self.ticker = Ticker(timers.every, self.tick)
         await self.accept()
         for notice in worker.announcer.current():
             self.announce(notice)
@@ -55,13 +55,13 @@ class OwnCityConsumer(SocketConsumer):
             self.buffer.send(frame(f"{request.uuid} {outcome.reply}".encode()))
         if outcome.shuts_down:
             self.close_with(CloseCode.GOODBYE)
-        elif self.pace:
-            self.pace.follow(self.session.interval)
+        elif self.ticker:
+            self.ticker.set_interval(self.session.interval)
 
     def tick(self) -> None:
         self.session.tick()
         line = self.session.tick_line().encode()
-        # The socket asked for this work, so it comes out of the socket's rate limit.
+        # The socket chose the speed, so each tick counts toward its rate limit.
         if self._within_rate(len(line)):
             self.buffer.send(frame(line))
 
@@ -69,9 +69,9 @@ class OwnCityConsumer(SocketConsumer):
         return close_frame(code, message)
 
     def release(self, reason: DisconnectReason) -> None:
-        if self.pace:
-            self.pace.follow(None)
-            self.pace = None
+        if self.ticker:
+            self.ticker.set_interval(None)
+            self.ticker = None
 
 
 class SharedCityConsumer(RoomConsumer[Request]):

@@ -11,7 +11,7 @@ from simplecity.rules.economy import CENTS
 from simplecity.rules.zones import CAPACITY, LEVEL_OF_SIZE, LOTS, RANKS, rank_of
 
 NO_UUID = "00000000-0000-0000-0000-000000000000"
-LONGEST_LINE = 1024
+MAX_LINE_BYTES = 1024
 UUID = re.compile("[0-9a-f-]{36}")
 
 STARTING = "OK starting game"
@@ -23,27 +23,27 @@ class Request(NamedTuple):
     uuid: str
     method: str = ""
     arguments: tuple[str, ...] = ()
-    # Why the line could not be read. It is still answered in its turn.
-    flaw: str = ""
+    # Why the line could not be read. Such a request is still answered, in order.
+    problem: str = ""
 
 
-NOT_TEXT = Request(NO_UUID, flaw="send text frames, not binary ones")
+NOT_TEXT = Request(NO_UUID, problem="send text frames, not binary ones")
 
 
 def read_request(line: bytes) -> Request | None:
     """None for a blank line."""
-    text = line[:LONGEST_LINE].decode("utf-8-sig", "replace").strip()
-    if not text and len(line) <= LONGEST_LINE:
+    text = line[:MAX_LINE_BYTES].decode("utf-8-sig", "replace").strip()
+    if not text and len(line) <= MAX_LINE_BYTES:
         return None
     uuid, *words = text.split() or [""]
     if not UUID.fullmatch(uuid):
-        return Request(NO_UUID, flaw="a line starts with a uuid in lower case, then a method")
-    if len(line) > LONGEST_LINE:
-        return Request(uuid, flaw=f"a line has at most {LONGEST_LINE} bytes")
+        return Request(NO_UUID, problem="a line starts with a uuid in lower case, then a method")
+    if len(line) > MAX_LINE_BYTES:
+        return Request(uuid, problem=f"a line has at most {MAX_LINE_BYTES} bytes")
     if "\n" in text:
-        return Request(uuid, flaw="send one line a frame")
+        return Request(uuid, problem="send one line a frame")
     if not words:
-        return Request(uuid, flaw="a method must follow the uuid")
+        return Request(uuid, problem="a method must follow the uuid")
     return Request(uuid, words[0], tuple(words[1:]))
 
 
@@ -51,13 +51,13 @@ def error(reason: object) -> str:
     return f"ERR {reason}"
 
 
-def unasked(payload: str) -> str:
-    """A line that answers no request. A moderator's words may have been several."""
+def unsolicited(payload: str) -> str:
+    """A line that answers no request. Line breaks in a moderator's text become spaces."""
     return " ".join([NO_UUID, *payload.split()])
 
 
 def notice(message: str) -> str:
-    return unasked(f"NOTICE {message}")
+    return unsolicited(f"NOTICE {message}")
 
 
 def as_json(value: object) -> str:
@@ -98,7 +98,7 @@ def tick_line(city: City, numbering: Numbering) -> str:
 
 
 def report(city: City) -> dict[str, object]:
-    census, rank = city.census, rank_of(city.peak)
+    totals, rank = city.totals, rank_of(city.peak)
     day, hour = commute.clock(city.time)
     return {
         "time": city.time,
@@ -109,26 +109,26 @@ def report(city: City) -> dict[str, object]:
         "peak": city.peak,
         "rank": rank,
         "nextRank": RANKS[rank + 1] if rank + 1 < len(RANKS) else None,
-        "jobs": census.whole.jobs,
-        "employed": census.employed,
-        "travelling": commute.travellers(census, city.time),
+        "jobs": totals.overall.jobs,
+        "employed": totals.employed,
+        "travelling": commute.travellers(totals, city.time),
         "need": city.need,
         "taxRate": city.tax_rate,
         "taxes": city.budget.taxes / CENTS,
         "upkeep": city.budget.upkeep / CENTS,
-        "broke": city.purse.is_broke(city.budget),
-        "districts": sum(any(each) for each in census.districts[1:]),
+        "broke": city.treasury.is_broke(city.budget),
+        "districts": sum(any(each) for each in totals.districts[1:]),
     }
 
 
 def tile_report(city: City, tile: int, numbering: Numbering) -> dict[str, object]:
-    zone, size, outlook = city.zones[tile], city.sizes[tile], city.outlook
+    zone, size, growth = city.zones[tile], city.sizes[tile], city.growth
     return {
         "zone": numbering.zones.index(zone),
         "level": LEVEL_OF_SIZE[size],
         "size": size,
-        "capacity": CAPACITY[outlook.ceiling(tile)[0]] if zone in LOTS else 0,
+        "capacity": CAPACITY[growth.max_level(tile)[0]] if zone in LOTS else 0,
         "people": city.people[tile],
-        "pollution": outlook.pollution[tile],
-        "hint": outlook.hint(tile),
+        "pollution": growth.pollution[tile],
+        "hint": growth.hint(tile),
     }

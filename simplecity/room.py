@@ -10,14 +10,14 @@ from rooms.transport.close_codes import CloseCode
 from rooms.transport.token_bucket import TokenBucket
 from simplecity import protocol
 from simplecity.options import Options
-from simplecity.pace import Pace
-from simplecity.pages import Pages
 from simplecity.protocol import Request
+from simplecity.publisher import PagePublisher
 from simplecity.rules import City
-from simplecity.rules.grid import SMALLEST_SIDE, neighbours
-from simplecity.session import COMMANDS, Outcome, Role, SavedSession, Session
+from simplecity.rules.grid import MIN_SIDE, neighbours
+from simplecity.session import COMMANDS, Outcome, Permission, SavedSession, Session
+from simplecity.ticker import Ticker
 
-# How much growth a crash can lose. It loses no edit.
+# How often growth is saved. Edits are saved at once.
 PROGRESS_SECONDS = 20
 # A command of our own pages.
 SHOW_OVERLAY = "showOverlay"
@@ -34,7 +34,7 @@ class CityRoom(Room[Request]):
     def load(self, state: str) -> None:
         options = Options.read(self.config.options)
         self.session = Session(options.size, options.seed)
-        # By seat, for those who have built here: the peak that they must pass for a new score.
+        # By member id, for those who have built here: the peak to exceed for a new score.
         self.builders: dict[str, int] = {}
         if state:
             saved = msgspec.json.decode(state, type=Saved)
@@ -42,9 +42,9 @@ class CityRoom(Room[Request]):
             self.builders = saved.builders
         else:
             self.session.start_game()
-        neighbours(options.size)  # Slow the first time, and here we are off the event loop.
-        self.pages = Pages(self, self.session)
-        self.pace = Pace(self.every, self.tick)
+        neighbours(options.size)  # Fills a slow cache here, off the event loop.
+        self.publisher = PagePublisher(self, self.session)
+        self.ticker = Ticker(self.every, self.tick)
         self.buckets: dict[Connection, TokenBucket] = {}
         self.has_progress = False
 
@@ -66,23 +66,23 @@ class CityRoom(Room[Request]):
         burst, rate = settings.MESSAGE_BURST, settings.MESSAGES_PER_SECOND
         self.buckets[connection] = TokenBucket(burst, rate, self.now())
         if connection.client.is_page:
-            self.pages.add(connection)
-        self.keep_pace()
+            self.publisher.add(connection)
+        self.update_ticker()
 
     def on_disconnect(self, connection: Connection) -> None:
         self.buckets.pop(connection, None)
-        self.pages.discard(connection)
-        self.keep_pace()
+        self.publisher.discard(connection)
+        self.update_ticker()
 
     def on_leave(self, member: Member) -> None:
-        self.pages.forget_builder(member)
-        self.score(member, self.session.city)
+        self.publisher.remove_builder(member)
+        self.save_peak(member, self.session.city)
         if not member.seat_id:
-            self.builders.pop(member.id, None)  # A plain client's id never comes again.
+            self.builders.pop(member.id, None)  # A plain client's id is never used again.
 
     def on_dispose(self) -> None:
         for member in self.members.values():
-            self.score(member, self.session.city)
+            self.save_peak(member, self.session.city)
         self.save_progress()
 
     def decode(self, connection: Connection, data: bytes) -> Request | None:
@@ -90,21 +90,21 @@ class CityRoom(Room[Request]):
 
     def on_message(self, connection: Connection, message: Request) -> None:
         if connection.client.is_page and message.method == SHOW_OVERLAY:
-            self.pages.show_overlay(connection, "".join(message.arguments))
+            self.publisher.show_overlay(connection, "".join(message.arguments))
             return
         city = self.session.city
         outcome = self.answer(connection, message)
         if outcome.changed:
             self.save()
-            self.keep_pace()
-            self.pages.publish_soon()
-        if outcome.work and connection.member:
-            self.pages.note_work(connection.member, *outcome.work)
+            self.update_ticker()
+            self.publisher.publish_soon()
+        if outcome.edit and connection.member:
+            self.publisher.record_edit(connection.member, *outcome.edit)
             if connection.member.player_id is not None:
                 self.builders.setdefault(connection.member.id, self.session.running.peak)
         if self.session.city is not city:
             for member in self.members.values():
-                self.score(member, city)
+                self.save_peak(member, city)
             self.builders.clear()
         self.reply(connection, message, outcome)
         if outcome.shuts_down:
@@ -114,39 +114,42 @@ class CityRoom(Room[Request]):
         return frame(protocol.notice(notice.message).encode())
 
     def format_error(self, connection: Connection, error: RefusalError) -> Frames | None:
-        line = protocol.unasked(protocol.error(protocol.NOT_TEXT.flaw))
+        line = protocol.unsolicited(protocol.error(protocol.NOT_TEXT.problem))
         return None if connection.client.is_page else frame(line.encode())
 
     def answer(self, connection: Connection, request: Request) -> Outcome:
         command = COMMANDS.get(request.method)
-        # On a large map such a command counts as the many that it would take on the smallest.
-        weight = (self.session.side / SMALLEST_SIDE) ** 2
+        # A heavy command counts toward the rate limit in proportion to the map's area.
+        weight = (self.session.side / MIN_SIDE) ** 2
         if command and command.heavy and not self.buckets[connection].take(self.now(), weight):
             return Outcome(protocol.error("too many requests for a map this large: slow down"))
-        return self.session.answer(request, self.role_of(connection))
+        return self.session.answer(request, self.permission_of(connection))
 
-    def role_of(self, connection: Connection) -> Role:
+    def permission_of(self, connection: Connection) -> Permission:
         if connection.member is None:
-            return Role.WATCHER
-        return Role.OWNER if self.is_owner(connection.member.player_id) else Role.BUILDER
+            return Permission.WATCHER
+        return (
+            Permission.OWNER if self.is_owner(connection.member.player_id) else Permission.BUILDER
+        )
 
     def reply(self, connection: Connection, request: Request, outcome: Outcome) -> None:
-        if connection.client.is_page:
-            # A page reads only JSON, and also wants to know when a silent command is done.
-            reply = {"type": "reply", "uuid": request.uuid, "text": outcome.reply or ""}
+        if not outcome.reply:
+            return
+        if connection.client.is_page:  # A page reads only JSON.
+            reply = {"type": "reply", "method": request.method, "text": outcome.reply}
             self.send(connection, json_frame(reply))
-        elif outcome.reply:
+        else:
             self.send(connection, frame(f"{request.uuid} {outcome.reply}".encode()))
 
-    def keep_pace(self) -> None:
-        """Time passes only while somebody is there, and a watcher is not."""
-        attended = any(connection.member for connection in self.connections)
-        self.pace.follow(self.session.interval if attended else None)
+    def update_ticker(self) -> None:
+        """Time passes only while a seated member is connected. Watchers do not count."""
+        is_active = any(connection.member for connection in self.connections)
+        self.ticker.set_interval(self.session.interval if is_active else None)
 
     def tick(self) -> None:
         self.session.tick()
         self.has_progress = True
-        self.pages.publish()
+        self.publisher.publish()
         if plain := [each for each in self.connections if not each.client.is_page]:
             self.broadcast(frame(self.session.tick_line().encode()), plain)
 
@@ -154,7 +157,7 @@ class CityRoom(Room[Request]):
         if self.has_progress:
             self.save_in_background()
 
-    def score(self, member: Member, city: City | None) -> None:
+    def save_peak(self, member: Member, city: City | None) -> None:
         if city and city.peak > self.builders.get(member.id, city.peak):
             # One score for a player, however many tabs they build in.
             for each in (member, *self.members.values()):

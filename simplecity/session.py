@@ -1,6 +1,6 @@
 """The one interpreter of commands: for standard input, a socket's own city and a shared room.
 
-It keeps no clock. Whoever holds it calls `tick` every `interval` seconds.
+It keeps no clock. Its owner calls `tick` every `interval` seconds.
 """
 
 import re
@@ -15,19 +15,19 @@ from simplecity.protocol import Numbering, Request, as_json
 from simplecity.rules import Area, City, RuleError, SavedCity, Zone
 
 # One tick a second.
-USUAL_SPEED = 100
-FASTEST_ON_A_SERVER = 1000
+DEFAULT_SPEED = 100
+MAX_SERVER_SPEED = 1000
 NUMBER = re.compile("[0-9]+")
 
 
-class Role(IntEnum):
+class Permission(IntEnum):
     WATCHER = 0
     BUILDER = 1
     OWNER = 2
 
 
-class Work(NamedTuple):
-    """What one command built."""
+class Edit(NamedTuple):
+    """What one command changed on the map."""
 
     area: Area
     tiles: int
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
     reply: str | None = None
     # Whether there is something new to save.
     changed: bool = False
-    work: Work | None = None
+    edit: Edit | None = None
     shuts_down: bool = False
 
 
@@ -57,13 +57,13 @@ class Session:
         side: int,
         seed: int,
         numbering: Numbering = protocol.DOCUMENT,
-        fastest: int = FASTEST_ON_A_SERVER,
+        max_speed: int = MAX_SERVER_SPEED,
     ) -> None:
         self.side, self.next_seed = side, seed
-        self.numbering, self.fastest = numbering, fastest
+        self.numbering, self.max_speed = numbering, max_speed
         self.city: City | None = None
         self.paused = False
-        self.speed = USUAL_SPEED
+        self.speed = DEFAULT_SPEED
 
     def saved(self) -> SavedSession:
         city = self.city.saved() if self.city else None
@@ -75,8 +75,8 @@ class Session:
 
     @property
     def interval(self) -> float | None:
-        """None while time stands still."""
-        return USUAL_SPEED / self.speed if self.city and not self.paused else None
+        """None while the city is paused or there is none."""
+        return DEFAULT_SPEED / self.speed if self.city and not self.paused else None
 
     @property
     def running(self) -> City:
@@ -90,11 +90,11 @@ class Session:
     def tick_line(self) -> str:
         return protocol.tick_line(self.running, self.numbering)
 
-    def answer(self, request: Request, role: Role = Role.OWNER) -> Outcome:
+    def answer(self, request: Request, permission: Permission = Permission.OWNER) -> Outcome:
         try:
             command = find_command(request)
-            if role < command.role:
-                raise RuleError(NOT_ALLOWED[command.role])
+            if permission < command.permission:
+                raise RuleError(NOT_ALLOWED[command.permission])
             return command.run(self, *read_numbers(request, command))
         except RuleError as error:
             return Outcome(protocol.error(error))
@@ -111,7 +111,7 @@ class Session:
     def quit_game(self) -> Outcome:
         if not self.city:
             raise RuleError("no game is running")
-        self.city, self.paused, self.speed = None, False, USUAL_SPEED
+        self.city, self.paused, self.speed = None, False, DEFAULT_SPEED
         return Outcome(protocol.QUITTING, changed=True)
 
     def shut_down(self) -> Outcome:
@@ -124,13 +124,13 @@ class Session:
         return Outcome(as_json(self.paused))
 
     def pause(self) -> Outcome:
-        return self._set_pace(paused=True, speed=self.speed)
+        return self._set_timing(paused=True, speed=self.speed)
 
     def unpause(self) -> Outcome:
-        return self._set_pace(paused=False, speed=self.speed)
+        return self._set_timing(paused=False, speed=self.speed)
 
     def set_speed(self, speed: int) -> Outcome:
-        return self._set_pace(paused=self.paused, speed=speed)
+        return self._set_timing(paused=self.paused, speed=speed)
 
     def get_time(self) -> Outcome:
         return Outcome(str(self.running.time))
@@ -166,11 +166,11 @@ class Session:
         self.running.set_tax_rate(percent)
         return CHANGED
 
-    def _set_pace(self, *, paused: bool, speed: int) -> Outcome:
+    def _set_timing(self, *, paused: bool, speed: int) -> Outcome:
         if not self.city:
             raise RuleError("no game is running: send startGame first")
-        if not 1 <= speed <= self.fastest:
-            raise RuleError(f"the speed goes from 1 to {self.fastest}; 100 is one tick a second")
+        if not 1 <= speed <= self.max_speed:
+            raise RuleError(f"the speed goes from 1 to {self.max_speed}; 100 is one tick a second")
         changed = (paused, speed) != (self.paused, self.speed)
         self.paused, self.speed = paused, speed
         return Outcome(changed=changed)
@@ -184,49 +184,51 @@ class Session:
 
 
 def built(area: Area, tiles: int) -> Outcome:
-    return Outcome(changed=True, work=Work(area, tiles)) if tiles else Outcome()
+    return Outcome(changed=True, edit=Edit(area, tiles)) if tiles else Outcome()
 
 
 class Command(NamedTuple):
     run: Callable[..., Outcome]
-    role: Role = Role.WATCHER
+    permission: Permission = Permission.WATCHER
     parameters: str = ""
     # Whether its work grows with the map.
     heavy: bool = False
 
 
 COMMANDS = {
-    "startGame": Command(Session.start_game, Role.OWNER, heavy=True),
-    "quitGame": Command(Session.quit_game, Role.OWNER),
+    "startGame": Command(Session.start_game, Permission.OWNER, heavy=True),
+    "quitGame": Command(Session.quit_game, Permission.OWNER),
     "shutdown": Command(Session.shut_down),
     "gameExists": Command(Session.game_exists),
     "isPaused": Command(Session.is_paused),
-    "pause": Command(Session.pause, Role.BUILDER),
-    "unpause": Command(Session.unpause, Role.BUILDER),
-    "setSpeed": Command(Session.set_speed, Role.BUILDER, "speed"),
+    "pause": Command(Session.pause, Permission.BUILDER),
+    "unpause": Command(Session.unpause, Permission.BUILDER),
+    "setSpeed": Command(Session.set_speed, Permission.BUILDER, "speed"),
     "getTime": Command(Session.get_time),
     "getMoney": Command(Session.get_money),
     "getZoneGrid": Command(Session.get_zone_grid, heavy=True),
     "getGridData": Command(Session.get_zone_grid, heavy=True),
     "getPeopleLocation": Command(Session.get_people_location, heavy=True),
     "getRCINeed": Command(Session.get_rci_need),
-    "setZoneGrid": Command(Session.set_zone_grid, Role.BUILDER, "x y zone"),
+    "setZoneGrid": Command(Session.set_zone_grid, Permission.BUILDER, "x y zone"),
     # Our additions.
-    "setZoneArea": Command(Session.set_zone_area, Role.BUILDER, "x1 y1 x2 y2 zone", heavy=True),
-    "setTaxRate": Command(Session.set_tax_rate, Role.BUILDER, "percent"),
+    "setZoneArea": Command(
+        Session.set_zone_area, Permission.BUILDER, "x1 y1 x2 y2 zone", heavy=True
+    ),
+    "setTaxRate": Command(Session.set_tax_rate, Permission.BUILDER, "percent"),
     "getReport": Command(Session.get_report, heavy=True),
     "getTile": Command(Session.get_tile, parameters="x y", heavy=True),
 }
 SPELLINGS = {name.lower(): name for name in COMMANDS}
 NOT_ALLOWED = {
-    Role.BUILDER: "watchers cannot change the city",
-    Role.OWNER: "only the room's owner can start or quit its city",
+    Permission.BUILDER: "watchers cannot change the city",
+    Permission.OWNER: "only the room's owner can start or quit its city",
 }
 
 
 def find_command(request: Request) -> Command:
-    if request.flaw:
-        raise RuleError(request.flaw)
+    if request.problem:
+        raise RuleError(request.problem)
     if command := COMMANDS.get(request.method):
         return command
     if spelling := SPELLINGS.get(request.method.lower()):

@@ -11,16 +11,16 @@ from time import monotonic
 from typing import BinaryIO
 
 from simplecity import protocol
-from simplecity.rules.grid import LARGEST_SIDE, SMALLEST_SIDE
+from simplecity.rules.grid import MAX_SIDE, MIN_SIDE
 from simplecity.session import Session
 
 NUMBERINGS = {"document": protocol.DOCUMENT, "roads-first": protocol.ROADS_FIRST}
-FASTEST = 100_000
+MAX_SPEED = 100_000
 
 
 def side(text: str) -> int:
-    if not SMALLEST_SIDE <= int(text) <= LARGEST_SIDE:
-        raise ArgumentTypeError(f"a side goes from {SMALLEST_SIDE} to {LARGEST_SIDE}")
+    if not MIN_SIDE <= int(text) <= MAX_SIDE:
+        raise ArgumentTypeError(f"a side goes from {MIN_SIDE} to {MAX_SIDE}")
     return int(text)
 
 
@@ -28,8 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--size",
         type=side,
-        default=SMALLEST_SIDE,
-        metavar=f"{SMALLEST_SIDE}..{LARGEST_SIDE}",
+        default=MIN_SIDE,
+        metavar=f"{MIN_SIDE}..{MAX_SIDE}",
         help="tiles along a side of the map (default: %(default)s)",
     )
     parser.add_argument("--seed", type=int, help="makes the city repeatable (default: random)")
@@ -52,21 +52,21 @@ def play(size: int, seed: int | None, zones: str) -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # End quietly when the reader has gone.
     seed = secrets.randbits(48) if seed is None else seed
-    session = Session(size, seed, NUMBERINGS[zones], FASTEST)
+    session = Session(size, seed, NUMBERINGS[zones], MAX_SPEED)
     with suppress(KeyboardInterrupt):
         Console(session, sys.stdout.buffer).serve(sys.stdin.buffer)
 
 
 class Console:
-    """The caller's thread answers lines, and another ticks. They take turns."""
+    """The caller's thread answers lines, and a second thread ticks. One lock guards both."""
 
     def __init__(self, session: Session, output: BinaryIO) -> None:
         self._session, self._output = session, output
-        self._turn = Condition()
+        self._condition = Condition()
         self._finished = False
 
     def serve(self, source: BinaryIO) -> None:
-        ticker = Thread(target=self._keep_time)
+        ticker = Thread(target=self._tick_loop)
         ticker.start()
         try:
             for request in filter(None, map(protocol.read_request, lines(source))):
@@ -74,34 +74,34 @@ class Console:
                 if self._finished:
                     break
         finally:
-            with self._turn:
+            with self._condition:
                 self._finished = True
-                self._turn.notify()
+                self._condition.notify()
             ticker.join()
 
     def _answer(self, request: protocol.Request) -> None:
-        with self._turn:
+        with self._condition:
             outcome = self._session.answer(request)
             if outcome.reply:
                 self._write(f"{request.uuid} {outcome.reply}")
             self._finished = outcome.shuts_down
-            self._turn.notify()
+            self._condition.notify()
 
-    def _keep_time(self) -> None:
+    def _tick_loop(self) -> None:
         session, due = self._session, 0.0
-        pace = None
-        with self._turn:
+        timing = None
+        with self._condition:
             while not self._finished:
                 interval, now = session.interval, monotonic()
-                if interval and pace != (session.city, interval):
+                if interval and timing != (session.city, interval):
                     due = now + interval
                 elif interval and now >= due:
                     session.tick()
                     self._write(session.tick_line())
-                    # Keep the beat, but always leave input its turn.
+                    # Keep the rate, but always leave time for input.
                     due = max(due + interval, monotonic() + interval / 2)
-                pace = (session.city, interval)
-                self._turn.wait(due - monotonic() if interval else None)
+                timing = (session.city, interval)
+                self._condition.wait(due - monotonic() if interval else None)
 
     def _write(self, line: str) -> None:
         self._output.write(f"{line}\n".encode())
@@ -109,8 +109,8 @@ class Console:
 
 
 def lines(source: BinaryIO) -> Iterator[bytes]:
-    """Of a line that is too long, only enough to tell so."""
-    while line := source.readline(protocol.LONGEST_LINE + 1):
+    """A line that is too long is cut to one byte over the limit."""
+    while line := source.readline(protocol.MAX_LINE_BYTES + 1):
         yield line
         while line and not line.endswith(b"\n"):
             line = source.readline(1 << 16)

@@ -7,7 +7,7 @@ from time import thread_time
 import msgspec
 
 from bench.harness.stats import Stats, percentiles
-from simplecity.feed import OVERLAYS, Feed
+from simplecity.deltas import OVERLAYS, DeltaEncoder
 from simplecity.rules import City, Zone
 from simplecity.rules.zones import COSTS
 from simplecity.session import Session
@@ -30,18 +30,18 @@ def planned_zone(x: int, y: int, side: int) -> Zone:
 
 
 def fill(city: City) -> None:
-    city.purse.money = max(COSTS.values()) * len(city.zones)
+    city.treasury.money = max(COSTS.values()) * len(city.zones)
     for y in range(city.side):
         for x in range(city.side):
             city.set_zone(x, y, planned_zone(x, y, city.side))
 
 
 def measure(side: int, ticks: int, *, editing: bool) -> Stats:
-    session, feed = Session(side, seed=1), Feed()
+    session, feed = Session(side, seed=1), DeltaEncoder()
     session.start_game()
     city = session.running
     fill(city)
-    feed.news(session)
+    feed.delta(session)
     tick_times, total_times, page_bytes, overlay_bytes = [], [], [], []
     for tick in range(ticks):
         if editing:
@@ -49,8 +49,8 @@ def measure(side: int, ticks: int, *, editing: bool) -> Stats:
         started = thread_time()
         session.tick()
         tick_times.append(thread_time() - started)
-        page_bytes.append(len(encode(feed.news(session))))
-        overlay_bytes.append(sum(len(encode(feed.overlay_news(city, name))) for name in OVERLAYS))
+        page_bytes.append(len(encode(feed.delta(session))))
+        overlay_bytes.append(sum(len(encode(feed.overlay_delta(city, name))) for name in OVERLAYS))
         line = session.tick_line().encode()
         total_times.append(thread_time() - started)
     if editing:
@@ -62,7 +62,7 @@ def measure(side: int, ticks: int, *, editing: bool) -> Stats:
         "a tick to a plain client, bytes": len(line),
         "a tick to a page, mean bytes": mean(page_bytes),
         "both overlays of a tick, mean bytes": mean(overlay_bytes),
-        "the whole city to a page, bytes": len(encode(Feed().news(session))),
+        "the whole city to a page, bytes": len(encode(DeltaEncoder().delta(session))),
         "saved state, bytes": len(encode(session.saved())),
     }
 

@@ -1,31 +1,31 @@
-"""A city: what builders do to it, and what an hour does."""
+"""A city: its state, the edits that builders make, and its hourly tick."""
 
 import zlib
 from functools import cached_property
 from random import Random
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from simplecity.rules import commute
-from simplecity.rules.census import Census
 from simplecity.rules.economy import (
-    FIRST_MONEY,
-    HIGHEST_TAX,
-    USUAL_TAX,
+    DEFAULT_TAX,
+    MAX_TAX,
+    STARTING_MONEY,
     Budget,
-    Purse,
-    drifted_need,
+    Treasury,
+    next_need,
 )
-from simplecity.rules.grid import SMALLEST_SIDE, Area
+from simplecity.rules.grid import MIN_SIDE, Area
+from simplecity.rules.growth import Growth
 from simplecity.rules.history import History
-from simplecity.rules.outlook import Outlook
-from simplecity.rules.roads import Survey, survey
-from simplecity.rules.zones import COSTS, LOTS, OPEN, ROAD, Zone, tallest_level
+from simplecity.rules.roads import DistrictMap, find_districts
+from simplecity.rules.totals import Totals
+from simplecity.rules.zones import COSTS, LOTS, OPEN, ROAD, Zone, max_level_at
 
-# Each hour one shift of the tiles is reviewed, so a tile changes at most once in so many hours.
-SHIFTS = 6
-# How far a tile grows in a review. Each draws one for good, which makes a skyline uneven.
-STEPS = (1, 1, 2, 2, 2, 3, 3)
+# The tiles are split into this many groups, and one group is updated each hour.
+UPDATE_GROUPS = 6
+# How much a tile grows in one update. Each tile keeps one random step, so that buildings differ.
+GROWTH_STEPS = (1, 1, 2, 2, 2, 3, 3)
 
 
 class RuleError(Exception):
@@ -38,7 +38,7 @@ class SavedCity(Struct):
     time: int
     # The zones and then the sizes, a byte a tile, compressed.
     tiles: bytes
-    purse: Purse
+    treasury: Treasury = field(name="purse")
     tax_rate: int
     need: list[int]
     peak: int
@@ -46,15 +46,15 @@ class SavedCity(Struct):
 
 
 class City:
-    def __init__(self, side: int = SMALLEST_SIDE, seed: int = 0) -> None:
+    def __init__(self, side: int = MIN_SIDE, seed: int = 0) -> None:
         self.side, self.seed = side, seed
         self.time = self.peak = 0
         self.zones = bytearray(side * side)
         self.sizes = bytearray(side * side)
-        self.purse = Purse()
-        self.tax_rate = USUAL_TAX
+        self.treasury = Treasury()
+        self.tax_rate = DEFAULT_TAX
         self.need = [0, 0, 0]
-        self.history = History([FIRST_MONEY], [0])
+        self.history = History([STARTING_MONEY], [0])
 
     def saved(self) -> SavedCity:
         tiles = zlib.compress(self.zones + self.sizes, level=1)
@@ -63,7 +63,7 @@ class City:
             self.seed,
             self.time,
             tiles,
-            self.purse,
+            self.treasury,
             self.tax_rate,
             self.need,
             self.peak,
@@ -75,60 +75,62 @@ class City:
         city = cls(saved.side, saved.seed)
         tiles, count = bytearray(zlib.decompress(saved.tiles)), len(city.zones)
         city.zones, city.sizes = tiles[:count], tiles[count:]
-        city.time, city.purse, city.tax_rate = saved.time, saved.purse, saved.tax_rate
+        city.time, city.treasury, city.tax_rate = saved.time, saved.treasury, saved.tax_rate
         city.need, city.peak, city.history = saved.need, saved.peak, saved.history
         return city
 
-    # Worked out from the above when first needed, and forgotten when that changes
+    # Derived state, cached until `_invalidate`
 
     @cached_property
-    def survey(self) -> Survey:
-        return survey(self.zones, self.side)
+    def district_map(self) -> DistrictMap:
+        return find_districts(self.zones, self.side)
 
     @cached_property
-    def census(self) -> Census:
-        return Census(self.survey, self.sizes)
+    def totals(self) -> Totals:
+        return Totals(self.district_map, self.sizes)
 
     @cached_property
     def budget(self) -> Budget:
-        return Budget.of(self.census.employed, self.tax_rate, self.zones.count(ROAD), self.sizes)
+        return Budget.of(self.totals.employed, self.tax_rate, self.zones.count(ROAD), self.sizes)
 
     @cached_property
-    def outlook(self) -> Outlook:
-        return Outlook(
+    def growth(self) -> Growth:
+        return Growth(
             self.side,
             bytes(self.zones),
             bytes(self.sizes),
-            self.survey,
-            self.census,
+            self.district_map,
+            self.totals,
             tax_rate=self.tax_rate,
-            tallest=tallest_level(self.peak),
-            broke=self.purse.is_broke(self.budget),
+            level_limit=max_level_at(self.peak),
+            broke=self.treasury.is_broke(self.budget),
         )
 
     @cached_property
     def people(self) -> list[int]:
-        return commute.locate_people(self.side, self.sizes, self.survey, self.census, self.time)
+        return commute.locate_people(
+            self.side, self.sizes, self.district_map, self.totals, self.time
+        )
 
     @cached_property
-    def _shifts(self) -> list[list[tuple[int, int]]]:
-        """All the chance that there is in a city."""
+    def _groups(self) -> list[list[tuple[int, int]]]:
+        """The update groups, as (tile, growth step). This is a city's only randomness."""
         rng, count = Random(self.seed), len(self.zones)
         order = sorted(range(count), key=lambda _: rng.random())
-        tiles = list(zip(order, rng.choices(STEPS, k=count), strict=True))
-        return [tiles[shift::SHIFTS] for shift in range(SHIFTS)]
+        tiles = list(zip(order, rng.choices(GROWTH_STEPS, k=count), strict=True))
+        return [tiles[group::UPDATE_GROUPS] for group in range(UPDATE_GROUPS)]
 
-    def _forget(self, *more: str) -> None:
-        for name in ("census", "budget", "outlook", "people", *more):
+    def _invalidate(self, *more: str) -> None:
+        for name in ("totals", "budget", "growth", "people", *more):
             vars(self).pop(name, None)
 
     @property
     def money(self) -> int:
-        return self.purse.money
+        return self.treasury.money
 
     @property
     def population(self) -> int:
-        return self.census.whole.residents
+        return self.totals.overall.residents
 
     # Building
 
@@ -151,35 +153,35 @@ class City:
         return self._build(tiles, zone)
 
     def set_tax_rate(self, percent: int) -> None:
-        if not 0 <= percent <= HIGHEST_TAX:
-            raise RuleError(f"the tax rate goes from 0 to {HIGHEST_TAX}")
+        if not 0 <= percent <= MAX_TAX:
+            raise RuleError(f"the tax rate goes from 0 to {MAX_TAX}")
         self.tax_rate = percent
-        self._forget()
+        self._invalidate()
 
     def _build(self, tiles: list[int], zone: int) -> int:
         tiles = [tile for tile in tiles if self.zones[tile] != zone]
         cost = COSTS[zone] * len(tiles)
         if cost > self.money:
             raise RuleError(f"not enough money: that costs {cost}, and the city has {self.money}")
-        self.purse.money -= cost
+        self.treasury.money -= cost
         for tile in tiles:
             self.zones[tile], self.sizes[tile] = zone, 0
         if tiles:
-            self._forget("survey")
+            self._invalidate("district_map")
         return len(tiles)
 
     # Time
 
     def tick(self) -> None:
         """One hour."""
-        shift = self._shifts[self.time % SHIFTS]
-        # Scarce demand goes to whichever lot is first, so that must not always be the same.
-        first = self.time * 37 % len(shift)
-        self.sizes = self.outlook.grown(shift[first:] + shift[:first])
+        group = self._groups[self.time % UPDATE_GROUPS]
+        # Limited demand goes to the first lots, so the starting lot must vary.
+        first = self.time * 37 % len(group)
+        self.sizes = self.growth.next_sizes(group[first:] + group[:first])
         self.time += 1
-        self._forget()
-        self.purse.settle_hour(self.budget, self.time)
-        whole = self.census.whole
-        self.need = list(map(drifted_need, self.need, whole, whole.wanted(self.tax_rate)))
-        self.peak = max(self.peak, whole.residents)
-        self.history.note(self.time, self.money, whole.residents)
+        self._invalidate()
+        self.treasury.settle_hour(self.budget, self.time)
+        overall = self.totals.overall
+        self.need = list(map(next_need, self.need, overall, overall.wanted(self.tax_rate)))
+        self.peak = max(self.peak, overall.residents)
+        self.history.record(self.time, self.money, overall.residents)

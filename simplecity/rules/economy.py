@@ -7,18 +7,18 @@ from msgspec import Struct
 from simplecity.rules.grid import Layer
 from simplecity.rules.zones import CAPACITY
 
-HOURS_A_DAY = 24
+HOURS_PER_DAY = 24
 
-# Who comes to a district that has nothing yet.
-PIONEERS = 24
-FIRST_SHOP_JOBS = 2
-FIRST_FACTORY_JOBS = 8
+# The demand of an empty district.
+BASE_RESIDENTS = 24
+BASE_SHOP_JOBS = 2
+BASE_FACTORY_JOBS = 8
 
-USUAL_TAX = 10
-HIGHEST_TAX = 20
+DEFAULT_TAX = 10
+MAX_TAX = 20
 
-FIRST_MONEY = 100
-# Upkeep takes no coin below this, and a grant tops the purse up to it.
+STARTING_MONEY = 100
+# Upkeep never takes the treasury below this. Under it, a grant adds a coin every few hours.
 RESERVE = 10
 GRANT_HOURS = 3
 
@@ -33,7 +33,7 @@ SERVED = bytes(max(0, size - SELF_SUFFICIENT) for size in range(256))
 
 
 class Market(NamedTuple):
-    """The three kinds of lot, as they are or as they are wanted."""
+    """The total size of each kind of lot: either the supply or the demand."""
 
     residents: int
     shop_jobs: int
@@ -48,17 +48,17 @@ class Market(NamedTuple):
         return min(self.residents // 2, self.jobs)
 
     def wanted(self, tax_rate: int) -> "Market":
-        """At the usual tax a balanced town wants a fifth more people, and so keeps growing."""
+        """At the default tax a balanced town wants a fifth more people, so it keeps growing."""
         appeal = 150 - 3 * tax_rate
         return Market(
-            PIONEERS + 2 * self.jobs * appeal // 100,
-            FIRST_SHOP_JOBS + self.residents // 5,
-            FIRST_FACTORY_JOBS + self.residents * 3 // 10,
+            BASE_RESIDENTS + 2 * self.jobs * appeal // 100,
+            BASE_SHOP_JOBS + self.residents // 5,
+            BASE_FACTORY_JOBS + self.residents * 3 // 10,
         )
 
 
-def drifted_need(need: int, have: int, wanted: int) -> int:
-    """A third of the way to the shortage, where 100 means that half is missing."""
+def next_need(need: int, have: int, wanted: int) -> int:
+    """Moves `need` a third of the way to the current shortage. 100 means that half is missing."""
     target = max(-100, min(100, 200 * (wanted - have) // max(wanted, have)))
     step = (abs(target - need) + 2) // 3
     return need + step if target > need else need - step
@@ -76,20 +76,23 @@ class Budget(NamedTuple):
         return cls(employed * WAGE * tax_rate // 100, ROAD_UPKEEP * roads + services)
 
 
-class Purse(Struct, array_like=True):
-    money: int = FIRST_MONEY
-    # What has accrued toward the next whole coin, or against it.
-    change: int = 0
+class Treasury(Struct, array_like=True):
+    money: int = STARTING_MONEY
+    # The fraction of a coin that carries over to the next hour. It may be negative.
+    remainder: int = 0
 
     def is_broke(self, budget: Budget) -> bool:
         return self.money <= RESERVE and budget.upkeep > budget.taxes
 
     def settle_hour(self, budget: Budget, time: int) -> None:
-        accrued = self.change + budget.taxes - budget.upkeep
-        coins, change = divmod(abs(accrued), CENTS * HOURS_A_DAY)
+        accrued = self.remainder + budget.taxes - budget.upkeep
+        coins, remainder = divmod(abs(accrued), CENTS * HOURS_PER_DAY)
         if accrued >= 0:
-            self.money, self.change = self.money + coins, change
+            self.money, self.remainder = self.money + coins, remainder
         else:
-            self.money, self.change = max(self.money - coins, min(self.money, RESERVE)), -change
+            self.money, self.remainder = (
+                max(self.money - coins, min(self.money, RESERVE)),
+                -remainder,
+            )
         if self.money < RESERVE and time % GRANT_HOURS == 0:
             self.money += 1

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-SMALLEST_SIDE = 16
-LARGEST_SIDE = 64
+MIN_SIDE = 16
+MAX_SIDE = 64
 
 Layer = bytes | bytearray
 

@@ -1,4 +1,4 @@
-"""The past, for charts. It covers a city's whole life in a fixed space."""
+"""Samples for the charts. They cover a city's whole life, with a maximum number of samples."""
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ class History(Struct, array_like=True):
     # Hours between samples. The first is from time 0.
     step: int = 3
 
-    def note(self, time: int, money: int, population: int) -> None:
+    def record(self, time: int, money: int, population: int) -> None:
         if time % self.step:
             return
         self.money.append(money)

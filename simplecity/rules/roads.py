@@ -7,24 +7,24 @@ from simplecity.rules.zones import ROAD, Zone
 
 # How many steps a lot may be from its road.
 ROAD_REACH = 2
-# Fewer road tiles than this lead nowhere, and serve no lot.
-SHORTEST_ROAD = 4
-# The district of all that no road serves.
+# A road network with fewer tiles than this serves no lot.
+MIN_ROAD_TILES = 4
+# The district of all tiles that no road serves.
 OFF_ROAD = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class DistrictMap:
     district_of: list[int]
     # The tiles, by district and then by zone.
     districts: list[list[list[int]]]
 
 
-def survey(zones: Layer, side: int) -> Survey:
+def find_districts(zones: Layer, side: int) -> DistrictMap:
     """A district is a network of roads, and the tiles that are nearest to it."""
     beside = neighbours(side)
     district_of = [OFF_ROAD] * len(zones)
-    networks = [each for each in road_networks(zones, side) if len(each) >= SHORTEST_ROAD]
+    networks = [each for each in road_networks(zones, side) if len(each) >= MIN_ROAD_TILES]
     for district, network in enumerate(networks, 1):
         for tile in network:
             district_of[tile] = district
@@ -41,7 +41,7 @@ def survey(zones: Layer, side: int) -> Survey:
     districts: list[list[list[int]]] = [[[] for _ in kinds] for _ in range(len(networks) + 1)]
     for tile, zone in enumerate(zones):
         districts[district_of[tile]][zone].append(tile)
-    return Survey(district_of, districts)
+    return DistrictMap(district_of, districts)
 
 
 def road_networks(zones: Layer, side: int) -> list[list[int]]:

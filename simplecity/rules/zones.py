@@ -19,9 +19,9 @@ COSTS = {OPEN: 0, HOME: 2, SHOP: 2, FACTORY: 2, ROAD: 1}
 
 # The largest size of a building of each level.
 CAPACITY = (0, 4, 12, 28, 60, 120)
-TOP_LEVEL = len(CAPACITY) - 1
+MAX_LEVEL = len(CAPACITY) - 1
 # A table for `bytes.translate`.
-LEVEL_OF_SIZE = bytes(min(TOP_LEVEL, bisect_left(CAPACITY, size)) for size in range(256))
+LEVEL_OF_SIZE = bytes(min(MAX_LEVEL, bisect_left(CAPACITY, size)) for size in range(256))
 
 # The peak population at which each rank begins, from hamlet to megalopolis.
 RANKS = (0, 200, 1000, 3000, 7000, 50_000)
@@ -31,5 +31,5 @@ def rank_of(peak: int) -> int:
     return bisect_right(RANKS, peak) - 1
 
 
-def tallest_level(peak: int) -> int:
-    return min(TOP_LEVEL, 2 + rank_of(peak))
+def max_level_at(peak: int) -> int:
+    return min(MAX_LEVEL, 2 + rank_of(peak))

@@ -11,7 +11,7 @@ from rooms.models import Role
 from rooms.runtime.members import Connection
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 from rooms.transport.framing import payloads
-from simplecity.feed import MAP, OVERLAYS
+from simplecity.deltas import MAP, OVERLAYS
 from simplecity.options import Options
 from simplecity.protocol import report
 from tests.support.simplecity import NO_UUID, TOWN, area_command
@@ -181,21 +181,21 @@ class Mirror:
         self.page = page
 
     def catch_up(self):
-        for news in map(json.loads, self.page.take()):
-            if "side" in news:
+        for delta in map(json.loads, self.page.take()):
+            if "side" in delta:
                 names = [*MAP, *OVERLAYS]
-                self.layers = {name: bytearray((news["side"] or 0) ** 2) for name in names}
-                self.figures, self.money = {}, []
-            if news.get("type") == "overlay":
-                if news["fresh"]:
-                    self.layers[news["name"]] = bytearray(len(self.layers["zones"]))
-                news[news["name"]] = news["patches"]
-            for name in news.keys() & {*MAP, *OVERLAYS}:
-                for first, text in news[name]:
+                self.layers = {name: bytearray((delta["side"] or 0) ** 2) for name in names}
+                self.stats, self.money = {}, []
+            if delta.get("type") == "overlay":
+                if delta["fresh"]:
+                    self.layers[delta["name"]] = bytearray(len(self.layers["zones"]))
+                delta[delta["name"]] = delta["patches"]
+            for name in delta.keys() & {*MAP, *OVERLAYS}:
+                for first, text in delta[name]:
                     self.layers[name][first : first + len(text)] = [ord(c) - 48 for c in text]
-            self.figures = getattr(self, "figures", {}) | news.get("figures", {})
-            if "history" in news:
-                self.money[news["history"][1] :] = news["history"][2]
+            self.stats = getattr(self, "stats", {}) | delta.get("stats", {})
+            if "history" in delta:
+                self.money[delta["history"][1] :] = delta["history"][2]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -219,7 +219,7 @@ async def test_pages_that_apply_only_changes_always_have_the_rooms_city(stage, s
             mirror.catch_up()
             for name, layer in (MAP | ({overlay: OVERLAYS[overlay]} if overlay else {})).items():
                 assert mirror.layers[name] == layer(city), name
-            assert report(city).items() <= mirror.figures.items()
+            assert report(city).items() <= mirror.stats.items()
             assert mirror.money == city.history.money
     assert city.history.step > 3
 

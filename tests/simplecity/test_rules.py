@@ -29,7 +29,7 @@ def without(missing):
 
 
 def hint(city, x, y):
-    return city.outlook.hint(city.tile_at(x, y))
+    return city.growth.hint(city.tile_at(x, y))
 
 
 def size(city, x, y):
@@ -217,7 +217,7 @@ def take_turn(city, area, zone, tax_rate):
 @games
 def test_the_money_adds_up(seed, age, turns):
     def worth():
-        return city.money * 2400 + city.purse.change
+        return city.money * 2400 + city.treasury.remainder
 
     city = built(TOWN, seed, hours=age)
     for area, zone, tax_rate, hours in turns:
@@ -226,7 +226,7 @@ def test_the_money_adds_up(seed, age, turns):
         for _ in range(hours):
             money, before = city.money, worth()
             city.tick()
-            taxes = city.census.employed * 250 * tax_rate // 100
+            taxes = city.totals.employed * 250 * tax_rate // 100
             upkeep = 20 * city.zones.count(ROAD) + sum(6 * max(0, each - 12) for each in city.sizes)
             help_given = worth() - (before + taxes - upkeep)
             assert help_given == 0 or (help_given > 0 and min(money, 10) <= city.money <= 10)

@@ -25,7 +25,7 @@ TOWN = ROADS + LOTS
 def built(plan, seed=0, hours=0, side=16, money=None):
     city = City(side, seed)
     if money is not None:
-        city.purse.money = money
+        city.treasury.money = money
     for area, zone in plan:
         city.zone_area(area, zone)
     return run(city, hours)

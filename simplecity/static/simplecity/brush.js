@@ -1,12 +1,14 @@
 // The shapes that buildings are made of. A tile is 32 by 32, and depth runs up and to the right.
 
+import { fillOval, fillRect } from "../rooms/canvas.js";
+
 export const TILE = 32;
 const [RUN, RISE] = [0.4, 0.62];
 const LAMP = "#ffd66b";
 
 /**
  * @typedef {[number, number, number]} Colour Hue, saturation and lightness.
- * @typedef {{x: number, y: number, w: number, h: number, d: number}} Box `y` is its front's foot.
+ * @typedef {{x: number, y: number, w: number, h: number, d: number}} Box `y` is the bottom of its front.
  */
 
 /**
@@ -18,10 +20,10 @@ export function css([hue, saturation, lightness], lighter = 0) {
 }
 
 /**
- * The same unruly number for the same tile, on every screen.
+ * A pseudo-random number that is the same for the same input, on every screen.
  * @param {number} number
  */
-export function scatter(number) {
+export function hash(number) {
   const mixed = Math.imul(number + 1, 0x9e3779b1);
   return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 12;
 }
@@ -44,7 +46,8 @@ export class Brush {
     const { context } = this;
     context.beginPath();
     for (let at = 0; at < points.length; at += 2) context.lineTo(points[at], points[at + 1]);
-    this.#fill(fill);
+    context.fillStyle = this.#colour(fill);
+    context.fill();
   }
 
   /**
@@ -52,9 +55,7 @@ export class Brush {
    * @param {[number, number, number, number]} box
    */
   rect(fill, ...box) {
-    this.context.beginPath();
-    this.context.rect(...box);
-    this.#fill(fill);
+    fillRect(this.context, this.#colour(fill), ...box);
   }
 
   /**
@@ -64,9 +65,7 @@ export class Brush {
    * @param {number} across
    */
   oval(fill, x, y, across, down = across) {
-    this.context.beginPath();
-    this.context.ellipse(x, y, across, down, 0, 0, 2 * Math.PI);
-    this.#fill(fill);
+    fillOval(this.context, this.#colour(fill), x, y, across, down);
   }
 
   /** @param {Box} box */
@@ -114,13 +113,13 @@ export class Brush {
    * @param {number} columns
    * @param {number} rows
    */
-  windows(glass, [x, y, w, h], columns, rows, share = 0.58) {
+  windows(glass, [x, y, w, h], columns, rows, fraction = 0.58) {
     const [across, down] = [w / columns, h / rows];
     for (let pane = 0; pane < columns * rows; pane++) {
-      const lit = columns * rows < 3 || scatter(pane + 7 * rows + glass.length) % 3 > 0;
+      const lit = columns * rows < 3 || hash(pane + 7 * rows + glass.length) % 3 > 0;
       this.context.fillStyle = this.lightsOnly ? (lit ? LAMP : "#000") : glass;
-      const left = x + across * ((pane % columns) + (1 - share) / 2);
-      this.context.fillRect(left, y + down * (Math.floor(pane / columns) + 0.2), across * share, down * 0.58);
+      const left = x + across * ((pane % columns) + (1 - fraction) / 2);
+      this.context.fillRect(left, y + down * (Math.floor(pane / columns) + 0.2), across * fraction, down * 0.58);
     }
   }
 
@@ -152,8 +151,7 @@ export class Brush {
   }
 
   /** @param {string} fill */
-  #fill(fill) {
-    this.context.fillStyle = this.lightsOnly ? "#000" : fill;
-    this.context.fill();
+  #colour(fill) {
+    return this.lightsOnly ? "#000" : fill;
   }
 }

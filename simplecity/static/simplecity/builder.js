@@ -1,20 +1,20 @@
-// Turns a choice of tool and two corners into a command, whatever points at them.
+// Turns the chosen tool and two corners into a command, for mouse, touch and keyboard alike.
 
 import { toast } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { COSTS, LOTS, ROAD } from "./city.js";
 
-// The map's news follows a command's reply closely.
+// The map's delta arrives soon after a command is acknowledged.
 const CONFIRMATION_MS = 150;
 
-/** @typedef {import("./city.js").Point} Point */
+/** @import { Area, Point } from "./city.js" */
 
 export class Builder {
-  /** @type {number | null} The zone to lay. Null only looks. */
+  /** @type {number | null} The zone to build. Null is the Look tool. */
   tool = null;
   /** @type {Point | null} */
   anchor = null;
-  /** The cursor rests where the player has built, who now wants to know the next step. */
+  /** True until the cursor moves after building. Advice is then shown, not the tile's details. */
   justBuilt = false;
   onChange = () => {};
 
@@ -53,19 +53,19 @@ export class Builder {
     this.cancel();
     if (!plan?.tiles.length) return;
     if (!plan.affordable) {
-      const values = { cost: plan.tiles.length * COSTS[plan.zone], money: view.city.figures.money };
+      const values = { cost: plan.tiles.length * COSTS[plan.zone], money: view.city.stats.money };
       toast(gettext("That costs %(cost)s, and the city has %(money)s.", values));
       return;
     }
-    view.ordered.add(plan);
-    await this.commands.order("setZoneArea", ...plan.area, plan.zone);
+    view.pending.add(plan);
+    await this.commands.request("setZoneArea", ...plan.area, plan.zone);
     setTimeout(() => {
-      view.ordered.delete(plan);
+      view.pending.delete(plan);
       view.redraw();
     }, CONFIRMATION_MS);
   }
 
-  /** Also for when the map or the money changes under a drag. */
+  /** Also call it when the map or the money changes during a drag. */
   refresh() {
     const { view, anchor, tool } = this;
     view.draft = anchor && view.cursor && tool !== null ? this.#draft(anchor, view.cursor, tool) : null;
@@ -80,7 +80,7 @@ export class Builder {
    */
   #draft(from, to, zone) {
     const { city } = this.view;
-    /** @type {import("./city.js").Area} */
+    /** @type {Area} */
     const area = [from.x, from.y, to.x, to.y];
     if (zone === ROAD) {
       if (Math.abs(to.x - from.x) >= Math.abs(to.y - from.y)) area[3] = from.y;
@@ -88,8 +88,8 @@ export class Builder {
     }
     const tiles = city.changedBy(area, zone);
     const cost = tiles.length * COSTS[zone];
-    const affordable = cost <= city.figures.money;
-    return { area, zone, tiles, affordable, label: price(zone, tiles.length, cost - city.figures.money) };
+    const affordable = cost <= city.stats.money;
+    return { area, zone, tiles, affordable, label: price(zone, tiles.length, cost - city.stats.money) };
   }
 }
 

@@ -1,9 +1,11 @@
 // Which part of the map the canvas shows. All lengths are device pixels.
 
-// Tiles of room around the map. Towers in the top row need more.
+import { clamp } from "../rooms/math.js";
+
+// The margin around the map, in tiles. Towers in the top row need more.
 const [MARGIN, HEADROOM] = [0.15, 0.8];
-const CLOSEST_CSS_PIXELS = 96;
-const HANDY_CSS_PIXELS = 16;
+const MAX_TILE_CSS_PIXELS = 96;
+const EDITABLE_TILE_CSS_PIXELS = 16;
 
 export class Camera {
   width = 0;
@@ -22,14 +24,14 @@ export class Camera {
    */
   resize(width, height) {
     [this.width, this.height] = [width, height];
-    this.#settle();
+    this.#update();
   }
 
   /** @param {number} side */
   showMap(side) {
     if (side === this.side) return;
     [this.side, this.#zoom, this.#centre] = [side, 1, { x: side / 2, y: side / 2 }];
-    this.#settle();
+    this.#update();
   }
 
   /**
@@ -39,11 +41,11 @@ export class Camera {
   pan(dx, dy) {
     this.#centre.x -= dx / this.tile;
     this.#centre.y -= dy / this.tile;
-    this.#settle();
+    this.#update();
   }
 
   /**
-   * What is at the point stays there.
+   * Zooms around a point, which keeps its place on the screen.
    * @param {number} factor
    */
   zoom(factor, x = this.width / 2, y = this.height / 2) {
@@ -53,12 +55,12 @@ export class Camera {
     const shift = 1 / before - 1 / this.tile;
     this.#centre.x += (x - this.width / 2) * shift;
     this.#centre.y += (y - this.height / 2) * shift;
-    this.#settle();
+    this.#update();
   }
 
   /** Zooms in if the tiles are too small to aim at. */
-  comeCloseEnough() {
-    if (this.width) this.zoom(Math.max(1, (HANDY_CSS_PIXELS * devicePixelRatio) / this.tile));
+  zoomForEditing() {
+    if (this.width) this.zoom(Math.max(1, (EDITABLE_TILE_CSS_PIXELS * devicePixelRatio) / this.tile));
   }
 
   /** @param {import("./city.js").Point} point A tile to bring into view. */
@@ -76,12 +78,12 @@ export class Camera {
    */
   tileAt(px, py) {
     const exact = [(px - this.left) / this.tile, (py - this.top) / this.tile].map(Math.floor);
-    const [x, y] = exact.map((at) => Math.max(0, Math.min(this.side - 1, at)));
+    const [x, y] = exact.map((at) => clamp(at, 0, this.side - 1));
     return { x, y, inside: x === exact[0] && y === exact[1] };
   }
 
   /**
-   * From back to front, and with those just outside whose buildings can reach in.
+   * From back to front. Includes tiles just outside the view, whose buildings can reach into it.
    * @param {(x: number, y: number, px: number, py: number) => void} visit
    */
   eachVisible(visit) {
@@ -92,7 +94,7 @@ export class Camera {
     }
   }
 
-  /** Differs whenever the view does. */
+  /** A cache key, which changes whenever the view does. */
   get view() {
     return [this.width, this.height, this.tile, this.left, this.top].join();
   }
@@ -100,17 +102,17 @@ export class Camera {
   #scale() {
     const { width, height, side } = this;
     const whole = Math.max(1, Math.min(width / (side + 2 * MARGIN), height / (side + 2 * MARGIN + HEADROOM)));
-    this.#zoom = Math.max(1, Math.min(this.#zoom, (CLOSEST_CSS_PIXELS * devicePixelRatio) / whole));
+    this.#zoom = clamp(this.#zoom, 1, (MAX_TILE_CSS_PIXELS * devicePixelRatio) / whole);
     this.tile = Math.floor(whole * this.#zoom);
   }
 
-  #settle() {
+  #update() {
     this.#scale();
     const { tile, side } = this;
     /** @type {(centre: number, length: number, from: number, to: number) => number} */
     const within = (centre, length, from, to) => {
       const half = length / 2 / tile;
-      return 2 * half >= to - from ? (from + to) / 2 : Math.max(from + half, Math.min(to - half, centre));
+      return 2 * half >= to - from ? (from + to) / 2 : clamp(centre, from + half, to - half);
     };
     const x = within(this.#centre.x, this.width, -MARGIN, side + MARGIN);
     const y = within(this.#centre.y, this.height, -HEADROOM, side + 2 * MARGIN);

@@ -1,4 +1,4 @@
-// The page's copy of the city. simplecity/feed.py writes the messages.
+// The page's copy of the city. simplecity/deltas.py writes the messages.
 
 export const [OPEN, HOME, SHOP, FACTORY, ROAD] = [0, 1, 2, 3, 4];
 export const LOTS = [HOME, SHOP, FACTORY];
@@ -9,7 +9,7 @@ export const COSTS = [0, 2, 2, 2, 1];
  * @typedef {[number, number, number, number]} Area Two opposite corners.
  * @typedef {[number, string][]} Patches
  *
- * @typedef {object} Figures
+ * @typedef {object} Stats
  * @property {number} time
  * @property {number} day
  * @property {number} hour
@@ -45,7 +45,7 @@ function patch(layer, patches = []) {
  * @param {Area} area
  * @returns {Area} With the top left corner first.
  */
-export function ordered([x1, y1, x2, y2]) {
+export function normalise([x1, y1, x2, y2]) {
   return [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
 }
 
@@ -57,30 +57,30 @@ export class City {
   served = new Uint8Array();
   overlay = new Uint8Array();
   overlayName = "";
-  figures = /** @type {Figures} */ ({});
+  stats = /** @type {Stats} */ ({});
   /** @type {{step: number, money: number[], population: number[]}} */
   history = { step: 1, money: [], population: [] };
 
-  /** @param {any} news */
-  apply(news) {
-    if ("side" in news) {
-      this.side = news.side ?? 0;
+  /** @param {any} delta */
+  apply(delta) {
+    if ("side" in delta) {
+      this.side = delta.side ?? 0;
       const layer = () => new Uint8Array(this.side ** 2);
       [this.zones, this.levels, this.served, this.overlay] = [layer(), layer(), layer(), layer()];
     }
-    Object.assign(this.figures, news.figures);
-    patch(this.zones, news.zones);
-    patch(this.levels, news.levels);
-    patch(this.served, news.served);
-    if (news.history) {
-      const [step, first, money, population] = news.history;
+    Object.assign(this.stats, delta.stats);
+    patch(this.zones, delta.zones);
+    patch(this.levels, delta.levels);
+    patch(this.served, delta.served);
+    if (delta.history) {
+      const [step, first, money, population] = delta.history;
       this.history.step = step;
       this.history.money.splice(first, Infinity, ...money);
       this.history.population.splice(first, Infinity, ...population);
     }
   }
 
-  /** @param {{name: string, fresh: boolean, patches: Patches}} news */
+  /** @param {{name: string, fresh: boolean, patches: Patches}} delta */
   applyOverlay({ name, fresh, patches }) {
     if (name !== this.overlayName) return;
     if (fresh) this.overlay.fill(0);
@@ -102,7 +102,7 @@ export class City {
    * @param {number} zone
    */
   changedBy(area, zone) {
-    const [left, top, right, bottom] = ordered(area);
+    const [left, top, right, bottom] = normalise(area);
     const tiles = [];
     for (let y = top; y <= bottom; y++) {
       for (let x = left; x <= right; x++) {

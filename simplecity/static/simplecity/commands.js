@@ -1,57 +1,36 @@
-// Sends the protocol's lines, and pairs each reply with its request.
+// Sends the protocol's lines.
 
 import { toast } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 
+/** @param {(string | number)[]} words A page's replies name their method, so any uuid will do. */
+const lineOf = (words) => ["00000000-0000-0000-0000-000000000000", ...words].join(" ");
+
 export class Commands {
-  #count = 0;
-  /** @type {Map<string, (text: string | null) => void>} */
-  #waiting = new Map();
-
-  /** @param {(line: string) => boolean} send */
-  constructor(send) {
-    this.send = send;
+  /** @param {import("../rooms/room-page.js").RoomPage} room */
+  constructor(room) {
+    this.room = room;
   }
 
   /**
-   * For a command that has no reply.
+   * For a command that changes nothing. It is dropped while there is no connection.
    * @param {(string | number)[]} words
    */
-  tell(...words) {
-    const uuid = `00000000-0000-4000-8000-${String(++this.#count).padStart(12, "0")}`;
-    return this.send([uuid, ...words].join(" ")) ? uuid : null;
+  send(...words) {
+    this.room.socket.send(lineOf(words));
   }
 
   /**
-   * @param {(string | number)[]} words
-   * @returns {Promise<string | null>} Null if the connection was lost.
-   */
-  ask(...words) {
-    const uuid = this.tell(...words);
-    return new Promise((resolve) => (uuid ? this.#waiting.set(uuid, resolve) : resolve(null)));
-  }
-
-  /**
-   * Says whether it worked, and tells the player if not.
+   * For a change. It waits for a connection, and resolves once the room has handled it.
    * @param {(string | number)[]} words
    */
-  async order(...words) {
-    const reply = await this.ask(...words);
-    if (reply === null) toast(gettext("The connection was lost. Check whether that was done."));
-    else if (reply.startsWith("ERR not enough money")) toast(gettext("Somebody else has just spent that money."));
-    else if (reply.startsWith("ERR ")) toast(gettext("Not done: %(reason)s", { reason: reply.slice(4) }));
-    return reply !== null && !reply.startsWith("ERR ");
+  request(...words) {
+    return this.room.request(lineOf(words)).catch((error) => toast(error.message));
   }
+}
 
-  /** @param {{uuid: string, text: string}} reply */
-  hear({ uuid, text }) {
-    this.#waiting.get(uuid)?.(text);
-    this.#waiting.delete(uuid);
-  }
-
-  /** No reply will come to what was sent on an earlier socket. */
-  reconnected() {
-    for (const resolve of this.#waiting.values()) resolve(null);
-    this.#waiting.clear();
-  }
+/** @param {string} reply One that starts with "ERR ". */
+export function showError(reply) {
+  if (reply.startsWith("ERR not enough money")) toast(gettext("Somebody else has just spent that money."));
+  else toast(gettext("Not done: %(reason)s", { reason: reply.slice(4) }));
 }

@@ -1,6 +1,7 @@
 // The buttons around the map.
 
-import { byId } from "../rooms/dom.js";
+import { byId, write } from "../rooms/dom.js";
+import { isShortcut } from "../rooms/keyboard.js";
 import { zoomBy } from "./input.js";
 
 /** @param {string} name */
@@ -35,14 +36,14 @@ export class Controls {
     onChoice("tool", takeTool);
     takeTool(radios("tool").find((radio) => radio.checked)?.value ?? "");
 
-    onChoice("speed", async (speed) => {
-      if (Number(speed)) commands.order("setSpeed", speed);
-      if (!(await commands.order(Number(speed) ? "unpause" : "pause"))) this.show(city.figures);
+    onChoice("speed", (speed) => {
+      if (Number(speed)) commands.request("setSpeed", speed);
+      commands.request(Number(speed) ? "unpause" : "pause");
     });
     onChoice("overlay", (name) => {
       city.overlayName = name;
       city.overlay.fill(0);
-      commands.tell("showOverlay", name);
+      commands.send("showOverlay", name);
       view.redraw();
     });
     byId("zoom-in").addEventListener("click", () => zoomBy(view, 1));
@@ -50,25 +51,25 @@ export class Controls {
 
     this.#tax.addEventListener("input", () => {
       this.#slidingTax = true;
-      byId("tax-rate").textContent = `${this.#tax.value}%`;
+      write("tax-rate", `${this.#tax.value}%`);
     });
-    // Sliding back to where it was ends with no change.
+    // Sliding back to the starting value fires no change event.
     this.#tax.addEventListener("pointerup", () => (this.#slidingTax = false));
-    this.#tax.addEventListener("change", async () => {
+    this.#tax.addEventListener("change", () => {
       this.#slidingTax = false;
-      if (!(await commands.order("setTaxRate", this.#tax.value))) this.show(city.figures);
+      commands.request("setTaxRate", this.#tax.value);
     });
 
-    document.getElementById("start")?.addEventListener("click", () => commands.order("startGame"));
+    document.getElementById("start")?.addEventListener("click", () => commands.request("startGame"));
     document.getElementById("restart")?.addEventListener("click", () => {
-      if (city.side) commands.order("quitGame");
-      commands.order("startGame");
+      if (city.side) commands.request("quitGame");
+      commands.request("startGame");
     });
 
-    byId("play").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
-      if (ctrlKey || metaKey || altKey) return;
-      if (key.toLowerCase() === "p") commands.order(city.figures.paused ? "unpause" : "pause");
-      else radios("tool")[Number(key) - 1]?.click();
+    byId("play").addEventListener("keydown", (event) => {
+      if (isShortcut(event)) return;
+      if (event.key.toLowerCase() === "p") commands.request(city.stats.paused ? "unpause" : "pause");
+      else radios("tool")[Number(event.key) - 1]?.click();
     });
   }
 
@@ -86,16 +87,16 @@ export class Controls {
   }
 
   /**
-   * Touches only what has changed, so that a tick does not undo a choice that is on its way.
-   * @param {Partial<import("./city.js").Figures>} changed
+   * Updates only what has changed, so that a tick does not undo a choice that is not yet confirmed.
+   * @param {Partial<import("./city.js").Stats>} changed
    */
   show(changed) {
-    const { paused, speed, taxRate } = this.city.figures;
+    const { paused, speed, taxRate } = this.city.stats;
     if ("paused" in changed || "speed" in changed) {
       for (const radio of radios("speed")) radio.checked = Number(radio.value) === (paused ? 0 : speed);
     }
     if (this.#slidingTax || !("taxRate" in changed)) return;
     this.#tax.value = String(taxRate);
-    byId("tax-rate").textContent = `${taxRate}%`;
+    write("tax-rate", `${taxRate}%`);
   }
 }

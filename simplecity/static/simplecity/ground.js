@@ -4,7 +4,7 @@ import { TILE } from "./brush.js";
 import { FACTORY, HOME, OPEN, ROAD, SHOP } from "./city.js";
 
 /** North, east, south, west. */
-export const WAYS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+export const DIRECTIONS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 /** @type {Record<number, {ground: string, ink: string, letter: string}>} */
 export const LAND = {
@@ -15,7 +15,7 @@ export const LAND = {
   [ROAD]: { ground: "#c9ccd3", ink: "#4b5163", letter: "" },
 };
 
-/** @typedef {import("./brush.js").Brush} Brush */
+/** @import { Brush } from "./brush.js" */
 
 /**
  * @param {Brush} brush
@@ -47,11 +47,11 @@ export function lot(brush, zone, vacant) {
 
 /**
  * @param {Brush} brush
- * @param {number} joins A bit for each of the ways in which the road goes on.
+ * @param {number} joins One bit for each direction in which the road continues.
  */
 export function road(brush, joins) {
   const { context } = brush;
-  const arms = WAYS.filter((_, way) => joins & (1 << way));
+  const arms = DIRECTIONS.filter((_, direction) => joins & (1 << direction));
   brush.rect(LAND[ROAD].ground, 0, 0, TILE, TILE);
   brush.rect(LAND[ROAD].ink, 4, 4, 24, 24);
   for (const [dx, dy] of arms) brush.rect(LAND[ROAD].ink, 4 + 4 * dx, 4 + 4 * dy, 24, 24);

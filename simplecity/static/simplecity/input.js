@@ -1,17 +1,19 @@
 // Mouse, fingers and keys on the map.
 
-const ZOOM_STEP = 1.5;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
+import { pointerPosition } from "../rooms/canvas.js";
+import { ARROW_STEPS, isShortcut } from "../rooms/keyboard.js";
+import { clamp } from "../rooms/math.js";
 
 /**
- * @typedef {import("./builder.js").Builder} Builder
- * @typedef {import("./city.js").Point} Point
+ * @import { Builder } from "./builder.js"
+ * @import { Point } from "./city.js"
  */
+
+const ZOOM_STEP = 1.5;
 
 /**
  * @param {import("./view.js").MapView} view
- * @param {number} steps In is positive.
+ * @param {number} steps Positive zooms in.
  */
 export function zoomBy(view, steps) {
   view.camera.zoom(ZOOM_STEP ** steps);
@@ -19,13 +21,13 @@ export function zoomBy(view, steps) {
 }
 
 /** @param {Point[]} points */
-function grip([first, second = first]) {
+function pinchOf([first, second = first]) {
   const span = Math.hypot(first.x - second.x, first.y - second.y);
   return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, span };
 }
 
 /**
- * One pointer builds. Two fingers, another button or no tool move the map.
+ * One pointer builds. With two fingers, another button or the Look tool, a drag moves the map.
  * @param {HTMLCanvasElement} canvas
  * @param {Builder} builder
  */
@@ -35,13 +37,6 @@ export function listenToPointers(canvas, builder) {
   /** @type {Map<number, Point>} */
   const pressed = new Map();
 
-  /** @param {MouseEvent} event */
-  function place({ clientX, clientY }) {
-    const box = canvas.getBoundingClientRect();
-    const scale = canvas.width / box.width;
-    return { x: (clientX - box.left) * scale, y: (clientY - box.top) * scale };
-  }
-
   /** @param {Point} at */
   function point({ x, y }) {
     const tile = camera.tileAt(x, y);
@@ -49,22 +44,24 @@ export function listenToPointers(canvas, builder) {
   }
 
   canvas.addEventListener("pointerdown", (event) => {
+    const position = pointerPosition(canvas, event);
     canvas.setPointerCapture(event.pointerId);
-    pressed.set(event.pointerId, place(event));
+    pressed.set(event.pointerId, position);
     builder.cancel();
     if (pressed.size > 1 || event.button !== 0) return;
-    point(place(event));
+    point(position);
     builder.begin();
   });
   canvas.addEventListener("pointermove", (event) => {
+    const position = pointerPosition(canvas, event);
     if (builder.anchor || !pressed.has(event.pointerId)) {
-      if (pressed.has(event.pointerId)) pressed.set(event.pointerId, place(event));
-      point(place(event));
+      if (pressed.has(event.pointerId)) pressed.set(event.pointerId, position);
+      point(position);
       return;
     }
-    const before = grip([...pressed.values()]);
-    pressed.set(event.pointerId, place(event));
-    const after = grip([...pressed.values()]);
+    const before = pinchOf([...pressed.values()]);
+    pressed.set(event.pointerId, position);
+    const after = pinchOf([...pressed.values()]);
     camera.pan(after.x - before.x, after.y - before.y);
     if (before.span && after.span) camera.zoom(after.span / before.span, after.x, after.y);
     view.redraw();
@@ -89,7 +86,7 @@ export function listenToPointers(canvas, builder) {
     "wheel",
     (event) => {
       event.preventDefault();
-      const { x, y } = place(event);
+      const { x, y } = pointerPosition(canvas, event);
       camera.zoom(ZOOM_STEP ** (-event.deltaY / 200), x, y);
       view.redraw();
     },
@@ -108,9 +105,8 @@ export function listenToKeys(canvas, builder) {
   /** @param {number[]} step */
   function move([dx, dy]) {
     const { camera, cursor, city } = view;
-    const within = (/** @type {number} */ at) => Math.max(0, Math.min(city.side - 1, at));
     const next = cursor
-      ? { x: within(cursor.x + dx), y: within(cursor.y + dy) }
+      ? { x: clamp(cursor.x + dx, 0, city.side - 1), y: clamp(cursor.y + dy, 0, city.side - 1) }
       : camera.tileAt(camera.width / 2, camera.height / 2);
     camera.reveal(next);
     builder.pointAt(next);
@@ -118,11 +114,11 @@ export function listenToKeys(canvas, builder) {
 
   canvas.addEventListener("keydown", (event) => {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key in ARROWS) {
+    if (isShortcut(event)) return;
+    if (key in ARROW_STEPS) {
       if (!event.shiftKey) builder.cancel();
       else if (!builder.anchor) builder.begin();
-      move(ARROWS[key]);
+      move(ARROW_STEPS[key]);
     } else if (key === "Enter" || key === " ") {
       if (!builder.anchor) builder.begin();
       builder.finish();

@@ -1,15 +1,15 @@
 // The line under the map: about the tile under the cursor, or else advice.
 
-import { byId } from "../rooms/dom.js";
+import { write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { OPEN, ROAD } from "./city.js";
-import { advise, describeTile } from "./words.js";
+import { adviceFor, describeTile } from "./texts.js";
 
-// Keeps within what a room allows on the largest map.
-const ASK_EVERY_MS = 160;
+// Stays within the room's rate limit on the largest map.
+const THROTTLE_MS = 160;
 
 export class Inspector {
-  #asking = false;
+  #isThrottled = false;
   #outdated = false;
 
   /** @param {import("./builder.js").Builder} builder */
@@ -19,23 +19,27 @@ export class Inspector {
     this.commands = builder.commands;
   }
 
-  async refresh() {
+  refresh() {
     const { city } = this.view;
     const subject = this.#subject();
     if (!city.side) return;
     if (!subject) {
-      show(gettext("Next"), advise(city) ?? "");
+      show(gettext("Next"), adviceFor(city) ?? "");
       return;
     }
     this.#outdated = true;
-    if (this.#asking) return;
-    [this.#asking, this.#outdated] = [true, false];
-    const reply = await this.commands.ask("getTile", subject.x, subject.y);
-    if (reply?.startsWith("{") && this.#subject()) show(...describeTile(JSON.parse(reply)));
+    if (this.#isThrottled) return;
+    [this.#isThrottled, this.#outdated] = [true, false];
+    this.commands.send("getTile", subject.x, subject.y);
     setTimeout(() => {
-      this.#asking = false;
+      this.#isThrottled = false;
       if (this.#outdated) this.refresh();
-    }, ASK_EVERY_MS);
+    }, THROTTLE_MS);
+  }
+
+  /** @param {string} reply To `getTile`. An error is ignored. */
+  showTile(reply) {
+    if (reply.startsWith("{") && this.#subject()) show(...describeTile(JSON.parse(reply)));
   }
 
   #subject() {
@@ -51,7 +55,6 @@ export class Inspector {
  * @param {string} text
  */
 function show(heading, text) {
-  byId("hint-heading").textContent = heading;
-  // Screen readers speak each change, so it must be a real one.
-  if (byId("hint-text").textContent !== text) byId("hint-text").textContent = text;
+  write("hint-heading", heading);
+  write("hint-text", text);
 }

@@ -1,4 +1,4 @@
-// A city's page: ties the socket to the map, the figures and the controls.
+// A city's page: ties the socket to the map, the statistics and the controls.
 
 import { byId, el } from "../rooms/dom.js";
 import { hueOf } from "../rooms/members.js";
@@ -6,9 +6,9 @@ import { RoomPage } from "../rooms/room-page.js";
 import { ngettext } from "../rooms/text.js";
 import { Builder } from "./builder.js";
 import { City, ROAD } from "./city.js";
-import { Commands } from "./commands.js";
+import { Commands, showError } from "./commands.js";
 import { Controls } from "./controls.js";
-import { cheer, showFigures } from "./dashboard.js";
+import { showRankUp, showStats } from "./dashboard.js";
 import { listenToKeys, listenToPointers } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { MapView } from "./view.js";
@@ -18,15 +18,14 @@ const city = new City();
 const view = new MapView(canvas, city);
 
 const room = new RoomPage((message) => {
-  if (message.type === "city") showNews(message);
-  if (message.type === "reply") commands.hear(message);
+  if (message.type === "city") showDelta(message);
+  if (message.type === "reply") showReply(message);
   if (message.type === "overlay") {
     city.applyOverlay(message);
     view.redraw();
   }
 });
-/** @type {Commands} */
-const commands = new Commands((line) => room.socket.send(line));
+const commands = new Commands(room);
 const builder = new Builder(view, commands);
 const inspector = new Inspector(builder);
 builder.onChange = () => inspector.refresh();
@@ -34,40 +33,49 @@ const controls = new Controls(builder);
 listenToPointers(canvas, builder);
 listenToKeys(canvas, builder);
 
-/** @param {any} news */
-function showNews(news) {
-  const rankBefore = city.figures.rank;
-  const isWhole = "side" in news;
-  city.apply(news);
-  if (news.welcome) {
-    commands.reconnected();
+/** @param {{method: string, text: string}} reply */
+function showReply({ method, text }) {
+  if (method === "getTile") {
+    inspector.showTile(text);
+  } else if (text.startsWith("ERR ")) {
+    showError(text);
+    controls.show(city.stats);
+  }
+}
+
+/** @param {any} delta */
+function showDelta(delta) {
+  const rankBefore = city.stats.rank;
+  const isSnapshot = "side" in delta;
+  city.apply(delta);
+  if (delta.welcome) {
     room.list.details.clear();
     controls.allowBuilding(room.list.you !== null);
-    if (city.overlayName) commands.tell("showOverlay", city.overlayName);
+    if (city.overlayName) commands.send("showOverlay", city.overlayName);
   }
-  if (isWhole || news.zones || news.levels || news.served) view.mapChanged();
-  showBuilders(news);
+  if (isSnapshot || delta.zones || delta.levels || delta.served) view.mapChanged();
+  showBuilders(delta);
   byId("no-city").hidden = city.side > 0;
   builder.refresh();
   if (!city.side) return;
-  showFigures(city);
-  controls.show(news.figures);
-  if (isWhole && !city.zones.some(Boolean)) {
+  showStats(city);
+  controls.show(delta.stats);
+  if (isSnapshot && !city.zones.some(Boolean)) {
     controls.chooseTool(ROAD);
-    view.camera.comeCloseEnough();
+    view.camera.zoomForEditing();
   }
-  if (!isWhole && city.figures.rank > rankBefore) cheer(city.figures.rank);
+  if (!isSnapshot && city.stats.rank > rankBefore) showRankUp(city.stats.rank);
 }
 
-/** @param {{builders?: Record<string, number>, sites?: Record<string, import("./city.js").Area>}} news */
-function showBuilders({ builders, sites = {} }) {
+/** @param {{builders?: Record<string, number>, edits?: Record<string, import("./city.js").Area>}} delta */
+function showBuilders({ builders, edits = {} }) {
   if (!builders) return;
   for (const [id, tiles] of Object.entries(builders)) {
     room.list.details.set(id, [el("small", {}, ngettext("%(count)s tile", "%(count)s tiles", tiles))]);
   }
   room.list.render();
-  for (const [id, area] of Object.entries(sites)) {
+  for (const [id, area] of Object.entries(edits)) {
     const member = room.list.members.get(id);
-    if (member && id !== room.list.you) view.signSite(id, { area, name: member.name, hue: hueOf(member) });
+    if (member && id !== room.list.you) view.showEdit(id, { area, name: member.name, hue: hueOf(member) });
   }
 }

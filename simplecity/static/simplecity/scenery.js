@@ -1,29 +1,21 @@
-// The parts of the picture that seldom change, each kept on a canvas of its own.
+// The layers of the picture that rarely change. Each is cached on its own canvas.
 
-import { Brush, scatter, TILE } from "./brush.js";
-import { DESIGNS, LOOKS } from "./buildings.js";
+import { contextOf, createCanvas } from "../rooms/canvas.js";
+import { Brush, hash, TILE } from "./brush.js";
+import { DESIGNS, VARIANTS } from "./buildings.js";
 import { OPEN, ROAD } from "./city.js";
-import { grass, lot, road, WAYS } from "./ground.js";
+import { grass, lot, road, DIRECTIONS } from "./ground.js";
 
 // A sprite, in tiles. Its own tile is at the bottom left.
-const [WIDE, TALL] = [1.25, 2.25];
+const [SPRITE_WIDTH, SPRITE_HEIGHT] = [1.25, 2.25];
 
 /** @typedef {"ground" | "buildings" | "lights"} Part */
-
-/** @param {HTMLCanvasElement} canvas */
-export function contextOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-}
 
 export class Scenery {
   /** @type {Map<string, HTMLCanvasElement>} */
   #sprites = new Map();
   #spriteSize = 0;
-  #canvases = {
-    ground: document.createElement("canvas"),
-    buildings: document.createElement("canvas"),
-    lights: document.createElement("canvas"),
-  };
+  #canvases = { ground: createCanvas(1, 1), buildings: createCanvas(1, 1), lights: createCanvas(1, 1) };
   /** @type {Map<Part, string>} The view for which each part is up to date. */
   #views = new Map();
 
@@ -67,7 +59,7 @@ export class Scenery {
     const zone = city.zones[tile];
     if (zone === OPEN) return this.#sprite(`grass ${(x + y) % 2}`, (brush) => grass(brush, (x + y) % 2));
     if (zone === ROAD) {
-      const joins = WAYS.reduce((bits, [dx, dy], way) => bits | (Number(city.zoneAt(x + dx, y + dy) === ROAD) << way), 0);
+      const joins = DIRECTIONS.reduce((bits, [dx, dy], direction) => bits | (Number(city.zoneAt(x + dx, y + dy) === ROAD) << direction), 0);
       return this.#sprite(`road ${joins}`, (brush) => road(brush, joins));
     }
     const vacant = !city.levels[tile];
@@ -81,38 +73,36 @@ export class Scenery {
    */
   #building(x, y, lights) {
     const tile = y * this.city.side + x;
-    const [zone, level, chance] = [this.city.zones[tile], this.city.levels[tile], scatter(tile)];
+    const [zone, level, chance] = [this.city.zones[tile], this.city.levels[tile], hash(tile)];
     const design = DESIGNS[zone]?.[level];
     if (!design || (zone === OPEN && (lights || !this.#isWooded(x, y)))) return null;
-    const look = chance % LOOKS;
-    return this.#sprite(`${zone} ${level} ${look} ${lights}`, (brush) => design(brush, look), true, lights);
+    const variant = chance % VARIANTS;
+    return this.#sprite(`${zone} ${level} ${variant} ${lights}`, (brush) => design(brush, variant), true, lights);
   }
 
   /**
-   * Here and there, and wherever a gap between lots makes a park.
+   * Trees grow on some random tiles, and on open land that is surrounded by zoned tiles.
    * @param {number} x
    * @param {number} y
    */
   #isWooded(x, y) {
-    const hemmedIn = WAYS.filter(([dx, dy]) => this.city.zoneAt(x + dx, y + dy)).length > 2;
-    const inWood = scatter((x >> 2) + 97 * (y >> 2)) % 3 === 0;
-    return hemmedIn || scatter(x + 71 * y + 5000) % 20 < (inWood ? 9 : 1);
+    const isSurrounded = DIRECTIONS.filter(([dx, dy]) => this.city.zoneAt(x + dx, y + dy)).length > 2;
+    const inWood = hash((x >> 2) + 97 * (y >> 2)) % 3 === 0;
+    return isSurrounded || hash(x + 71 * y + 5000) % 20 < (inWood ? 9 : 1);
   }
 
   /**
    * @param {string} key
    * @param {(brush: Brush) => void} draw
    */
-  #sprite(key, draw, stands = false, lights = false) {
+  #sprite(key, draw, isTall = false, lights = false) {
     let sprite = this.#sprites.get(key);
     if (sprite) return sprite;
     const size = this.#spriteSize;
-    sprite = document.createElement("canvas");
-    sprite.width = Math.ceil(size * (stands ? WIDE : 1));
-    sprite.height = Math.ceil(size * (stands ? TALL : 1));
-    const context = contextOf(sprite);
-    context.setTransform(size / TILE, 0, 0, size / TILE, 0, sprite.height - size);
-    draw(new Brush(context, lights));
+    sprite = createCanvas(size * (isTall ? SPRITE_WIDTH : 1), size * (isTall ? SPRITE_HEIGHT : 1), (context) => {
+      context.setTransform(size / TILE, 0, 0, size / TILE, 0, context.canvas.height - size);
+      draw(new Brush(context, lights));
+    });
     this.#sprites.set(key, sprite);
     return sprite;
   }

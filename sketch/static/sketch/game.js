@@ -5,6 +5,7 @@
 // The word stays in the drawer's browser: even the host is only a guesser.
 
 import { joinFromPage } from "../relay/library/page.js";
+import { byId } from "../rooms/dom.js";
 import { Paper } from "./paper.js";
 import { hintFor, isRight, nextState } from "./rules.js";
 import * as view from "./view.js";
@@ -39,7 +40,7 @@ function draw() {
 }
 
 /**
- * As state and not as a message, so that a host who leaves cannot take it along.
+ * The result is state and not a message, so that it is not lost if the host leaves.
  * @param {string | null} winner
  */
 function finish(winner) {
@@ -53,7 +54,7 @@ const paper = new Paper((changes) => room.me.setState(changes));
 room.on("chat", (text, sender) => {
   if (isDrawing() && sender !== room.me && isRight(text, word())) finish(sender.id);
 });
-view.onGiveUp(() => finish(null));
+byId("give-up").addEventListener("click", () => finish(null));
 
 // 6. The page shows the state, whether it came live, with a late join or after a lost connection.
 function show() {

@@ -1,21 +1,22 @@
-// The paper: shows a drawing, and turns the drawer's hand into changes of it.
+// The paper: shows a drawing, and turns the drawer's input into changes to it.
 // A drawing has a whole number as the key of each line, and [stroke, ink, x, y, x, y…] as its value.
 
+import { contextOf, pointerPosition } from "../rooms/canvas.js";
 import { byId } from "../rooms/dom.js";
+import { ARROW_STEPS } from "../rooms/keyboard.js";
+import { clamp } from "../rooms/math.js";
 
 const INKS = ["#1c1938", "#e0284a", "#f5b301", "#1c9a57", "#2563eb", "#8a5426"];
 const PEN_WIDTH = 11;
 const SEND_MS = 50;
-// A long stroke goes on as a new line, so that no single change is large.
-const LINE_NUMBERS = 100;
-const LEAST_MOVE = 5;
+// A long stroke continues as a new line, so that no single change is large.
+const MAX_LINE_NUMBERS = 100;
+const MIN_MOVE = 5;
 const KEY_STEP = 25;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Paper {
   #canvas = byId("paper", HTMLCanvasElement);
-  #change;
+  #onChange;
   /** @type {Record<string, any>} */
   #drawing = {};
   #isMine = false;
@@ -26,9 +27,9 @@ export class Paper {
   #timer = 0;
   #frame = 0;
 
-  /** @param {(changes: Record<string, number[] | null>) => void} change */
-  constructor(change) {
-    this.#change = change;
+  /** @param {(changes: Record<string, number[] | null>) => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
     const canvas = this.#canvas;
     canvas.addEventListener("pointerdown", (event) => {
       if (!this.#isMine || !event.isPrimary || event.button) return;
@@ -73,35 +74,33 @@ export class Paper {
   }
 
   /** @param {PointerEvent} event */
-  #point({ clientX, clientY }) {
-    const { left, top, width } = this.#canvas.getBoundingClientRect();
-    const scale = this.#canvas.width / width;
+  #point(event) {
     this.#showsPen = false;
-    this.#move((clientX - left) * scale, (clientY - top) * scale);
+    this.#move(pointerPosition(this.#canvas, event));
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const arrow = ARROWS[event.key];
+    const arrow = ARROW_STEPS[event.key];
     if (!this.#isMine || !(arrow || event.key === " ")) return;
     event.preventDefault();
     this.#showsPen = true;
-    if (arrow) this.#move(this.#pen[0] + arrow[0] * KEY_STEP, this.#pen[1] + arrow[1] * KEY_STEP);
+    if (arrow) this.#move({ x: this.#pen[0] + arrow[0] * KEY_STEP, y: this.#pen[1] + arrow[1] * KEY_STEP });
     else if (this.#line) this.#lift();
     else this.#lower();
     this.#repaint();
   }
 
-  /** @param {number[]} to */
-  #move(...to) {
-    const size = [this.#canvas.width, this.#canvas.height];
-    const [x, y] = to.map((value, axis) => Math.round(Math.min(size[axis], Math.max(0, value))));
-    if (this.#line && Math.hypot(x - this.#pen[0], y - this.#pen[1]) < LEAST_MOVE) return;
+  /** @param {{x: number, y: number}} to */
+  #move(to) {
+    const x = Math.round(clamp(to.x, 0, this.#canvas.width));
+    const y = Math.round(clamp(to.y, 0, this.#canvas.height));
+    if (this.#line && Math.hypot(x - this.#pen[0], y - this.#pen[1]) < MIN_MOVE) return;
     this.#pen = [x, y];
     if (!this.#line) return;
     const { key, numbers } = this.#line;
     numbers.push(x, y);
-    if (numbers.length >= LINE_NUMBERS) {
+    if (numbers.length >= MAX_LINE_NUMBERS) {
       this.#send();
       this.#line = { key: key + 1, numbers: [numbers[0], numbers[1], x, y] };
     }
@@ -128,26 +127,23 @@ export class Paper {
   #send() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (this.#line) this.#change({ [this.#line.key]: this.#line.numbers });
+    if (this.#line) this.#onChange({ [this.#line.key]: this.#line.numbers });
   }
 
   /** @param {(stroke: number) => boolean} matches */
   #erase(matches) {
     this.#line = null;
     const erased = this.#lines().filter(([, [stroke]]) => matches(stroke));
-    this.#change(Object.fromEntries(erased.map(([key]) => [key, null])));
+    this.#onChange(Object.fromEntries(erased.map(([key]) => [key, null])));
   }
 
   #repaint() {
-    if (this.#frame) return;
-    this.#frame = requestAnimationFrame(() => {
-      this.#frame = 0;
-      this.#paint();
-    });
+    if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#paint());
   }
 
   #paint() {
-    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    this.#frame = 0;
+    const context = contextOf(this.#canvas);
     context.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
     Object.assign(context, { lineWidth: PEN_WIDTH, lineCap: "round", lineJoin: "round" });
     const lines = [...this.#lines().map(([, numbers]) => numbers), this.#line?.numbers ?? []];
@@ -155,7 +151,7 @@ export class Paper {
       const [, ink, ...points] = line;
       context.strokeStyle = INKS[ink] ?? INKS[0];
       context.beginPath();
-      // Off by a little, so that a single point leaves a dot.
+      // Slightly offset, so that a single point leaves a dot.
       context.moveTo(points[0] - 0.1, points[1]);
       for (let at = 0; at < points.length; at += 2) context.lineTo(points[at], points[at + 1]);
       context.stroke();

@@ -1,8 +1,8 @@
-// Sketch's rules. They know no page, network or clock.
+// Sketch's rules. They use no page, network or clock.
 
 export const GOAL = 20;
 export const DRAWING_MS = 75_000;
-// The drawer ends a round that runs out. After this long, the host does.
+// The drawer ends a round when its time is up. If they have not after this long, the host does.
 const GRACE_MS = 3000;
 const PAUSE_MS = { revealed: 4000, over: 8000 };
 const DRAWER_POINTS = 2;
@@ -13,7 +13,7 @@ const DRAWER_POINTS = 2;
  * @property {"waiting" | "drawing" | "revealed" | "over"} phase
  * @property {number} ends
  * @property {string} [drawer]
- * @property {number} [turn] The drawer's colour. Turns go round by it.
+ * @property {number} [turn] The drawer's colour. Players take turns in the order of their colours.
  * @property {string | null} [word] Once it is revealed.
  * @property {string | null} [winner]
  *

@@ -1,6 +1,7 @@
-// The words around the paper.
+// The text around the paper.
 
-import { appendToLog, byId, el } from "../rooms/dom.js";
+import { appendToLog, byId, el, write } from "../rooms/dom.js";
+import { clamp } from "../rooms/math.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { DRAWING_MS } from "./rules.js";
 
@@ -10,11 +11,6 @@ const HURRY_SECONDS = 10;
 
 const input = byId("chat-text", HTMLInputElement);
 let [lastLogged, lastPoints] = ["", ""];
-
-/** @param {() => void} giveUp */
-export function onGiveUp(giveUp) {
-  byId("give-up").addEventListener("click", giveUp);
-}
 
 /**
  * @param {Room} room
@@ -39,15 +35,6 @@ function note(text) {
 }
 
 /**
- * Only if it differs, or a screen reader would say it again.
- * @param {string} id
- * @param {string} text
- */
-function write(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
-
-/**
  * @param {Room} room
  * @param {{word?: string, hint?: unknown}} known The drawer has the word; the others, a hint.
  */
@@ -61,7 +48,7 @@ export function show(room, { word, hint }) {
   byId("word").classList.toggle("blanks", phase === "drawing" && !word);
   byId("word").ariaHidden = String(phase === "drawing" && !word);
 
-  const seconds = Math.ceil(Math.min(DRAWING_MS, Math.max(0, round?.ends - room.now())) / 1000);
+  const seconds = Math.ceil(clamp(round?.ends - room.now(), 0, DRAWING_MS) / 1000);
   write("seconds", String(seconds));
   byId("seconds").hidden = phase !== "drawing";
   byId("seconds").classList.toggle("hurry", seconds <= HURRY_SECONDS);
@@ -103,8 +90,8 @@ function task(room, letters) {
 function outcome(room) {
   const { round, points = {} } = room.state;
   if (round.phase === "over") {
-    const most = Math.max(...Object.values(points));
-    const names = room.players.filter(({ id }) => points[id] === most).map(({ name }) => name);
+    const best = Math.max(...Object.values(points));
+    const names = room.players.filter(({ id }) => points[id] === best).map(({ name }) => name);
     const name = names.join(", ");
     if (name) return ngettext("%(name)s wins the game!", "%(name)s win the game!", names.length, { name });
   }

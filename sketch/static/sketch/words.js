@@ -1,5 +1,8 @@
 // Things that can be drawn in a minute.
 
+import { randomChoice } from "../rooms/math.js";
+import { store, tabStorage } from "../rooms/storage.js";
+
 const WORDS = `
   anchor, ant, apple, arrow, axe, backpack, balloon, banana, basket, bathtub, beach, beard, bed, bee,
   bell, bicycle, bone, book, boot, bottle, bridge, broom, bucket, bus, butterfly, cactus, cake, camel,
@@ -27,11 +30,10 @@ const REMEMBERED = 50;
  * @returns {string}
  */
 export function secretWord(round) {
-  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? '{"recent":[]}');
+  const kept = JSON.parse(tabStorage.getItem(KEY) ?? '{"recent":[]}');
   if (kept.round === round) return kept.recent[0];
-  const fresh = WORDS.filter((word) => !kept.recent.includes(word));
-  const word = fresh[Math.floor(Math.random() * fresh.length)];
+  const word = randomChoice(WORDS.filter((each) => !kept.recent.includes(each)));
   const recent = [word, ...kept.recent].slice(0, REMEMBERED);
-  sessionStorage.setItem(KEY, JSON.stringify({ round, recent }));
+  store(tabStorage, KEY, JSON.stringify({ round, recent }));
   return word;
 }

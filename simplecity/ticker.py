@@ -1,11 +1,11 @@
-"""Ticks at whatever interval a session asks for."""
+"""A repeating timer whose interval can change."""
 
 from collections.abc import Callable
 
 from rooms.runtime.timers import Timer
 
 
-class Pace:
+class Ticker:
     def __init__(
         self, every: Callable[[float, Callable[[], None]], Timer], tick: Callable[[], None]
     ) -> None:
@@ -13,8 +13,8 @@ class Pace:
         self._interval: float | None = None
         self._timer: Timer | None = None
 
-    def follow(self, interval: float | None) -> None:
-        """None stops the ticks. The same interval keeps the beat."""
+    def set_interval(self, interval: float | None) -> None:
+        """None stops the ticks. An unchanged interval does not restart the timer."""
         if interval == self._interval:
             return
         if self._timer:

@@ -1,32 +1,32 @@
-"""What each lot can become, and why no more. Growth and the hints both come from here."""
+"""How far each lot can grow, and what limits it. Growth and the hints both come from here."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
 
-from simplecity.rules.census import Census
-from simplecity.rules.economy import SELF_SUFFICIENT, USUAL_TAX
+from simplecity.rules.economy import DEFAULT_TAX, SELF_SUFFICIENT
 from simplecity.rules.grid import only, sums_within
-from simplecity.rules.roads import OFF_ROAD, Survey
+from simplecity.rules.roads import OFF_ROAD, DistrictMap
+from simplecity.rules.totals import Totals
 from simplecity.rules.zones import (
     CAPACITY,
     FACTORY,
     HOME,
     LEVEL_OF_SIZE,
     LOTS,
+    MAX_LEVEL,
     OPEN,
     SHOP,
-    TOP_LEVEL,
 )
 
-WALK = 5
-SMOKE_REACHES = (1, 2, 3)
-# Each of these that the pollution reaches takes a level off a home. The last also puts off shops.
-SMOKE_STEPS = (4, 10, 20, 40)
-# The residents within a walk that a shop needs for each level above the first.
+WALKING_DISTANCE = 5
+POLLUTION_RADII = (1, 2, 3)
+# A home loses one level for each of these that its pollution reaches. The last also limits shops.
+POLLUTION_STEPS = (4, 10, 20, 40)
+# The residents within walking distance that a shop needs for each level above the first.
 CUSTOMERS = (20, 100, 400, 1200)
-# Lots empty only when a district has this share too much, so that they do not flicker.
+# Lots shrink only when a district's surplus is over 1/SLACK, so that sizes do not oscillate.
 SLACK = 8
 
 
@@ -52,50 +52,53 @@ class Hint(StrEnum):
 NO_DEMAND = {HOME: Hint.NO_JOBS, SHOP: Hint.NO_CUSTOMERS, FACTORY: Hint.NO_WORKERS}
 
 
-class Outlook:
-    """Holds for one moment of one city."""
+class Growth:
+    """Works on a snapshot of a city, so it is valid only until the city changes."""
 
     def __init__(
         self,
         side: int,
         zones: bytes,
         sizes: bytes,
-        survey: Survey,
-        census: Census,
+        district_map: DistrictMap,
+        totals: Totals,
         *,
         tax_rate: int,
-        tallest: int,
+        level_limit: int,
         broke: bool,
     ) -> None:
         self.side, self.zones, self.sizes = side, zones, sizes
-        self.district_of, self.census = survey.district_of, census
+        self.district_of, self.totals = district_map.district_of, totals
         self.tax_rate, self.broke = tax_rate, broke
-        self.city_limit = (tallest, Hint.FULL_GROWN if tallest == TOP_LEVEL else Hint.SMALL_TOWN)
+        self.city_limit = (
+            level_limit,
+            Hint.FULL_GROWN if level_limit == MAX_LEVEL else Hint.SMALL_TOWN,
+        )
 
     @cached_property
     def pollution(self) -> Sequence[int]:
-        smoke = only(FACTORY, self.zones, self.sizes).translate(LEVEL_OF_SIZE)
-        return sums_within(smoke, self.side, *SMOKE_REACHES)
+        sources = only(FACTORY, self.zones, self.sizes).translate(LEVEL_OF_SIZE)
+        return sums_within(sources, self.side, *POLLUTION_RADII)
 
     @cached_property
     def shops_near(self) -> Sequence[int]:
-        return sums_within(only(SHOP, self.zones, self.sizes), self.side, WALK)
+        return sums_within(only(SHOP, self.zones, self.sizes), self.side, WALKING_DISTANCE)
 
     @cached_property
     def residents_near(self) -> Sequence[int]:
-        return sums_within(only(HOME, self.zones, self.sizes), self.side, WALK)
+        return sums_within(only(HOME, self.zones, self.sizes), self.side, WALKING_DISTANCE)
 
     @cached_property
     def green_near(self) -> Sequence[int]:
         return sums_within(only(OPEN, self.zones, b"\1" * len(self.zones)), self.side, 1)
 
-    def ceiling(self, tile: int) -> tuple[int, Hint]:
-        """The highest level that a lot's place allows, and what sets it."""
+    def max_level(self, tile: int) -> tuple[int, Hint]:
+        """The highest level that a lot's location allows, and the reason for that limit."""
         if self.district_of[tile] == OFF_ROAD:
             return 1, Hint.NO_ROAD
         zone, limit = self.zones[tile], self.city_limit
         if zone == HOME:
-            clean = TOP_LEVEL - bisect_right(SMOKE_STEPS, self.pollution[tile])
+            clean = MAX_LEVEL - bisect_right(POLLUTION_STEPS, self.pollution[tile])
             if clean < limit[0]:
                 limit = clean, Hint.POLLUTED
             if limit[0] > 2 and not self.shops_near[tile]:
@@ -106,7 +109,7 @@ class Outlook:
             busy = 1 + bisect_right(CUSTOMERS, self.residents_near[tile])
             if busy < limit[0]:
                 limit = busy, Hint.FEW_NEIGHBOURS
-            if limit[0] > 2 and self.pollution[tile] >= SMOKE_STEPS[-1]:
+            if limit[0] > 2 and self.pollution[tile] >= POLLUTION_STEPS[-1]:
                 limit = 2, Hint.POLLUTED
         return limit
 
@@ -114,25 +117,25 @@ class Outlook:
         zone, size = self.zones[tile], self.sizes[tile]
         if zone not in LOTS:
             return None
-        level, reason = self.ceiling(tile)
+        level, reason = self.max_level(tile)
         if size >= CAPACITY[level]:
             return reason
         if self.broke and size >= SELF_SUFFICIENT:
             return Hint.BROKE
         kind = LOTS.index(zone)
-        district, whole = self.census.districts[self.district_of[tile]], self.census.whole
+        district, overall = self.totals.districts[self.district_of[tile]], self.totals.overall
         if district.wanted(self.tax_rate)[kind] > district[kind]:
             return Hint.GROWING
-        if district.wanted(USUAL_TAX)[kind] > district[kind]:
+        if district.wanted(DEFAULT_TAX)[kind] > district[kind]:
             return Hint.HIGH_TAX
-        if whole.wanted(self.tax_rate)[kind] > whole[kind]:
+        if overall.wanted(self.tax_rate)[kind] > overall[kind]:
             return Hint.NO_ROAD if self.district_of[tile] == OFF_ROAD else Hint.CUT_OFF
         return NO_DEMAND[zone]
 
-    def grown(self, reviewed: Iterable[tuple[int, int]]) -> bytearray:
-        """The sizes after some tiles have each taken a step, of a length given with the tile."""
+    def next_sizes(self, group: Iterable[tuple[int, int]]) -> bytearray:
+        """The new sizes, after each given (tile, step) has grown or shrunk."""
         zones, district_of, sizes = self.zones, self.district_of, bytearray(self.sizes)
-        districts = self.census.districts
+        districts = self.totals.districts
         gaps = [
             [
                 wanted - have
@@ -140,17 +143,17 @@ class Outlook:
             ]
             for district in districts
         ]
-        for tile, step in reviewed:
+        for tile, step in group:
             zone = zones[tile]
             if zone not in LOTS:
                 continue
             size, district, kind = sizes[tile], district_of[tile], zone - HOME
-            room, gap = CAPACITY[self.ceiling(tile)[0]] - size, gaps[district][kind]
-            if room < 0:
-                change = max(room, -2 * step)
-            elif gap > 0 and room:
+            headroom, gap = CAPACITY[self.max_level(tile)[0]] - size, gaps[district][kind]
+            if headroom < 0:
+                change = max(headroom, -2 * step)
+            elif gap > 0 and headroom:
                 affordable = max(0, SELF_SUFFICIENT - size) if self.broke else step
-                change = min(step, room, gap, affordable)
+                change = min(step, headroom, gap, affordable)
             elif gap < 0 and -gap > step + districts[district][kind] // SLACK:
                 change = -min(step, size)
             else:

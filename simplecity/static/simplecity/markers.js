@@ -1,17 +1,16 @@
 // What is drawn over the city: overlays, warnings, plans and labels.
 
-import { ordered } from "./city.js";
+import { fillOval, fillRect, fillRoundRect } from "../rooms/canvas.js";
+import { clamp, TAU } from "../rooms/math.js";
+import { normalise } from "./city.js";
 import { LAND } from "./ground.js";
 
 const MAX_CROWD = 12;
-const MAX_SMOKE = 4;
+const MAX_POLLUTION = 4;
 
-/**
- * @typedef {import("./city.js").Area} Area
- * @typedef {import("./city.js").City} City
- */
+/** @import { Area, City, Point } from "./city.js" */
 
-export class Marks {
+export class Markers {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {import("./camera.js").Camera} camera
@@ -22,7 +21,7 @@ export class Marks {
   }
 
   /**
-   * More is larger as well as brighter.
+   * Higher values are drawn larger, so that they do not differ by colour alone.
    * @param {City} city
    */
   overlay({ overlay, overlayName, side }) {
@@ -31,18 +30,16 @@ export class Marks {
     camera.eachVisible((x, y, px, py) => {
       const grade = overlay[y * side + x];
       if (!grade) return;
-      context.beginPath();
       if (overlayName === "people") {
-        const share = grade / MAX_CROWD;
-        context.fillStyle = `hsl(${52 - 40 * share} 100% ${82 - 22 * share}%)`;
-        context.arc(px + tile / 2, py + tile / 2, tile * (0.07 + 0.42 * share), 0, 2 * Math.PI);
+        const fraction = grade / MAX_CROWD;
+        const colour = `hsl(${52 - 40 * fraction} 100% ${82 - 22 * fraction}%)`;
+        fillOval(context, colour, px + tile / 2, py + tile / 2, tile * (0.07 + 0.42 * fraction));
       } else {
-        const share = grade / MAX_SMOKE;
-        const inset = tile * (0.44 - 0.4 * share);
-        context.fillStyle = `hsl(${285 + 40 * share} 85% ${84 - 24 * share}% / 85%)`;
-        context.rect(px + inset, py + inset, tile - 2 * inset, tile - 2 * inset);
+        const fraction = grade / MAX_POLLUTION;
+        const inset = tile * (0.44 - 0.4 * fraction);
+        const colour = `hsl(${285 + 40 * fraction} 85% ${84 - 24 * fraction}% / 85%)`;
+        fillRect(context, colour, px + inset, py + inset, tile - 2 * inset, tile - 2 * inset);
       }
-      context.fill();
     });
   }
 
@@ -58,7 +55,7 @@ export class Marks {
       if (!city.lacksRoad(y * city.side + x)) return;
       const [cx, cy] = [px + camera.tile * 0.78, py + camera.tile * 0.22];
       discs.moveTo(cx + radius, cy);
-      discs.arc(cx, cy, radius, 0, 2 * Math.PI);
+      discs.arc(cx, cy, radius, 0, TAU);
       bars.rect(cx - radius * 0.65, cy - radius * 0.2, radius * 1.3, radius * 0.4);
     });
     context.fillStyle = "#d92d3f";
@@ -68,7 +65,7 @@ export class Marks {
   }
 
   /**
-   * @param {import("./city.js").Point[]} tiles
+   * @param {Point[]} tiles
    * @param {number} zone
    */
   plan(tiles, zone) {
@@ -102,12 +99,9 @@ export class Marks {
     const em = 14 * devicePixelRatio;
     context.font = `700 ${em}px system-ui, sans-serif`;
     const [width, height] = [Math.min(camera.width, context.measureText(text).width + em), 1.8 * em];
-    const left = Math.max(0, Math.min(camera.width - width, x + w / 2 - width / 2));
-    const top = Math.max(0, Math.min(camera.height - height, y - height - em / 2));
-    context.beginPath();
-    context.roundRect(left, top, width, height, em / 2);
-    context.fillStyle = colour;
-    context.fill();
+    const left = clamp(x + w / 2 - width / 2, 0, camera.width - width);
+    const top = clamp(y - height - em / 2, 0, camera.height - height);
+    fillRoundRect(context, colour, left, top, width, height, em / 2);
     context.fillStyle = "#12162b";
     context.textBaseline = "middle";
     context.fillText(text, left + em / 2, top + height / 2, width - em);
@@ -119,7 +113,7 @@ export class Marks {
    */
   #box(area) {
     const { left, top, tile } = this.camera;
-    const [x1, y1, x2, y2] = ordered(area);
+    const [x1, y1, x2, y2] = normalise(area);
     return [left + x1 * tile, top + y1 * tile, (x2 - x1 + 1) * tile, (y2 - y1 + 1) * tile];
   }
 }

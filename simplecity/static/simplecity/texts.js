@@ -62,8 +62,8 @@ export function describeTile({ zone, level, size, people, pollution, hint }) {
  * The most useful next step.
  * @param {import("./city.js").City} city
  */
-export function advise(city) {
-  const { need, broke, districts, taxRate, paused, rank } = city.figures;
+export function adviceFor(city) {
+  const { need, broke, districts, taxRate, paused, rank } = city.stats;
   const roadless = city.zones.filter((_, tile) => city.lacksRoad(tile)).length;
   if (!city.count(ROAD)) return gettext("Start with a road: drag a line across the map.");
   if (!city.count(HOME)) return gettext("Now drag out some homes, up to two tiles from the road.");

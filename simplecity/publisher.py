@@ -6,45 +6,48 @@ from rooms.runtime.frames import json_frame
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
-from simplecity.feed import OVERLAYS, Feed
+from simplecity.deltas import OVERLAYS, DeltaEncoder
 from simplecity.rules import Area
 from simplecity.session import Session
 
-# Changes within this time are told together, so that a burst of edits costs one look at the map.
+# Changes within this time are batched, so that a burst of edits needs only one delta.
 THROTTLE_SECONDS = 0.06
 
 
-class Pages:
+class PagePublisher:
     def __init__(self, room: Room[Any], session: Session) -> None:
         self._room, self._session = room, session
-        self._feed = Feed()
+        self._encoder = DeltaEncoder()
         # Each page, and the overlay that it shows.
         self._pages: dict[Connection, str | None] = {}
-        self._sites: dict[str, Area] = {}
+        self._edits: dict[str, Area] = {}
         self._tiles_built: dict[str, int] = {}
         self._timer: Timer | None = None
 
     def add(self, page: Connection) -> None:
-        self.publish()  # The others catch up first, so that one feed serves all from here on.
-        self._feed.news(self._session)
+        self.publish()  # Update the other pages first, so that all can share one encoder.
+        self._encoder.delta(self._session)
         self._pages[page] = None
-        whole = Feed().news(self._session) | {"welcome": True, "builders": self._tiles_built}
-        self._room.send(page, json_frame(whole))
+        snapshot = DeltaEncoder().delta(self._session) | {
+            "welcome": True,
+            "builders": self._tiles_built,
+        }
+        self._room.send(page, json_frame(snapshot))
 
     def discard(self, page: Connection) -> None:
         self._pages.pop(page, None)
 
-    def forget_builder(self, member: Member) -> None:
+    def remove_builder(self, member: Member) -> None:
         self._tiles_built.pop(member.id, None)
-        self._sites.pop(member.id, None)
+        self._edits.pop(member.id, None)
 
     def show_overlay(self, page: Connection, name: str) -> None:
         self._pages[page] = name if name in OVERLAYS else None
-        self._feed.forget_overlay(name)
+        self._encoder.reset_overlay(name)
         self.publish_soon()
 
-    def note_work(self, member: Member, area: Area, tiles: int) -> None:
-        self._sites[member.id] = area
+    def record_edit(self, member: Member, area: Area, tiles: int) -> None:
+        self._edits[member.id] = area
         self._tiles_built[member.id] = self._tiles_built.get(member.id, 0) + tiles
 
     def publish_soon(self) -> None:
@@ -54,15 +57,15 @@ class Pages:
     def publish(self) -> None:
         if self._timer:
             self._timer.cancel()
-        sites, self._sites, self._timer = self._sites, {}, None
+        edits, self._edits, self._timer = self._edits, {}, None
         if not self._pages:
             return
-        news = self._feed.news(self._session)
-        if sites:
-            news |= {"sites": sites, "builders": {key: self._tiles_built[key] for key in sites}}
-        self._room.broadcast(json_frame(news), self._pages)
+        delta = self._encoder.delta(self._session)
+        if edits:
+            delta |= {"edits": edits, "builders": {key: self._tiles_built[key] for key in edits}}
+        self._room.broadcast(json_frame(delta), self._pages)
         for name in OVERLAYS:
             viewers = [page for page, shown in self._pages.items() if shown == name]
             city = self._session.city
-            if viewers and city and (overlay := self._feed.overlay_news(city, name)):
+            if viewers and city and (overlay := self._encoder.overlay_delta(city, name)):
                 self._room.broadcast(json_frame(overlay), viewers)

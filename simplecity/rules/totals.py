@@ -2,12 +2,12 @@
 
 from simplecity.rules.economy import Market
 from simplecity.rules.grid import Layer
-from simplecity.rules.roads import Survey
+from simplecity.rules.roads import DistrictMap
 from simplecity.rules.zones import FACTORY, HOME, SHOP
 
 
-class Census:
-    def __init__(self, survey: Survey, sizes: Layer) -> None:
+class Totals:
+    def __init__(self, district_map: DistrictMap, sizes: Layer) -> None:
         size_of = list(sizes).__getitem__
         self.districts = [
             Market(
@@ -15,7 +15,7 @@ class Census:
                 sum(map(size_of, tiles[SHOP])),
                 sum(map(size_of, tiles[FACTORY])),
             )
-            for tiles in survey.districts
+            for tiles in district_map.districts
         ]
-        self.whole = Market(*map(sum, zip(*self.districts, strict=True)))
+        self.overall = Market(*map(sum, zip(*self.districts, strict=True)))
         self.employed = sum(district.employed for district in self.districts)
