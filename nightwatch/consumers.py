@@ -1,6 +1,7 @@
 import asyncio
 from collections.abc import Awaitable
 from contextvars import Context
+from functools import partial
 from hashlib import sha256
 from time import monotonic
 from typing import Any
@@ -101,12 +102,9 @@ class QueueConsumer(NightwatchConsumer):
 
     def start_hello_timer(self) -> None:
         self.cancel_hello_timer()
-        self.hello_timer = asyncio.get_running_loop().call_later(
-            settings.NIGHTWATCH_HELLO_SECONDS,
-            self.close_with_error,
-            ErrorCode.NO_HELLO,
-            context=Context(),
-        )
+        loop, seconds = asyncio.get_running_loop(), settings.NIGHTWATCH_HELLO_SECONDS
+        time_out = partial(self.close_with_error, ErrorCode.NO_HELLO)
+        self.hello_timer = loop.call_later(seconds, time_out, context=Context())
 
     def cancel_hello_timer(self) -> None:
         if self.hello_timer:
@@ -135,13 +133,10 @@ class QueueConsumer(NightwatchConsumer):
             "nightwatch", settings.NIGHTWATCH_SEARCHES_PER_HOUR, self.address, reason
         )
         available = {level.key for level in assets.available_levels()} if request.referee else set()
+        levels = [key for key in request.levels if key in available or not self.is_page]
         return Criteria(
             key=sha256(msgspec.json.encode([request.codename, request.password])).digest(),
-            match_types=tuple(
-                MatchType(key, key in available)
-                for key in request.levels
-                if key in available or not self.is_page
-            ),
+            match_types=tuple(MatchType(key, refereed=key in available) for key in levels),
             roles=tuple(request.roles),
             private=request.private,
         )

@@ -32,7 +32,7 @@ class ErrorCode(IntEnum):
     NO_MATCH = 134
     NOT_LOADED = 135
     PARTNER_LEFT = 136
-    GUARDS_MISPLACED = 137
+    BAD_POSTS = 137
     CHEATED = 138
     REFUSED = 139
     CLOSED = 140
@@ -43,9 +43,7 @@ REASONS = {
     ErrorCode.NO_MATCH: _("Timeout: No matching player has been found."),
     ErrorCode.NOT_LOADED: _("The match is off, because a player could not load the level."),
     ErrorCode.PARTNER_LEFT: _("Your opponent has left the match."),
-    ErrorCode.GUARDS_MISPLACED: _(
-        "Connection closed because Guards were not positioned legitimately."
-    ),
+    ErrorCode.BAD_POSTS: _("Connection closed because Guards were not positioned legitimately."),
     ErrorCode.CHEATED: _("Connection closed because you apparently tried to cheat!"),
 }
 
@@ -127,6 +125,5 @@ def error(code: ErrorCode, message: object = "") -> Frames:
 
 
 def out_of_phase(message: Message) -> Frames:
-    return error(
-        ErrorCode.OUT_OF_PHASE, _("%(name)s is not expected now.") % {"name": message.name}
-    )
+    reason = _("%(name)s is not expected now.") % {"name": message.name}
+    return error(ErrorCode.OUT_OF_PHASE, reason)

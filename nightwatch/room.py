@@ -180,13 +180,11 @@ class NightwatchRoom(Room[Message]):
         self.has_started = self.is_starting = True
         self.ready.clear()
         if self.options.relayed or self.level_key in self.built_in_levels:
-            self.start_with_level(self.built_in_levels.get(self.level_key))
+            self.start_match(self.built_in_levels.get(self.level_key))
         else:
-            self.run_in_background(
-                partial(assets.find_level, self.level_key), self.start_with_level
-            )
+            self.run_in_background(partial(assets.find_level, self.level_key), self.start_match)
 
-    def start_with_level(self, level: Level | None) -> None:
+    def start_match(self, level: Level | None) -> None:
         self.is_starting = False
         empty = [role for role in ROLES if role not in self.by_role]
         computer_role = empty[0] if empty and self.wants_computer else None
@@ -197,9 +195,8 @@ class NightwatchRoom(Room[Message]):
             self.send_to_moderators(self.match.overview)
         else:
             self.level_key = DEFAULT_LEVEL
-            self.broadcast(
-                protocol.error(ErrorCode.NOT_LOADED, _("That level is no longer offered."))
-            )
+            reason = _("That level is no longer offered.")
+            self.broadcast(protocol.error(ErrorCode.NOT_LOADED, reason))
             self.reset_table(0)
             return
         self.send_table()
@@ -233,10 +230,8 @@ class NightwatchRoom(Room[Message]):
     def gives_scores(self) -> bool:
         """No scores against the computer or oneself, or if the server disconnected somebody."""
         seated = self.by_role.values()
-        is_complete = not any(
-            member.disconnect_reason is DisconnectReason.SERVER for member in seated
-        )
-        return is_complete and len({member.player_id for member in seated}) == len(ROLES)
+        was_cut_off = any(each.disconnect_reason is DisconnectReason.SERVER for each in seated)
+        return not was_cut_off and len({each.player_id for each in seated}) == len(ROLES)
 
     def reset_table(self, after_seconds: float) -> None:
         self.bookings.clear()

@@ -38,9 +38,8 @@ def create_guest(request: HttpRequest) -> HttpResponse:
 @require_POST
 def open_table(request: HttpRequest) -> HttpResponse:
     """An unlisted room, for a friend or against the computer."""
-    levels = [
-        each.key for each in assets.available_levels() if each.key in request.POST.getlist("level")
-    ]
+    chosen = request.POST.getlist("level")
+    levels = [each.key for each in assets.available_levels() if each.key in chosen]
     if not levels:
         raise RefusalError("no_level", _("Choose at least one level."))
     roles = [role for role in ROLES if role == request.POST.get("role")] or ROLES
@@ -65,12 +64,8 @@ def resources(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def levels(request: HttpRequest) -> HttpResponse:
-    return json_response(
-        [
-            {"Key": key, "Name": name, "Description": text}
-            for key, name, text in assets.available_levels()
-        ]
-    )
+    rows = assets.available_levels()
+    return json_response([{"Key": k, "Name": name, "Description": text} for k, name, text in rows])
 
 
 @gzip_page

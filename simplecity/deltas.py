@@ -24,9 +24,7 @@ CHARACTERS = bytes((ord("0") + value) % 256 for value in range(256))
 CHANGES = re.compile(rb"[^\0]+(?:\0{1,9}[^\0]+)*")
 MAX_CROWD = 12
 CROWD_GRADES = [isqrt(people) for people in range(MAX_CROWD**2)]
-POLLUTION_GRADES = [
-    bisect_right(POLLUTION_STEPS, pollution) for pollution in range(POLLUTION_STEPS[-1])
-]
+POLLUTION_GRADES = [bisect_right(POLLUTION_STEPS, value) for value in range(POLLUTION_STEPS[-1])]
 
 MAP: dict[str, Callable[[City], bytes]] = {
     "zones": lambda city: bytes(city.zones),

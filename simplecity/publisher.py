@@ -28,10 +28,8 @@ class PagePublisher:
         self.publish()  # Update the other pages first, so that all can share one encoder.
         self._encoder.delta(self._session)
         self._pages[page] = None
-        snapshot = DeltaEncoder().delta(self._session) | {
-            "welcome": True,
-            "builders": self._tiles_built,
-        }
+        snapshot = DeltaEncoder().delta(self._session)
+        snapshot |= {"welcome": True, "builders": self._tiles_built}
         self._room.send(page, json_frame(snapshot))
 
     def discard(self, page: Connection) -> None:

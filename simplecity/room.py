@@ -14,7 +14,7 @@ from simplecity.protocol import Request
 from simplecity.publisher import PagePublisher
 from simplecity.rules import City
 from simplecity.rules.grid import MIN_SIDE, neighbours
-from simplecity.session import COMMANDS, Outcome, Permission, SavedSession, Session
+from simplecity.session import COMMANDS, Access, Outcome, SavedSession, Session
 from simplecity.ticker import Ticker
 
 # How often growth is saved. Edits are saved at once.
@@ -123,14 +123,12 @@ class CityRoom(Room[Request]):
         weight = (self.session.side / MIN_SIDE) ** 2
         if command and command.heavy and not self.buckets[connection].take(self.now(), weight):
             return Outcome(protocol.error("too many requests for a map this large: slow down"))
-        return self.session.answer(request, self.permission_of(connection))
+        return self.session.answer(request, self.access_of(connection))
 
-    def permission_of(self, connection: Connection) -> Permission:
+    def access_of(self, connection: Connection) -> Access:
         if connection.member is None:
-            return Permission.WATCHER
-        return (
-            Permission.OWNER if self.is_owner(connection.member.player_id) else Permission.BUILDER
-        )
+            return Access.WATCHER
+        return Access.OWNER if self.is_owner(connection.member.player_id) else Access.BUILDER
 
     def reply(self, connection: Connection, request: Request, outcome: Outcome) -> None:
         if not outcome.reply:

@@ -20,7 +20,7 @@ MAX_SERVER_SPEED = 1000
 NUMBER = re.compile("[0-9]+")
 
 
-class Permission(IntEnum):
+class Access(IntEnum):
     WATCHER = 0
     BUILDER = 1
     OWNER = 2
@@ -90,11 +90,11 @@ class Session:
     def tick_line(self) -> str:
         return protocol.tick_line(self.running, self.numbering)
 
-    def answer(self, request: Request, permission: Permission = Permission.OWNER) -> Outcome:
+    def answer(self, request: Request, access: Access = Access.OWNER) -> Outcome:
         try:
             command = find_command(request)
-            if permission < command.permission:
-                raise RuleError(NOT_ALLOWED[command.permission])
+            if access < command.access:
+                raise RuleError(NOT_ALLOWED[command.access])
             return command.run(self, *read_numbers(request, command))
         except RuleError as error:
             return Outcome(protocol.error(error))
@@ -189,40 +189,38 @@ def built(area: Area, tiles: int) -> Outcome:
 
 class Command(NamedTuple):
     run: Callable[..., Outcome]
-    permission: Permission = Permission.WATCHER
+    access: Access = Access.WATCHER
     parameters: str = ""
     # Whether its work grows with the map.
     heavy: bool = False
 
 
 COMMANDS = {
-    "startGame": Command(Session.start_game, Permission.OWNER, heavy=True),
-    "quitGame": Command(Session.quit_game, Permission.OWNER),
+    "startGame": Command(Session.start_game, Access.OWNER, heavy=True),
+    "quitGame": Command(Session.quit_game, Access.OWNER),
     "shutdown": Command(Session.shut_down),
     "gameExists": Command(Session.game_exists),
     "isPaused": Command(Session.is_paused),
-    "pause": Command(Session.pause, Permission.BUILDER),
-    "unpause": Command(Session.unpause, Permission.BUILDER),
-    "setSpeed": Command(Session.set_speed, Permission.BUILDER, "speed"),
+    "pause": Command(Session.pause, Access.BUILDER),
+    "unpause": Command(Session.unpause, Access.BUILDER),
+    "setSpeed": Command(Session.set_speed, Access.BUILDER, "speed"),
     "getTime": Command(Session.get_time),
     "getMoney": Command(Session.get_money),
     "getZoneGrid": Command(Session.get_zone_grid, heavy=True),
     "getGridData": Command(Session.get_zone_grid, heavy=True),
     "getPeopleLocation": Command(Session.get_people_location, heavy=True),
     "getRCINeed": Command(Session.get_rci_need),
-    "setZoneGrid": Command(Session.set_zone_grid, Permission.BUILDER, "x y zone"),
+    "setZoneGrid": Command(Session.set_zone_grid, Access.BUILDER, "x y zone"),
     # Our additions.
-    "setZoneArea": Command(
-        Session.set_zone_area, Permission.BUILDER, "x1 y1 x2 y2 zone", heavy=True
-    ),
-    "setTaxRate": Command(Session.set_tax_rate, Permission.BUILDER, "percent"),
+    "setZoneArea": Command(Session.set_zone_area, Access.BUILDER, "x1 y1 x2 y2 zone", heavy=True),
+    "setTaxRate": Command(Session.set_tax_rate, Access.BUILDER, "percent"),
     "getReport": Command(Session.get_report, heavy=True),
     "getTile": Command(Session.get_tile, parameters="x y", heavy=True),
 }
 SPELLINGS = {name.lower(): name for name in COMMANDS}
 NOT_ALLOWED = {
-    Permission.BUILDER: "watchers cannot change the city",
-    Permission.OWNER: "only the room's owner can start or quit its city",
+    Access.BUILDER: "watchers cannot change the city",
+    Access.OWNER: "only the room's owner can start or quit its city",
 }
 
 

@@ -11,7 +11,7 @@ from rooms.runtime.timers import Timer
 from rooms.transport.token_bucket import TokenBucket
 from snake import protocol
 from snake.protocol import DeathReport, Standing, player
-from snake.rules import Death
+from snake.rules.life import Death
 
 if TYPE_CHECKING:
     from snake.room import SnakeRoom
@@ -107,7 +107,8 @@ class SnakeManager:
             state.snake_id = None
             self._end_life(state, death.score)
             if death.cause != "removed":
-                self._room.send_if_page(state.member, player("death", self._death_report(death)))
+                if (page := state.member.connection) in self._room.pages:
+                    self._room.send(page, player("death", self._death_report(death)))
                 self.count_down(state)
         for death in deaths:  # Last, since two snakes can kill each other.
             del self.by_snake[death.snake_id]

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from rooms.runtime.frames import Frames, frame, joined
-from snake.rules import Direction, Dot, Event
+from snake.rules.directions import Direction, Dot
+from snake.rules.pieces import Event
 
 MAX_BYTES = 128
 # Our page's chat lines may need up to four bytes per character.

@@ -14,7 +14,9 @@ from snake.manager import MemberState, SnakeManager
 from snake.options import Options
 from snake.protocol import Command, Heartbeat, Message, Standing, Step, Turn, player
 from snake.rounds import Rounds
-from snake.rules import Board, Computer, Piece
+from snake.rules.board import Board
+from snake.rules.computer import Computer
+from snake.rules.pieces import Piece
 
 RANKING_SECONDS = 0.4
 RATE_SECONDS = 30
@@ -161,10 +163,6 @@ class SnakeRoom(Room[Message]):
         """Broadcasts `count` messages, and adds them to the `rate` that the REST API reports."""
         self.messages += count
         self.broadcast(frames)
-
-    def send_if_page(self, member: Member, frames: Frames) -> None:
-        if member.connection in self.pages:
-            self.send(member.connection, frames)
 
     def publish_ranking(self) -> None:
         if self.pages and (ranking := self.snakes.standings()) != self.ranking:

@@ -10,7 +10,8 @@ from rooms.transport.token_bucket import TokenBucket
 from snake import protocol
 from snake.manager import MemberState
 from snake.protocol import Heartbeat, Turn, player
-from snake.rules import DIRECTIONS, Direction, ReversalError
+from snake.rules.directions import DIRECTIONS, Direction
+from snake.rules.life import ReversalError
 
 if TYPE_CHECKING:
     from snake.room import SnakeRoom

@@ -56,41 +56,35 @@ def static_objects(plan: Plan, symbols: Grid, ids: dict[str, int]) -> Iterator[d
     floors = {tile: legend[symbol].on or symbol for tile, symbol in known.items()}
     props = {tile: symbol for tile, symbol in known.items() if legend[symbol].on}
     for layer, grid in enumerate((floors, props)):
-        for symbol, tile_type in legend.items():
-            for picture, tiles in by_picture(plan, known, tile_type, grid, symbol).items():
-                for tile, columns, rows in rectangles(tiles, merge=not tile_type.children):
+        for symbol, kind in legend.items():
+            for picture, tiles in by_picture(plan, known, kind, grid, symbol).items():
+                for tile, columns, rows in rectangles(tiles, merge=not kind.children):
                     repeats = {"Columns": columns, "Rows": rows} if columns * rows > 1 else {}
-                    children = [
-                        {"Id": ids[n], **at((0, 0)), "Layer": z} for n, z in tile_type.children
-                    ]
-                    extras = (
-                        repeats | tile_type.traits | ({"Children": children} if children else {})
-                    )
+                    children = [{"Id": ids[n], **at((0, 0)), "Layer": z} for n, z in kind.children]
+                    extras = repeats | kind.traits | ({"Children": children} if children else {})
                     yield {"Id": ids[picture], **at(tile), "Layer": layer, **extras}
 
 
 def floor_at(plan: Plan, symbols: Grid, tile: Tile) -> str:
     """Under a dynamic object: the commonest plain floor beside it."""
     beside = (symbols.get((tile[0] + dx, tile[1] + dy), "") for dx, dy in STEPS.values())
-    floors = {
-        symbol: each for symbol, each in plan.legend.items() if not each.traits and not each.on
-    }
+    floors = {symbol for symbol, each in plan.legend.items() if not each.traits and not each.on}
     return Counter([*(symbol for symbol in beside if symbol in floors), "."]).most_common(1)[0][0]
 
 
 def by_picture(
-    plan: Plan, known: Grid, tile_type: TileType, grid: Grid, symbol: str
+    plan: Plan, known: Grid, kind: TileType, grid: Grid, symbol: str
 ) -> dict[str, set[Tile]]:
     tiles = {tile for tile, each in grid.items() if each == symbol}
-    if not tile_type.face:
-        return {tile_type.picture: tiles}
+    if not kind.face:
+        return {kind.picture: tiles}
 
     def is_wall(tile: Tile) -> bool:
         below = plan.legend[known.get(tile, symbol)]
-        return not below.on and (below.traits == tile_type.traits or "Narrow" in below.traits)
+        return not below.on and (below.traits == kind.traits or "Narrow" in below.traits)
 
     tops = {(x, y) for x, y in tiles if is_wall((x, y + 1))}
-    return {tile_type.picture: tops, tile_type.face: tiles - tops}
+    return {kind.picture: tops, kind.face: tiles - tops}
 
 
 def rectangles(tiles: set[Tile], *, merge: bool) -> Iterator[tuple[Tile, int, int]]:

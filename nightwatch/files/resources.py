@@ -75,10 +75,8 @@ def load_resource(
     height = sheet_height if kind == ".png" else entry.height or sheet_height
     width = sheet_width if kind == ".png" else entry.width or height
     if not sheet_width or not sheet_height or sheet_width % width or sheet_height % height:
-        raise FileError(
-            location,
-            f"{sheet_width} by {sheet_height} pixels do not make cells of {width} by {height}.",
-        )
+        size = f"{sheet_width} by {sheet_height}"
+        raise FileError(location, f"{size} pixels do not make cells of {width} by {height}.")
     cells = (sheet_width // width) * (sheet_height // height)
     if cells > MAX_CELLS:
         raise FileError(location, f"a picture may have at most {MAX_CELLS} cells.")

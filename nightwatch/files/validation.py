@@ -24,9 +24,8 @@ class Placement(NamedTuple):
         return Post(self.tile, self.direction)
 
     def error(self, kind: str, reason: str) -> FileError:
-        return FileError(
-            self.location, f"the {kind} at X {self.tile[0]}, Y {self.tile[1]} {reason}."
-        )
+        x, y = self.tile
+        return FileError(self.location, f"the {kind} at X {x}, Y {y} {reason}.")
 
 
 def check_inside(tile: Tile, location: str, side: int) -> None:

@@ -71,9 +71,7 @@ class Match:
 
     def welcome(self, role: Role) -> None:
         """Call when a member joins or reconnects."""
-        self.host.send_to_role(
-            role, protocol.frame("N_Setup", {"Level": self.level_key, "Role": role})
-        )
+        self.send(role, "N_Setup", {"Level": self.level_key, "Role": role})
 
     def on_message(self, role: Role, message: Message) -> None:
         name, phase = message.name, self.phase
@@ -130,20 +128,20 @@ class Match:
         self.begin(Phase.PREPARE, PREPARE_SECONDS, self.force)
 
     def force(self) -> None:
-        self.host.send_to_role("Guard", protocol.frame("N_Force", True))
+        self.send("Guard", "N_Force", True)
         self.timer = self.host.after(FORCE_SECONDS, self.place_by_default)
 
     def place_by_default(self) -> None:
         init = self.default_posts()
-        self.host.send_to_role("Guard", protocol.frame("N_Init", init))
+        self.send("Guard", "N_Init", init)
         self.place_guards(init)
 
     def verify(self, init: Init) -> None:
-        self.host.send_to_role("Thief", protocol.frame("N_Init", init))
+        self.send("Thief", "N_Init", init)
         self.begin(Phase.VERIFY, VERIFY_SECONDS, self.count_down)
 
     def end_as_cheated(self) -> None:
-        self.host.send_to_role("Thief", protocol.error(ErrorCode.GUARDS_MISPLACED))
+        self.host.send_to_role("Thief", protocol.error(ErrorCode.BAD_POSTS))
         self.host.send_to_role("Guard", protocol.error(ErrorCode.CHEATED))
         self.end("Thief", "Cheated")
 
@@ -157,6 +155,9 @@ class Match:
         """`reason` is Escaped, Caught or Time, or for an early end Left, Cheated or NotLoaded."""
         self.begin(Phase.OVER)
         self.host.match_ended(winner, reason, {})
+
+    def send(self, role: Role, name: str, body: object) -> None:
+        self.host.send_to_role(role, protocol.frame(name, body))
 
     def send_to_both(self, frames: Frames) -> None:
         for role in ROLES:

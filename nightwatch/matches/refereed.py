@@ -42,9 +42,7 @@ class RefereedMatch(Match):
         self.stop_moving(role)  # A key may have been held down when the old socket was replaced.
         self.host.send_to_role(role, self.phase_frame())
         if self.heist:
-            self.host.send_to_role(
-                role, protocol.frame("N_State", views.view_for(role, self.heist))
-            )
+            self.send(role, "N_State", views.view_for(role, self.heist))
 
     def overview(self) -> Frames:
         """For a moderator, who sees both sides."""
@@ -134,7 +132,7 @@ class RefereedMatch(Match):
         if heist.outcome:
             winner, reason = heist.outcome
             claim = Order(escaped=True) if winner == "Thief" else Order(caught=True)
-            self.host.send_to_role(OPPONENT[winner], protocol.frame("N_Update", claim))
+            self.send(OPPONENT[winner], "N_Update", claim)
             self.end(winner, reason)
 
     def execute(self, heist: Heist, role: Role, order: Order) -> None:
@@ -152,7 +150,7 @@ class RefereedMatch(Match):
         else:
             return
         if forwarded != Order():
-            self.host.send_to_role(OPPONENT[role], protocol.frame("N_Update", forwarded))
+            self.send(OPPONENT[role], "N_Update", forwarded)
 
     def refuse(self, role: Role, keys: list[str]) -> None:
         reason = _("The referee refuses this: %(keys)s.") % {"keys": ", ".join(keys)}
@@ -162,11 +160,11 @@ class RefereedMatch(Match):
         for role in ROLES:
             view = views.view_for(role, heist)
             if role != self.computer_role:
-                self.host.send_to_role(role, protocol.frame("N_State", view))
+                self.send(role, "N_State", view)
             elif self.computer and self.phase is Phase.PLAY:
                 apply_order(heist, role, self.computer.decide(view))
         for number in heist.known_thefts[self.pickups_sent :]:
-            self.host.send_to_role("Guard", protocol.frame("N_Update", Order(pickup=number)))
+            self.send("Guard", "N_Update", Order(pickup=number))
         self.pickups_sent = len(heist.known_thefts)
         self.host.send_to_moderators(lambda: protocol.frame("N_State", views.full_view(heist)))
 

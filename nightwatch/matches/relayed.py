@@ -1,6 +1,5 @@
 """The protocol as the document defines it: the server runs the phases and trusts the clients."""
 
-from nightwatch import protocol
 from nightwatch.matches.phases import Host, Match, Phase
 from nightwatch.protocol import Init, Message
 from nightwatch.rules.actors import OPPONENT, Role
@@ -56,20 +55,12 @@ class RelayedMatch(Match):
             self.play()
         forwarded = allowed_keys(role, order)
         if forwarded != Order():
-            self.host.send_to_role(OPPONENT[role], protocol.frame("N_Update", forwarded))
+            self.send(OPPONENT[role], "N_Update", forwarded)
         if forwarded.escaped or forwarded.caught:
             self.end(role, "Escaped" if forwarded.escaped else "Caught")
 
 
 def allowed_keys(role: Role, order: Order) -> Order:
-    forwarded = Order(order.direction, order.speed, guard=order.guard)
     if role == "Thief":
-        forwarded.pickup, forwarded.knockout, forwarded.escaped = (
-            order.pickup,
-            order.knockout,
-            order.escaped,
-        )
-        forwarded.guard = None
-    else:
-        forwarded.caught = order.caught
-    return forwarded
+        return Order(order.direction, order.speed, order.pickup, order.knockout, order.escaped)
+    return Order(order.direction, order.speed, caught=order.caught, guard=order.guard)

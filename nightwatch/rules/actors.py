@@ -57,16 +57,8 @@ class Actor:
         sign = dx + dy
         ahead = (along + sign * (HALF_WIDTH + distance)) // UNIT
         low, high = (across - HALF_WIDTH) // UNIT, (across + HALF_WIDTH) // UNIT
-        if dx:
-            low_blocked, high_blocked = (
-                tilemap.at(ahead, low) & barrier,
-                tilemap.at(ahead, high) & barrier,
-            )
-        else:
-            low_blocked, high_blocked = (
-                tilemap.at(low, ahead) & barrier,
-                tilemap.at(high, ahead) & barrier,
-            )
+        low_blocked = (tilemap.at(ahead, low) if dx else tilemap.at(low, ahead)) & barrier
+        high_blocked = (tilemap.at(ahead, high) if dx else tilemap.at(high, ahead)) & barrier
         if not low_blocked and not high_blocked:
             along += sign * distance
         elif low_blocked and high_blocked:
@@ -101,9 +93,8 @@ class Detector(Actor):
         )
 
     def turn_to(self, degrees: int, max_turn: int) -> None:
-        self.gaze = (
-            self.gaze + max(-max_turn, min(max_turn, angle_between(self.gaze, degrees)))
-        ) % 360
+        turn = max(-max_turn, min(max_turn, angle_between(self.gaze, degrees)))
+        self.gaze = (self.gaze + turn) % 360
 
     def sweep(self, tick: int, number: int) -> int:
         """Where it looks while it keeps watch. Each number sweeps with a different phase."""

@@ -117,10 +117,8 @@ class Heist:
     def pick_up(self, number: int, reach: int = CLAIM_REACH) -> bool:
         if not 0 <= number < len(self._item_positions):
             return False
-        if (
-            number not in self.taken
-            and self.thief.distance_to(*self._item_positions[number]) <= reach
-        ):
+        is_in_reach = self.thief.distance_to(*self._item_positions[number]) <= reach
+        if is_in_reach and number not in self.taken:
             self.taken[number] = self.tick + self.level.alarm_seconds * TICKS_PER_SECOND
         return number in self.taken
 
@@ -235,10 +233,8 @@ class Heist:
         return bool(listeners)
 
     def _draw_attention(self, guard: Detector) -> None:
-        guard.interest, guard.interested_until = (
-            (self.thief.x, self.thief.y),
-            self.tick + CURIOUS_TICKS,
-        )
+        guard.interest = self.thief.x, self.thief.y
+        guard.interested_until = self.tick + CURIOUS_TICKS
 
     def _sees(self, detector: Detector, x: int, y: int, max_range: float = math.inf) -> bool:
         reach = int(min(detector.reach, max_range))

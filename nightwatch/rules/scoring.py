@@ -1,6 +1,6 @@
 """Points. They use fractions of the time and of the items, so that all levels are comparable."""
 
-from nightwatch.rules.actors import Role
+from nightwatch.rules.actors import OPPONENT, Role
 from nightwatch.rules.heist import Heist
 
 WIN_POINTS = 500
@@ -13,12 +13,7 @@ def points(heist: Heist, winner: Role) -> dict[Role, int]:
     elapsed = heist.tick / heist.last_tick
     if heist.outcome is None:  # A forfeit, which two friends could arrange at will.
         return {winner: WIN_POINTS}
-    if winner == "Thief":
-        return {
-            "Thief": WIN_POINTS + round(MAX_BONUS * (1 - elapsed)),
-            "Guard": round(MAX_LOSER_POINTS * elapsed),
-        }
-    return {
-        "Guard": WIN_POINTS + round(MAX_BONUS * (1 - stolen)),
-        "Thief": round(MAX_LOSER_POINTS * stolen),
-    }
+    # How well the loser did: the guards by holding out, the thief by stealing.
+    progress = elapsed if winner == "Thief" else stolen
+    bonus, loser_points = round(MAX_BONUS * (1 - progress)), round(MAX_LOSER_POINTS * progress)
+    return {winner: WIN_POINTS + bonus, OPPONENT[winner]: loser_points}

@@ -20,7 +20,7 @@ from simplecity.rules.growth import Growth
 from simplecity.rules.history import History
 from simplecity.rules.roads import DistrictMap, find_districts
 from simplecity.rules.totals import Totals
-from simplecity.rules.zones import COSTS, LOTS, OPEN, ROAD, Zone, max_level_at
+from simplecity.rules.zones import COSTS, LOTS, OPEN, ROAD, Zone
 
 # The tiles are split into this many groups, and one group is updated each hour.
 UPDATE_GROUPS = 6
@@ -95,16 +95,7 @@ class City:
 
     @cached_property
     def growth(self) -> Growth:
-        return Growth(
-            self.side,
-            bytes(self.zones),
-            bytes(self.sizes),
-            self.district_map,
-            self.totals,
-            tax_rate=self.tax_rate,
-            level_limit=max_level_at(self.peak),
-            broke=self.treasury.is_broke(self.budget),
-        )
+        return Growth(self)
 
     @cached_property
     def people(self) -> list[int]:

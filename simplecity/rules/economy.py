@@ -90,9 +90,7 @@ class Treasury(Struct, array_like=True):
         if accrued >= 0:
             self.money, self.remainder = self.money + coins, remainder
         else:
-            self.money, self.remainder = (
-                max(self.money - coins, min(self.money, RESERVE)),
-                -remainder,
-            )
+            self.money = max(self.money - coins, min(self.money, RESERVE))
+            self.remainder = -remainder
         if self.money < RESERVE and time % GRANT_HOURS == 0:
             self.money += 1

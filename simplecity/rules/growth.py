@@ -1,14 +1,16 @@
 """How far each lot can grow, and what limits it. Growth and the hints both come from here."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from simplecity.rules.economy import DEFAULT_TAX, SELF_SUFFICIENT
 from simplecity.rules.grid import only, sums_within
-from simplecity.rules.roads import OFF_ROAD, DistrictMap
-from simplecity.rules.totals import Totals
+from simplecity.rules.roads import OFF_ROAD
 from simplecity.rules.zones import (
     CAPACITY,
     FACTORY,
@@ -18,7 +20,11 @@ from simplecity.rules.zones import (
     MAX_LEVEL,
     OPEN,
     SHOP,
+    max_level_at,
 )
+
+if TYPE_CHECKING:
+    from simplecity.rules.city import City
 
 WALKING_DISTANCE = 5
 POLLUTION_RADII = (1, 2, 3)
@@ -55,25 +61,12 @@ NO_DEMAND = {HOME: Hint.NO_JOBS, SHOP: Hint.NO_CUSTOMERS, FACTORY: Hint.NO_WORKE
 class Growth:
     """Works on a snapshot of a city, so it is valid only until the city changes."""
 
-    def __init__(
-        self,
-        side: int,
-        zones: bytes,
-        sizes: bytes,
-        district_map: DistrictMap,
-        totals: Totals,
-        *,
-        tax_rate: int,
-        level_limit: int,
-        broke: bool,
-    ) -> None:
-        self.side, self.zones, self.sizes = side, zones, sizes
-        self.district_of, self.totals = district_map.district_of, totals
-        self.tax_rate, self.broke = tax_rate, broke
-        self.city_limit = (
-            level_limit,
-            Hint.FULL_GROWN if level_limit == MAX_LEVEL else Hint.SMALL_TOWN,
-        )
+    def __init__(self, city: City) -> None:
+        self.side, self.zones, self.sizes = city.side, bytes(city.zones), bytes(city.sizes)
+        self.district_of, self.totals = city.district_map.district_of, city.totals
+        self.tax_rate, self.broke = city.tax_rate, city.treasury.is_broke(city.budget)
+        level = max_level_at(city.peak)
+        self.city_limit = (level, Hint.FULL_GROWN if level == MAX_LEVEL else Hint.SMALL_TOWN)
 
     @cached_property
     def pollution(self) -> Sequence[int]:

@@ -2,6 +2,7 @@ import re
 
 from playwright.async_api import expect
 
+from bench.harness.proxy import Proxy
 from tests.support.pages import assert_usable, create_room, is_live, press
 from tests.support.simplecity import HOMES, LOTS, NONE, ROAD, ROADS, centre_of, drag
 from tests.support.waiting import until
@@ -110,3 +111,21 @@ async def test_only_the_owner_can_start_over_and_every_page_follows(visit):
     await guest.goto("/me")
     await expect(guest.get_by_role("link", name="Riverside")).to_be_visible()
     await assert_usable(guest)
+
+
+async def test_an_edit_outlasts_a_lost_connection_and_a_refused_one_is_explained(site, visit):
+    async with Proxy(site.port) as proxy:
+        page = await visit("/", base_url=proxy.url)
+        await create_room(page, "simplecity", "Cut off")
+        await page.get_by_label("Pause").check()
+        await expect(page.locator("#money")).to_have_text("100")
+        proxy.stall()
+        await drag(page, *ROADS[0])
+        # This costs 96, which the page thinks that the city still has.
+        await drag(page, (0, 10, 15, 12), HOMES)
+        proxy.cut()
+        proxy.resume()
+        await expect(page.locator("#money")).to_have_text("86")
+        await expect(page.locator("#toast")).to_have_text(
+            "Somebody else has just spent that money."
+        )

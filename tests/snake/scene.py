@@ -1,14 +1,9 @@
 from random import Random
 
-from snake.rules import (
-    Apple,
-    Board,
-    Snake,
-    Wall,
-)
+from snake.rules.board import Board
 from snake.rules.directions import OFFSETS
 from snake.rules.life import Life
-from snake.rules.pieces import dots_of
+from snake.rules.pieces import Apple, Snake, Wall, dots_of
 
 
 class Scene(Board):

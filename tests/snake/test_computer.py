@@ -4,9 +4,12 @@ from random import Random
 
 import pytest
 
-from snake.rules import DIRECTIONS, Apple, Board, Computer, Corpse, Wall
 from snake.rules.bitboard import Bitboard
+from snake.rules.board import Board
+from snake.rules.computer import Computer
+from snake.rules.directions import DIRECTIONS
 from snake.rules.grid import SOLID, Grid
+from snake.rules.pieces import Apple, Corpse, Wall
 from snake.rules.spawning import MIN_CLEARANCE
 from tests.snake.scene import Scene
 

@@ -8,7 +8,7 @@ import pytest
 from rooms.transport.close_codes import DisconnectReason
 from snake import protocol
 from snake.protocol import Command
-from snake.rules import DIRECTIONS
+from snake.rules.directions import DIRECTIONS
 from tests.snake.mirror import Mirror
 from tests.snake.stages import TURNS, heading, playing, snake_stage, told
 

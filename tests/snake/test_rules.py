@@ -3,20 +3,10 @@ from random import Random
 
 import pytest
 
-from snake.rules import (
-    Apple,
-    Board,
-    Corpse,
-    Death,
-    Event,
-    Mouse,
-    ReversalError,
-    Snake,
-    Wall,
-    Watermelon,
-)
+from snake.rules.board import Board
 from snake.rules.directions import OFFSETS
-from snake.rules.pieces import dots_of
+from snake.rules.life import Death, ReversalError
+from snake.rules.pieces import Apple, Corpse, Event, Mouse, Snake, Wall, Watermelon, dots_of
 from tests.snake.scene import Scene
 
 

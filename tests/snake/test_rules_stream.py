@@ -6,18 +6,10 @@ from random import Random
 import msgspec
 import pytest
 
-from snake.rules import (
-    DIRECTIONS,
-    Apple,
-    Board,
-    Corpse,
-    Event,
-    Mouse,
-    ReversalError,
-    Snake,
-    Wall,
-    Watermelon,
-)
+from snake.rules.board import Board
+from snake.rules.directions import DIRECTIONS
+from snake.rules.life import ReversalError
+from snake.rules.pieces import Apple, Corpse, Event, Mouse, Snake, Wall, Watermelon
 from tests.snake.mirror import Mirror
 
 

@@ -5,8 +5,8 @@ import pytest
 from rooms.models import Role
 from rooms.transport.close_codes import DisconnectReason
 from snake.protocol import Heartbeat, Turn, read_command, read_page_message
-from snake.rules import Corpse, Snake, Wall
 from snake.rules.directions import OPPOSITES
+from snake.rules.pieces import Corpse, Snake, Wall
 from tests.snake.stages import TURNS, heading, playing, site_stage, snake_stage, told
 
 PAGE = {"seat": "a", "is_page": True, "player_id": 1, "name": "Ada"}

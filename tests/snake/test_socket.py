@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from snake.rules import DIRECTIONS
+from snake.rules.directions import DIRECTIONS
 from tests.snake.mirror import Mirror
 from tests.support.snake import create_game, eat_something, told
 from tests.support.waiting import until

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from snake.rules import Board, Wall
+from snake.rules.board import Board
+from snake.rules.pieces import Wall
 from snake.rules.shapes import SHAPES
 
 

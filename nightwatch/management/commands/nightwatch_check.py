@@ -56,6 +56,5 @@ def draw_as_text(level: Level) -> str:
         fitting = (each for flags, each in SYMBOLS.items() if tilemap.at(x, y) & flags == flags)
         return marks.get((x, y)) or next(fitting)
 
-    return "\n".join(
-        "".join(symbol(x, y) for x in range(tilemap.width)) for y in range(tilemap.height)
-    )
+    rows = ("".join(symbol(x, y) for x in range(tilemap.width)) for y in range(tilemap.height))
+    return "\n".join(rows)

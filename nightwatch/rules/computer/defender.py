@@ -77,12 +77,9 @@ class ComputerDefender:
 
     def notice(self, view: View) -> None:
         knocked_out = {guard.number: guard for guard in view.guards if guard.mood == "Down"}
+        new_thefts = [number for number in view.taken if number not in self.known_thefts]
         clues = [
-            *(
-                self.level.items[number].tile
-                for number in view.taken
-                if number not in self.known_thefts
-            ),
+            *(self.level.items[number].tile for number in new_thefts),
             *(tile_of(g.x, g.y) for g in knocked_out.values() if g.number not in self.knocked_out),
             *(tile_of(noise.x, noise.y) for noise in view.noises),
         ]

@@ -55,13 +55,10 @@ class ComputerThief:
         self.level = level
         self.tilemap = level.tilemap
         self.rng = rng
-        self.known = {
-            number: Sighting(
-                GuardView(number, *centre(tile), BEARINGS[direction], level.sight, "Idle", "Calm"),
-                -1,
-            )
-            for number, (tile, direction) in enumerate(posts)
-        }
+        self.known: dict[int, Sighting] = {}
+        for number, (tile, way) in enumerate(posts):
+            guard = GuardView(number, *centre(tile), BEARINGS[way], level.sight, "Idle", "Calm")
+            self.known[number] = Sighting(guard, tick=-1)
         # Random extra costs, so that it takes a different route in each match.
         self.random_costs = {tile: rng.random() for tile in self.tilemap.tiles(STOPS_THIEF)}
         self.route: list[Tile] = []
@@ -113,9 +110,8 @@ class ComputerThief:
             self.patience, self.flees_until = self.rng.randint(*PATIENCE), view.tick + FLEE_DURATION
         seconds_left = self.level.seconds - view.tick / TICKS_PER_SECOND
         goals_left = len(self.level.items) - len(view.taken) + 1
-        return (
-            "Run" if seconds_left < 8 * goals_left and nearest > NOISE_RADIUS["run"] / 2 else "Walk"
-        )
+        is_late = seconds_left < 8 * goals_left
+        return "Run" if is_late and nearest > NOISE_RADIUS["run"] / 2 else "Walk"
 
     def danger_costs(self, view: View) -> dict[Tile, float]:
         costs: dict[Tile, float] = defaultdict(float)
