@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench pins
+.PHONY: run quick test check bench pins
 
 run: .venv/installed
 	$(BIN)/gamesite serve $(ARGS)
+
+# For daily work: every check, and the tests that need no server.
+quick: check
+	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
 
 test: .venv/installed-dev node_modules/installed
 	$(BIN)/pytest -n 3 $(ARGS)

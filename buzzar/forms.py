@@ -5,17 +5,12 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from buzzar.validators import validate_target_words
-from rooms.forms import RoomForm, refusal_as_form_error
+from rooms.forms import LimitField, RoomForm, refusal_as_form_error
 from rooms.models import Server
 
 
 class BuzzarForm(RoomForm):
-    limit = forms.IntegerField(
-        label=_("Most players"),
-        min_value=1,
-        max_value=settings.QUIZ_PARTICIPANTS,
-        initial=settings.QUIZ_PARTICIPANTS,
-    )
+    limit = LimitField(settings.QUIZ_PARTICIPANTS, initial=settings.QUIZ_PARTICIPANTS)
     target_words = forms.CharField(
         label=_("Names to heckle"),
         required=False,

@@ -10,56 +10,61 @@ from django.utils import timezone
 
 from buzzar import protocol, storage, validators
 from buzzar.rules.round import Mark
+from rooms.validators import validate_line, validate_name
 
 if TYPE_CHECKING:
     from buzzar.room import BuzzarRoom
 
+QUESTION_LENGTH = 500
+
 
 def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
-    master, quiz, now = room.master, room.quiz, room.time()
+    controller, quiz, now = room.controller, room.quiz, room.time()
     match command:
         case protocol.EnableUserInput():
-            master.enable_input(now)
+            controller.enable_input(now)
         case protocol.DisableUserInput():
             quiz.round.close(now)
         case protocol.ChangeQuestionType(kind):
-            master.change_type(kind, now)
+            controller.change_type(kind, now)
         case protocol.RevealAnswers():
             quiz.round.hidden, quiz.slide = False, "round"
         case protocol.HideAnswers():
             quiz.round.hidden = True
         case protocol.IncreaseParticipantPoints(user_id):
-            master.award(user_id, 1, now)
+            controller.award(user_id, 1, now)
         case protocol.DecreaseParticipantPoints(user_id):
-            master.award(user_id, -1, now)
+            controller.award(user_id, -1, now)
         case protocol.ChangeParticipantTags(user_id, tags):
             quiz.participant(user_id).tags = validators.validate_tags(tags)
         case protocol.NextRound(kind, question, seconds, opens):
-            master.next_round(kind, validators.validate_question(question), seconds)
+            controller.next_round(
+                kind, validate_line(question, "bad_question", QUESTION_LENGTH), seconds
+            )
             if opens:
-                master.open(now)
+                controller.open(now)
         case protocol.OpenRound():
-            master.open(now)
+            controller.open(now)
         case protocol.Mark(user_id, right, points):
-            master.mark(user_id, Mark(right, int(right) if points is None else points), now)
+            controller.mark(user_id, Mark(right, int(right) if points is None else points), now)
         case protocol.AddPoints(user_id, points):
-            master.award(user_id, points, now)
+            controller.award(user_id, points, now)
         case protocol.Undo(entry):
-            master.undo(entry, now)
+            controller.undo(entry, now)
         case protocol.Finish():
-            master.finish(now)
+            controller.finish(now)
             room.state.finished_at = timezone.now()
             for participant in quiz.participants.values():
                 room.save_score(room.members[participant.id], participant.points)
         case protocol.Resume():
-            master.resume()
+            controller.resume()
             finish = (quiz.round.match, room.state.finished_at)
             room.save(partial(storage.erase_finish, room.config.id, *finish))
         case protocol.Rematch():
-            master.rematch()
+            controller.rematch()
         case protocol.RenameParticipant(user_id, alias):
             member = room.members[quiz.participant(user_id).id]
-            room.check_alias_is_free(alias := validators.validate_alias(alias), member.name)
+            room.check_alias_is_free(alias := validate_name(alias, "bad_alias"), member.name)
             room.seating.rename(member, alias)
         case protocol.RemoveParticipant(user_id):
             room.seating.remove(quiz.participant(user_id).id, {})

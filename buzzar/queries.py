@@ -12,8 +12,8 @@ from rooms.seats import hash_key
 
 def quiz_with_code(typed: str) -> Server | None:
     """Counts nothing, so tell nobody what it finds unless they have a key too."""
-    quizzes = Server.objects.live().filter(game__kind="buzzar").select_related("game")
-    return quizzes.defer("state").filter(code=access.tidy_code(typed)).first()
+    quizzes = Server.objects.live().filter(game__kind="buzzar").with_game()
+    return quizzes.filter(code=access.tidy_code(typed)).first()
 
 
 def guess_quiz(typed: str, address: str) -> Server:

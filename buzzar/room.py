@@ -9,7 +9,7 @@ from django.conf import settings
 from buzzar import host_commands, protocol, storage, validators
 from buzzar.protocol import Credentials, Request
 from buzzar.rules.errors import RuleError
-from buzzar.rules.quiz import Quizmaster
+from buzzar.rules.quiz import QuizController
 from buzzar.rules.round import credit_for
 from buzzar.subscribers import Subscriber, Subscribers
 from rooms.envelope import Notice
@@ -40,7 +40,7 @@ class BuzzarRoom(Room[Request]):
         self.quiz = self.state.quiz
         self.host_keys, entries = storage.read_rows(self.config.id)
         ledger = [entry for entry in entries if entry.match == self.quiz.round.match]
-        self.master = Quizmaster(self.quiz, ledger)
+        self.controller = QuizController(self.quiz, ledger)
         self.subscribers = Subscribers(self)
         self.connected: set[str] = set()
         self._timer: Timer | None = None
@@ -70,7 +70,7 @@ class BuzzarRoom(Room[Request]):
 
     def changed(self) -> None:
         """Stores the quiz, and then shows it."""
-        past = self.master.drain()
+        past = self.controller.drain()
         self.save(partial(storage.write_past, self.config.id, past) if past else None)
         self.subscribers.publish()
 
@@ -129,9 +129,8 @@ class BuzzarRoom(Room[Request]):
         self.save(partial(storage.write_host_key, self.config.id, key_hash, ended))
         for connection in list(self.connections):
             subscriber = self.subscribers.by_connection.get(connection)
-            if {connection.client.key_hash, subscriber and subscriber.credentials.key_hash} & {
-                *ended
-            }:
+            shown = subscriber.credentials.key_hash if subscriber else None
+            if connection.client.key_hash in ended or shown in ended:
                 self.disconnect(connection, CloseCode.REPLACED, {"cause": "host_link_ended"})
 
     def on_join(self, member: Member) -> None:

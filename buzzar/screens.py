@@ -22,7 +22,7 @@ Json = dict[str, Any]
 PHONE_ROWS = 5
 PHONE_ANSWER_LENGTH = 80
 PROJECTOR_ROWS = 48
-NAMES_OF_A_GROUP = 4
+NAMES_PER_GROUP = 4
 
 
 def milliseconds(seconds: float) -> int:
@@ -213,7 +213,7 @@ class Screens:
             {
                 "text": group["text"],
                 "count": len(group["ids"]),
-                "names": [self._name(each) for each in group["ids"][:NAMES_OF_A_GROUP]],
+                "names": [self._name(each) for each in group["ids"][:NAMES_PER_GROUP]],
                 "mark": group["mark"],
             }
             for group in self._groups
@@ -255,7 +255,7 @@ class Screens:
             "number": entry.number,
             "round": entry.round_number,
             "reason": entry.reason,
-            "names": [self._name(change.user_id) for change in entry.changes[:NAMES_OF_A_GROUP]],
+            "names": [self._name(change.user_id) for change in entry.changes[:NAMES_PER_GROUP]],
             "count": len(entry.changes),
             "amounts": sorted({change.amount for change in entry.changes}),
             "stands": stands,

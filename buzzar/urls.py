@@ -5,6 +5,7 @@ from django.urls import path
 from buzzar.consumers import BuzzarConsumer, PageConsumer
 from buzzar.views import api, links, pages
 from rooms.api import endpoint
+from rooms.views.room import room
 
 rest = partial(endpoint, "buzzar", api.refuse)
 ROOM = "rooms/<id:server_id>"
@@ -13,10 +14,8 @@ urlpatterns = [
     path("api/game", rest(post=api.create_game)),
     path("api/game/join", rest(post=api.join_game)),
     path("api/game/export", rest(post=api.export)),
-    *(
-        path(f"{ROOM}/{name}", pages.page, {"template": f"buzzar/{name}.html"}, f"buzzar_{name}")
-        for name in ("host", "projector")
-    ),
+    path(f"{ROOM}/host", room, {"kind": "buzzar", "page": "host"}, "buzzar_host"),
+    path(f"{ROOM}/projector", room, {"kind": "buzzar", "page": "projector"}, "buzzar_projector"),
     path(f"{ROOM}/quiz/seat", pages.seat),
     path(f"{ROOM}/quiz/host-key", pages.host_key),
     path(f"{ROOM}/quiz/host-link", pages.host_link),

@@ -1,33 +1,13 @@
-"""The limits on each kind of text that people type in a quiz."""
+"""Checks on answers, and on lists of names."""
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
 from rooms.exceptions import RefusalError
 from rooms.names import name_key
 from rooms.validators import validate_line, validate_name
 
-TITLE_LENGTH = 200
-DESCRIPTION_LENGTH = 500
-QUESTION_LENGTH = 500
 MAX_TEAMS = 100
 MAX_TARGET_WORDS = 100
-
-
-def validate_alias(text: str) -> str:
-    return validate_name(text, "bad_alias")
-
-
-def validate_title(text: str) -> str:
-    return validate_line(text, "bad_title", TITLE_LENGTH) or _("Quiz")
-
-
-def validate_description(text: str) -> str:
-    return validate_line(text, "bad_description", DESCRIPTION_LENGTH)
-
-
-def validate_question(text: str) -> str:
-    return validate_line(text, "bad_question", QUESTION_LENGTH)
 
 
 def validate_answer(text: str) -> str:

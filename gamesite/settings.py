@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
 from gamesite.environment import env, env_int, env_networks, env_origin, env_str, stored_secret_key
+from gamesite.logs import is_not_aborted_request
 
 django_stubs_ext.monkeypatch()
 
@@ -211,7 +212,6 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "rooms.players.page_context",
                 "rooms.views.context.page_context",
             ]
         },
@@ -248,6 +248,7 @@ LOGGING = {
         # These log every retry while their server is down. The runtime logs the outage once.
         "channels_redis": {"level": "CRITICAL"},
         "psycopg": {"level": "ERROR"},
+        "asyncio": {"filters": [is_not_aborted_request]},
         "django.request": {"filters": ["errors"]},
         "django.security": {"handlers": [], "level": "CRITICAL"},
     },

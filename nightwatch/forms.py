@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from nightwatch import assets
 from nightwatch.options import DEFAULT_LEVEL, Options
-from rooms.forms import RoomForm
+from rooms.forms import LimitField, RoomForm
 
 
 def level_choices() -> list[tuple[str, str]]:
@@ -13,7 +13,7 @@ def level_choices() -> list[tuple[str, str]]:
 
 
 class NightwatchForm(RoomForm):
-    limit = forms.IntegerField(min_value=2, max_value=2, initial=2, widget=forms.HiddenInput)
+    limit = LimitField(2, min_value=2, initial=2, widget=forms.HiddenInput)
     level = forms.ChoiceField(label=_("Level"), choices=level_choices, initial=DEFAULT_LEVEL)
     role = forms.ChoiceField(
         label=_("Your role"),

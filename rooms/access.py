@@ -53,7 +53,7 @@ def tidy_code(typed: str) -> str:
 
 def find_by_code(typed: str, address: str) -> Server | None:
     code = tidy_code(typed)
-    rooms = Server.objects.live().select_related("game").defer("state")
+    rooms = Server.objects.live().with_game()
     return GuessLimit(address).attempt(code, rooms.filter(code=code).first)
 
 

@@ -10,7 +10,6 @@ from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOper
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from rooms import players
@@ -29,6 +28,19 @@ def json_response(body: object, status: int = 200) -> HttpResponse:
     return HttpResponse(content, "application/json; charset=utf-8", status=status)
 
 
+def json_refusal(refusal: RefusalError, status: int = 0) -> HttpResponse:
+    body = {"code": refusal.code, "message": refusal.message}
+    return json_response(body, status or refusal.status)
+
+
+def refused(response: HttpResponse, refusal: RefusalError) -> HttpResponse:
+    """Every refusal over HTTP is counted, and says when to try again."""
+    REFUSALS.labels(refusal.code).inc()
+    if refusal.retry_after:
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
 def endpoint(kind: str, refuse: Callable[[RefusalError], HttpResponse], **methods: View) -> View:
     """A view with a handler for each method, or `other`. `refuse` words the protocol's errors."""
 
@@ -37,11 +49,7 @@ def endpoint(kind: str, refuse: Callable[[RefusalError], HttpResponse], **method
         try:
             return handle(request, kind, methods, route)
         except RefusalError as refusal:
-            REFUSALS.labels(refusal.code).inc()
-            response = refuse(refusal)
-            if refusal.retry_after:
-                response["Retry-After"] = refusal.retry_after
-            return response
+            return refused(refuse(refusal), refusal)
 
     view.is_protocol = True  # type: ignore[attr-defined]
     return view
@@ -58,9 +66,8 @@ def handle(
         request.body  # noqa: B018 - checks the size, which parsing a form with files does not
         return handler(request, **route)
     except RequestDataTooBig:
-        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        message = _("A request may hold at most %(most)d bytes.") % {"most": most}
-        raise RefusalError("too_big", message, 413) from None
+        max_bytes = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        raise RefusalError("too_big", cause="request_too_big", max=max_bytes) from None
     except (BadRequest, MultiPartParserError, SuspiciousOperation):
         raise RefusalError("bad_request", "bad request") from None
     except (OperationalError, InterfaceError) as error:

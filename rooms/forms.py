@@ -36,6 +36,12 @@ class NameField(forms.CharField):
         return text and validate_name(text, max_length=self.max_characters)
 
 
+class LimitField(forms.IntegerField):
+    def __init__(self, max_value: int = MAX_SEATS, **kwargs: Any) -> None:
+        defaults: dict[str, Any] = {"label": _("Maximum players"), "min_value": 1, "initial": 8}
+        super().__init__(max_value=max_value, **defaults | kwargs)
+
+
 class PlayerNameForm(forms.Form):
     name = NameField(label=_("Your name"), help_text=_("Others see it in rooms and on scores."))
 
@@ -45,7 +51,7 @@ class RoomForm(forms.Form):
 
     name = NameField(label=_("Room name"), max_characters=ROOM_NAME_LENGTH)
     description = forms.CharField(label=_("Description"), max_length=200, required=False)
-    limit = forms.IntegerField(label=_("Most players"), min_value=1, max_value=MAX_SEATS, initial=8)
+    limit = LimitField()
     visibility = forms.ChoiceField(
         label=_("Who can join"),
         initial=Server.Visibility.PUBLIC,

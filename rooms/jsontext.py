@@ -27,9 +27,9 @@ def depth(text: bytes) -> int:
 
 def check_depth(text: bytes, code: str, envelope: int = 0) -> None:
     """Refuses with `code` past the nesting limit. The outer `envelope` levels are free."""
-    most = settings.JSON_DEPTH + envelope
-    if text.count(b"[") + text.count(b"{") > most and depth(text) > most:
-        message = _("JSON may be nested at most %(most)d deep.") % {"most": settings.JSON_DEPTH}
+    limit = settings.JSON_DEPTH + envelope
+    if text.count(b"[") + text.count(b"{") > limit and depth(text) > limit:
+        message = _("JSON may be nested at most %(max)d deep.") % {"max": settings.JSON_DEPTH}
         raise RefusalError(code, message)
 
 

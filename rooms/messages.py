@@ -1,6 +1,6 @@
 """The text of each refusal, notice and close that a socket can get.
 
-Pages get a code and its parameters, and fill in the text themselves (static/rooms/messages.js).
+Pages get a code and its parameters, and fill in the text themselves (static/rooms/text.js).
 """
 
 from datetime import datetime
@@ -34,9 +34,11 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     "too_fast": (429, _("You sent too much, too quickly.")),
     "too_slow": (408, _("Your connection could not keep up with the room.")),
     "too_big": (413, _("That message was too large.")),
+    "request_too_big": (413, _("A request may hold at most %(max)s bytes.")),
     "too_many_sockets": (429, _("Too many connections are open from your network.")),
     "site_full": (503, _("The site is as full as it can be. Try again in a minute.")),
     "game_off": (403, _("This game is switched off for now.")),
+    "no_chat": (400, _("This room has no chat.")),
     "chat_too_fast": (429, _("Chat takes one line every %(seconds)s seconds.")),
     "too_long": (400, _("Use at most %(max)s characters.")),
     "too_many_accents": (400, _("That has too many accents on one letter.")),

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import models
@@ -76,6 +76,16 @@ class ServerQuerySet(models.QuerySet["Server"]):
             ended_at=None,
             game__kind__in=[game.slug for game in all_games()],
         )
+
+    def with_game(self) -> ServerQuerySet:
+        """And without the saved state, which can be large."""
+        return self.select_related("game").defer("state")
+
+    def by_uid(self, uid: str) -> Server | None:
+        try:
+            return self.filter(uid=UUID(uid.strip())).first()
+        except ValueError:
+            return None
 
     def listed(self) -> ServerQuerySet:
         return self.live().exclude(visibility=Server.Visibility.UNLISTED)

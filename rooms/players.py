@@ -1,7 +1,6 @@
 """Who is playing: an account, or a guest, who is a signed cookie until they do something."""
 
 from datetime import timedelta
-from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -12,9 +11,7 @@ from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
-from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.functional import SimpleLazyObject
 
 from rooms import seats
 from rooms.addresses import request_address
@@ -109,19 +106,6 @@ def rename_player(player: Player, name: str, notice: Notice | None = None) -> No
     present = player.seats.filter(removed=False)
     seats.change(present if notice else present.filter(has_own_name=False), name=name)
     bus.publish(MemberChanged(player_id=player.pk, name=name, notice=notice))
-
-
-def page_context(request: HttpRequest) -> dict[str, Any]:
-    def fingerprint() -> str:
-        """Lets identity.js see that somebody else now uses the browser."""
-        player = current_player(request)
-        digest = salted_hmac("rooms.players.mark", player.uid.hex).hexdigest()[:16]
-        return f"{'account' if player.user_id else 'guest'} {digest}"
-
-    return {
-        "me": SimpleLazyObject(lambda: current_player(request)),
-        "player_fingerprint": fingerprint,
-    }
 
 
 def set_persistent_cookie(response: HttpResponse, name: str, value: str) -> None:

@@ -1,18 +1,13 @@
 from typing import Any
 
-from django import forms
-from django.utils.translation import gettext_lazy as _
-
-from rooms.forms import RoomForm
+from rooms.forms import LimitField, RoomForm
 from rooms.relay.library.options import HOST_ONLY
 
 MAX_PLAYERS = 16
 
 
 class SketchForm(RoomForm):
-    limit = forms.IntegerField(
-        label=_("Most players"), min_value=2, max_value=MAX_PLAYERS, initial=8
-    )
+    limit = LimitField(MAX_PLAYERS, min_value=2)
 
     def options(self) -> dict[str, Any]:
         return {HOST_ONLY: True}

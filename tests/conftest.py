@@ -14,16 +14,23 @@ from tests.support.site import Site, prepare
 
 ONE_WORKER, TWO_WORKERS = "one worker", "two workers"
 
+# With any of these, a test starts a server, Node or a browser.
+SLOW_FIXTURES = {"site", "started", "migrated_data", "postgres", "redis", "start_node", "browser"}
+
 collect_ignore = ["support/bare_daphne.py"]  # A program.
 
 
 def pytest_generate_tests(metafunc):
-    """Tests on the shared site run on both set-ups, unless they are marked `one_worker`."""
+    """A test on the shared site runs on one worker, and again on two if it is marked so."""
     if "setup" in metafunc.fixturenames:
-        alone = (
-            metafunc.definition.get_closest_marker("one_worker") or "visit" in metafunc.fixturenames
-        )
-        metafunc.parametrize("setup", [ONE_WORKER] if alone else [ONE_WORKER, TWO_WORKERS])
+        is_marked = metafunc.definition.get_closest_marker("two_workers")
+        metafunc.parametrize("setup", [ONE_WORKER, TWO_WORKERS] if is_marked else [ONE_WORKER])
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -8,16 +8,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from buzzar.rules.errors import RuleError
-from buzzar.rules.history import (
-    Change,
-    Entry,
-    Past,
-    Reason,
-    Result,
-    Standing,
-    in_force,
-    ranked,
-)
+from buzzar.rules.history import Change, Entry, Past, Reason, Result, Standing, in_force, ranked
 from buzzar.rules.round import Mark, QuestionType, Round
 
 Slide = Literal["round", "scores", "join"]
@@ -118,7 +109,7 @@ class Quiz(Struct):
             sizes[participant.team] += 1
 
 
-class Quizmaster:
+class QuizController:
     """Moves a quiz from round to round, and keeps its ledger."""
 
     def __init__(self, quiz: Quiz, ledger: list[Entry]) -> None:

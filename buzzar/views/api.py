@@ -5,6 +5,7 @@ from typing import Literal
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from buzzar import queries, storage, validators
@@ -12,7 +13,7 @@ from buzzar.export import Export, Table, as_csv
 from buzzar.room import BuzzarRoom
 from rooms import jsontext
 from rooms.addresses import request_address
-from rooms.api import json_response
+from rooms.api import json_refusal, json_response
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Server
@@ -20,8 +21,11 @@ from rooms.runtime.calls import ask
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
 from rooms.seats import hash_key, new_key
+from rooms.validators import validate_line, validate_name
 
 BAD_REQUEST = "bad_request"
+TITLE_LENGTH = 200
+DESCRIPTION_LENGTH = 500
 
 
 class NewGame(Struct, rename="camel"):
@@ -45,8 +49,7 @@ class Exporting(Struct, rename="camel"):
 
 def refuse(refusal: RefusalError) -> HttpResponse:
     # In this protocol 409 means that an alias is taken.
-    status = 403 if refusal.code == "room_full" else refusal.status
-    return json_response({"code": refusal.code, "message": refusal.message}, status)
+    return json_refusal(refusal, 403 if refusal.code == "room_full" else 0)
 
 
 def create_game(request: HttpRequest) -> HttpResponse:
@@ -54,8 +57,8 @@ def create_game(request: HttpRequest) -> HttpResponse:
     key = new_key()
     server = Server(
         game=built_in_game("buzzar"),
-        name=validators.validate_title(body.title or ""),
-        description=validators.validate_description(body.description or ""),
+        name=validate_line(body.title or "", "bad_title", TITLE_LENGTH) or _("Quiz"),
+        description=validate_line(body.description or "", "bad_description", DESCRIPTION_LENGTH),
         limit=settings.QUIZ_PARTICIPANTS,
         visibility=Server.Visibility.PUBLIC if body.listed else Server.Visibility.UNLISTED,
         made_by_api=True,
@@ -71,7 +74,7 @@ def join_game(request: HttpRequest) -> HttpResponse:
     body = jsontext.decode(request.body, Joining, BAD_REQUEST)
     address = request_address(request)
     server = queries.open_quiz(body.game_code, address, Player())
-    return take_seat(server, None, Client(address, name=validators.validate_alias(body.alias)))
+    return take_seat(server, None, Client(address, name=validate_name(body.alias, "bad_alias")))
 
 
 def take_seat(server: Server, player: Player | None, client: Client) -> HttpResponse:

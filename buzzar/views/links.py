@@ -4,7 +4,7 @@ They all work when the room is locked, since none of them makes a new seat.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse
@@ -23,60 +23,45 @@ from rooms.players import current_player, saved_player
 from rooms.ratelimit import GuessLimit
 from rooms.runtime.calls import ask
 from rooms.seats import hash_key
-
-
-@dataclass
-class HasSeatError(Exception):
-    """A move would take this phone out of its own seat, so the page asks first."""
-
-    seat: Seat
+from rooms.views.errors import form_page
 
 
 @never_cache
-def open_link(request: HttpRequest, enter: Callable[[HttpRequest, str], str]) -> HttpResponse:
-    context: dict[str, object] = {"purpose": enter.__name__}
-    status = 200
-    if request.method == "POST":
-        try:
-            return redirect(enter(request, request.POST.get("secret", "")))
-        except HasSeatError as error:
-            context = {"own_seat": error.seat, "secret": request.POST["secret"]}
-        except RefusalError as error:
-            context["error"], status = error.message, error.status
-    return render(request, "buzzar/link.html", context, status=status)
+def open_link(
+    request: HttpRequest, enter: Callable[[HttpRequest, str], HttpResponse]
+) -> HttpResponse:
+    act = partial(enter, request, request.POST.get("secret", ""))
+    return form_page(request, "buzzar/link.html", act, purpose=enter.__name__)
 
 
-def host(request: HttpRequest, secret: str) -> str:
+def host(request: HttpRequest, secret: str) -> HttpResponse:
     code, _dot, key = secret.rpartition("#")[2].partition(".")
     server = queries.hosted_quiz(code, key, request_address(request))
     admit(saved_player(request), server)
-    return f"{reverse('buzzar_host', args=[server.pk])}#key={quote(key.strip())}"
+    return redirect(f"{reverse('buzzar_host', args=[server.pk])}#key={quote(key.strip())}")
 
 
-def projector(request: HttpRequest, secret: str) -> str:
+def projector(request: HttpRequest, secret: str) -> HttpResponse:
     server = queries.guess_quiz(secret, request_address(request))
     if server.visibility == Server.Visibility.UNLISTED:
         admit(saved_player(request), server)
-    return reverse("buzzar_projector", args=[server.pk])
+    return redirect("buzzar_projector", server.pk)
 
 
-def move(request: HttpRequest, secret: str) -> str:
+def move(request: HttpRequest, secret: str) -> HttpResponse:
     typed = tidy_code(secret)
     server = queries.quiz_with_code(typed[:CODE_LENGTH])
     own = Seat.objects.filter(server=server, player=current_player(request).pk or 0, held=True)
     if "confirmed" not in request.POST and (seat := own.filter(removed=False).first()):
-        raise HasSeatError(seat)
+        return render(request, "buzzar/link.html", {"own_seat": seat, "secret": secret})
 
     def take_over() -> Server | None:
         code = hash_key(typed[CODE_LENGTH:])
-        return (
-            server
-            if server and ask(server, BuzzarRoom.move, code, saved_player(request).pk)
-            else None
-        )
+        has_moved = server and ask(server, BuzzarRoom.move, code, saved_player(request).pk)
+        return server if has_moved else None
 
     # Short enough to type is short enough to guess, so past the limit a right one fails too.
     if not GuessLimit(request_address(request)).attempt(typed, take_over) or not server:
         raise RefusalError("wrong_move_code")
     admit(saved_player(request), server)
-    return server.get_absolute_url()
+    return redirect(server)

@@ -1,19 +1,13 @@
-"""The host's and the projector's pages, and what the pages' scripts ask for.
-
-No page is rendered with a key or an answer in it.
-"""
+"""What the pages' scripts ask for. No page is rendered with a key or an answer in it."""
 
 import secrets
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from buzzar import queries
 from buzzar.room import BuzzarRoom
-from buzzar.validators import validate_alias
 from buzzar.views.api import take_seat
 from rooms.access import is_owner, needs_password
 from rooms.addresses import request_address
@@ -26,30 +20,19 @@ from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
 from rooms.runtime.members import Client
 from rooms.seats import hash_key, new_key
-from rooms.views.room import ask_for_password, qr_code, room_context, visible_room
+from rooms.validators import validate_name
+from rooms.views.room import qr_code, visible_room
 
 MOVE_CODE_LENGTH = 6
 
 
 def visible_quiz(request: HttpRequest, server_id: int) -> Server:
-    server = visible_room(server_id, current_player(request))
-    if server.game.kind != "buzzar":
-        raise RefusalError("not_found")
-    return server
+    return visible_room(server_id, current_player(request), "buzzar")
 
 
 def hosted_quiz(request: HttpRequest, server_id: int) -> Server:
     code, key = visible_quiz(request, server_id).code, request.POST.get("adminKey", "")
     return queries.hosted_quiz(code, key, request_address(request))
-
-
-@never_cache
-def page(request: HttpRequest, server_id: int, template: str) -> HttpResponse:
-    server = visible_quiz(request, server_id)
-    if needs_password(current_player(request), server):
-        response = ask_for_password(request, server)
-        return redirect(request.path) if response.status_code == 302 else response
-    return render(request, template, room_context(request, server))
 
 
 @require_POST
@@ -61,8 +44,8 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     alias = request.POST.get("alias")
     if alias is None and not server.seats.filter(player=player.pk or 0, held=True, removed=False):
         return HttpResponse(status=204)
-    client = Client(request_address(request), name="" if alias is None else validate_alias(alias))
-    return take_seat(server, saved_player(request), client)
+    name = "" if alias is None else validate_name(alias, "bad_alias")
+    return take_seat(server, saved_player(request), Client(request_address(request), name=name))
 
 
 @require_POST

@@ -109,8 +109,8 @@ class ScoreAdmin(NoAddAdmin):
         for score in {score.player_id: score for score in scores}.values():
             notify_player(score, voided, reason)
         if wanted.exists():
-            message = _("At most %(most)d scores change at a time. Repeat this for the rest.")
-            self.message_user(request, message % {"most": MAX_AT_ONCE}, "warning")
+            message = _("At most %(max)d scores change at a time. Repeat this for the rest.")
+            self.message_user(request, message % {"max": MAX_AT_ONCE}, "warning")
         return len(scores)
 
 

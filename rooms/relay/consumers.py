@@ -1,7 +1,6 @@
 from rooms.models import Server, ServerQuerySet
 from rooms.relay import protocol
 from rooms.relay.protocol import Message
-from rooms.relay.queries import by_uid
 from rooms.runtime.frames import Frames
 from rooms.runtime.room_consumer import RoomConsumer
 from rooms.transport.close_codes import NO_SEAT, CloseCode
@@ -12,7 +11,7 @@ class RelayConsumer(RoomConsumer[Message]):
     normal_closes = NO_SEAT
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return by_uid(rooms, route["uid"])
+        return rooms.filter(game__kind=self.kind).by_uid(route["uid"])
 
     def opens_without_key(self, server: Server) -> bool:
         # A uid cannot be guessed, so it is the invitation to an unlisted room.

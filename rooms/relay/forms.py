@@ -3,20 +3,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from rooms.forms import MAX_SEATS, RoomForm
+from rooms.forms import LimitField, RoomForm
 from rooms.models import Game, Player, Server
 from rooms.names import tidy
 
 
 class RelayForm(RoomForm):
-    limit = forms.IntegerField(
-        label=_("Most players"),
-        min_value=0,
-        max_value=MAX_SEATS,
-        initial=8,
-        required=False,
-        help_text=_("Leave empty for no limit."),
-    )
+    limit = LimitField(min_value=0, required=False, help_text=_("Leave empty for no limit."))
     game = forms.CharField(
         label=_("Your game’s name"),
         max_length=100,

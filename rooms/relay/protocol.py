@@ -137,8 +137,8 @@ def read_data(data: Raw) -> bytes:
 
 def within_size(data: bytes) -> bytes:
     if len(data) > settings.ROOM_DATA_BYTES:
-        message = _("A room’s data may hold at most %(most)d bytes.")
-        raise RefusalError("invalid_data", message % {"most": settings.ROOM_DATA_BYTES})
+        message = _("A room’s data may hold at most %(max)d bytes.")
+        raise RefusalError("invalid_data", message % {"max": settings.ROOM_DATA_BYTES})
     return data
 
 

@@ -1,12 +1,11 @@
-"""Which relay rooms a client may reach, and which it may list."""
+"""The relay rooms that a plain client may list, and their data."""
 
 from collections.abc import Iterator
-from uuid import UUID
 
 from django.db.models import Q
 from django.http import QueryDict
 
-from rooms.models import Server, ServerQuerySet
+from rooms.models import Server
 from rooms.relay import rules
 from rooms.relay.protocol import RoomView
 from rooms.relay.room import RelayRoom
@@ -15,13 +14,6 @@ from rooms.runtime.config import RoomConfig
 
 # Each room can bring all its data, so few are read at a time.
 ROOMS_PER_QUERY = 50
-
-
-def by_uid(rooms: ServerQuerySet, uid: str) -> Server | None:
-    try:
-        return rooms.filter(game__kind="relay", uid=UUID(uid.strip())).first()
-    except ValueError:
-        return None
 
 
 def stored_data(server: Server) -> bytes:

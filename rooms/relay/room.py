@@ -1,12 +1,12 @@
 """A relay room speaks to plain clients itself, and to library clients through its hub."""
 
-from rooms.models import Role
 from typing import Any, NamedTuple
 
 from msgspec import Raw
 
 from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
+from rooms.models import Role
 from rooms.relay import protocol, rules
 from rooms.relay.library import options
 from rooms.relay.library import protocol as library

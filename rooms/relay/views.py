@@ -17,7 +17,7 @@ from rooms.lifecycle import open_room, set_locked
 from rooms.models import Game, Server
 from rooms.names import tidy
 from rooms.relay import protocol, rules
-from rooms.relay.queries import by_uid, public_rooms, stored_data
+from rooms.relay.queries import public_rooms, stored_data
 from rooms.relay.room import RelayRoom
 from rooms.runtime.calls import ask, refresh
 from rooms.runtime.config import RoomConfig
@@ -60,11 +60,11 @@ def create_room(request: HttpRequest) -> HttpResponse:
     return success(protocol.RoomView.of(RoomConfig.of(server), [], data))
 
 
-def whole_number(value: int | str | None, name: str, most: int) -> int:
+def whole_number(value: int | str | None, name: str, maximum: int) -> int:
     text = str(value or "").strip() or "0"
-    if not re.fullmatch("[0-9]{1,18}", text) or int(text) > most:
-        message = _("`%(name)s` must be a whole number from 0 to %(most)d.")
-        raise RefusalError("missing_parameters", message % {"name": name, "most": most})
+    if not re.fullmatch("[0-9]{1,18}", text) or int(text) > maximum:
+        message = _("`%(name)s` must be a whole number from 0 to %(max)d.")
+        raise RefusalError("missing_parameters", message % {"name": name, "max": maximum})
     return int(text)
 
 
@@ -87,8 +87,8 @@ def list_rooms(request: HttpRequest) -> HttpResponse:
 
 
 def reachable_room(uid: str) -> Server:
-    server = by_uid(Server.objects.live().exclude(visibility=Server.Visibility.PASSWORD), uid)
-    if server is None:
+    rooms = Server.objects.live().filter(game__kind="relay")
+    if not (server := rooms.exclude(visibility=Server.Visibility.PASSWORD).by_uid(uid)):
         raise RefusalError("not_found")
     return server
 

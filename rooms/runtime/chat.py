@@ -42,7 +42,7 @@ class Chat:
         """Sends a line as it is, to everybody. Raises RefusalError."""
         limit, now = self._context.hooks.chat_limit, self._context.timers.clock.time()
         if not limit or member.role not in LISTED:
-            raise RefusalError("watching")
+            raise RefusalError("watching" if limit else "no_chat")
         member.chat_limit = member.chat_limit or TokenBucket(limit.burst, 1 / limit.seconds, now)
         if not member.chat_limit.take(now):
             raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")

@@ -47,8 +47,8 @@ def own_row(config: RoomConfig) -> ServerQuerySet:
 
 
 def read_configs(server_ids: list[int]) -> dict[int, RoomConfig]:
-    servers = Server.objects.live().filter(pk__in=server_ids).select_related("game")
-    return {server.pk: RoomConfig.of(server) for server in servers.defer("state")}
+    servers = Server.objects.live().filter(pk__in=server_ids).with_game()
+    return {server.pk: RoomConfig.of(server) for server in servers}
 
 
 def write_state(config: RoomConfig, state: str | None, jobs: list[Job]) -> None:

@@ -17,7 +17,7 @@ def dashboard(context: dict[str, Any]) -> dict[str, Any]:
     occupied = Server.objects.filter(ended_at=None, member_count__gt=0).exclude(lease="")
     counts = list(occupied.values_list("member_count", flat=True))
     workers = worker.presence.statuses()
-    busiest = occupied.select_related("game").defer("state").order_by("-member_count", "-id")
+    busiest = occupied.with_game().order_by("-member_count", "-id")
     return {
         "perms": context["perms"],
         "rooms": len(counts),

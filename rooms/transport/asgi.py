@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
 from rooms.tasks import spawn
 from rooms.transport.framing import Frames, payloads
@@ -12,32 +12,37 @@ from rooms.transport.framing import Frames, payloads
 FastPath = Callable[[bytes], Awaitable[None] | None]
 
 
-class Transport(Protocol):
-    """What the ASGI server can do for one socket."""
+class Transport:
+    """What the ASGI server can do for one socket. Plain ASGI can only write and close."""
 
     # Set while the consumer waits for input. A text frame may then skip ASGI's queue.
-    fast_path: FastPath | None
+    fast_path: FastPath | None = None
 
     def write_frames(self, frames: Frames) -> int:
         """Sends in order, and returns how many bytes the client has yet to take."""
+        raise NotImplementedError
 
-    def close_with(self, code: int) -> None: ...
+    def close_with(self, code: int) -> None:
+        raise NotImplementedError
 
-    def limit_messages(self, max_bytes: int) -> None: ...
+    def limit_messages(self, max_bytes: int) -> None:
+        """Refuses a larger message unread. The consumer checks each one that arrives too."""
 
-    def stop_listening(self) -> None: ...
+    def stop_listening(self) -> None:
+        """Discards input unparsed. The consumer ignores what still arrives."""
 
-    def measure_round_trips(self) -> None: ...
+    def measure_round_trips(self) -> None:
+        """The consumer's `websocket_measured` then runs after each new sample."""
 
     def round_trip(self) -> float:
         """The lowest recent round trip in seconds, or 0 if none is known."""
+        return 0.0
 
 
-class AsgiTransport:
+class AsgiTransport(Transport):
     """Plain `send`, for other ASGI servers and for Channels' WebsocketCommunicator."""
 
     def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
-        self.fast_path: FastPath | None = None
         self._send = send
         self._queue: deque[tuple[dict[str, Any], int]] = deque()
         self._backlog = 0
@@ -49,18 +54,6 @@ class AsgiTransport:
 
     def close_with(self, code: int) -> None:
         self._enqueue({"type": "websocket.close", "code": code}, 0)
-
-    def limit_messages(self, max_bytes: int) -> None:
-        """ASGI has no way to ask. The consumer checks each message that arrives."""
-
-    def stop_listening(self) -> None:
-        """ASGI has no way to ask. The consumer ignores what still arrives."""
-
-    def measure_round_trips(self) -> None:
-        """ASGI has no pings."""
-
-    def round_trip(self) -> float:
-        return 0.0
 
     def _enqueue(self, message: dict[str, Any], size: int) -> None:
         if not self._queue:

@@ -17,7 +17,7 @@ from rooms.envelope import Closing, Notice
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.metrics import CLOSES, MESSAGES
-from rooms.transport.asgi import AsgiTransport, Transport
+from rooms.transport.asgi import AsgiTransport
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 from rooms.transport.daphne_patch import daphne_transport
 from rooms.transport.framing import Frames, json_frame
@@ -80,7 +80,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
         self.scope, self.base_send = scope, send
         self.address = (scope.get("client") or ["127.0.0.1"])[0]
         self.is_page = envelope.SUBPROTOCOL in scope.get("subprotocols", ())
-        transport: Transport = daphne_transport(send) or AsgiTransport(send)
+        transport = daphne_transport(send) or AsgiTransport(send)
         self.buffer = SendBuffer(transport, lambda: self.close_with(CloseCode.TOO_SLOW))
         self._max_bytes = self.max_bytes()
         transport.limit_messages(self._max_bytes)

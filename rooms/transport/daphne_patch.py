@@ -24,7 +24,7 @@ from twisted.internet.error import ConnectionLost
 from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
 from twisted.web.http import HTTPChannel
 
-from rooms.transport.asgi import FastPath
+from rooms.transport.asgi import Transport
 from rooms.transport.framing import PING, Frames, frame, split_texts
 
 logger = logging.getLogger(__name__)
@@ -38,10 +38,9 @@ FIRST_SAMPLES = 3
 RECENT_SAMPLES = 8
 
 
-class DaphneTransport(WebSocketProtocol):  # type: ignore[misc]
+class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
     """Daphne's protocol for one socket, as a `Transport`."""
 
-    fast_path: FastPath | None = None
     _measuring = False
     _listening = True
     _ping_payload = b""
@@ -107,7 +106,6 @@ class DaphneTransport(WebSocketProtocol):  # type: ignore[misc]
         self.application_queue.put_nowait({"type": "websocket.oversize"})
 
     def stop_listening(self) -> None:
-        """Discards input unparsed, so that a flood costs the others nothing more."""
         self._listening = False
         self.failedByMe = True
 
@@ -138,7 +136,6 @@ class DaphneTransport(WebSocketProtocol):  # type: ignore[misc]
         self.application_queue.put_nowait({"type": "websocket.control"})
 
     def measure_round_trips(self) -> None:
-        """The consumer's `websocket_measured` then runs after each new sample."""
         if not self._measuring:
             self._measuring = True
             self._ping()

@@ -1,13 +1,10 @@
-from collections.abc import Callable
-
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -18,20 +15,7 @@ from rooms.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.ratelimit import check_hourly_limit
-
-
-def form_page(
-    request: HttpRequest, template: str, form: forms.BaseForm, act: Callable[[], HttpResponse]
-) -> HttpResponse:
-    """Acts on a valid form. A refusal shows in the form, which keeps what was typed."""
-    try:
-        return act() if form.is_valid() else render(request, template, {"form": form})
-    except RefusalError as refusal:
-        form.add_error(None, refusal.message)
-        response = render(request, template, {"form": form}, status=refusal.status)
-        if refusal.retry_after:
-            response["Retry-After"] = refusal.retry_after
-        return response
+from rooms.views.errors import form_page
 
 
 def go_back(request: HttpRequest, notice: str = "") -> HttpResponse:
@@ -63,7 +47,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         login(request, user)
         return go_back(request, _("Your account is ready."))
 
-    return form_page(request, "accounts/sign_up.html", form, create)
+    return form_page(request, "accounts/sign_up.html", create, form=form)
 
 
 @never_cache
@@ -75,7 +59,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         login(request, form.get_user())
         return go_back(request, _("You are signed in."))
 
-    return form_page(request, "accounts/sign_in.html", form, enter)
+    return form_page(request, "accounts/sign_in.html", enter, form=form)
 
 
 @require_POST
@@ -97,4 +81,4 @@ def change_password(request: HttpRequest) -> HttpResponse:
         update_session_auth_hash(request, user)
         return go_back(request, _("Your password is changed, and other devices are signed out."))
 
-    return form_page(request, "accounts/password.html", form, change)
+    return form_page(request, "accounts/password.html", change, form=form)

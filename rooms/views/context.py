@@ -1,15 +1,26 @@
-"""What every page's template gets, besides its player."""
+"""What every page's template gets."""
 
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
+from django.utils.functional import SimpleLazyObject
 
 from rooms.messages import MESSAGES
 from rooms.moderation.policy import policy
+from rooms.players import current_player
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
+    def fingerprint() -> str:
+        """Lets identity.js see that somebody else now uses the browser."""
+        player = current_player(request)
+        digest = salted_hmac("rooms.players.mark", player.uid.hex).hexdigest()[:16]
+        return f"{'account' if player.user_id else 'guest'} {digest}"
+
     return {
+        "me": SimpleLazyObject(lambda: current_player(request)),
+        "player_fingerprint": fingerprint,
         "announcements": policy.announcements,
         "message_texts": lambda: {code: text for code, (_, text) in MESSAGES.items()},
     }

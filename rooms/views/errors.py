@@ -1,6 +1,8 @@
 """Refusals on the site's own routes: a page for people, JSON for the pages' scripts."""
 
 import logging
+from collections.abc import Callable
+from typing import Any
 
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +11,8 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from rooms.api import json_response
+from rooms.api import json_refusal, refused
 from rooms.exceptions import RefusalError
-from rooms.metrics import REFUSALS
 
 logger = logging.getLogger(__name__)
 
@@ -21,20 +22,28 @@ def wants_json(request: HttpRequest) -> bool:
 
 
 def refusal_response(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
-    REFUSALS.labels(refusal.code).inc()
     if wants_json(request):
-        body = {"code": refusal.code, "message": refusal.message}
-        response = json_response(body, refusal.status)
-    elif refusal.code in ("unavailable", "server_error"):
-        # Without the request, since the page's header would need the database.
-        page = render_to_string("rooms/refused.html", {"refusal": refusal})
-        response = HttpResponse(page, status=refusal.status)
-    else:
-        context = {"refusal": refusal}
-        response = render(request, "rooms/refused.html", context, status=refusal.status)
-    if refusal.retry_after:
-        response["Retry-After"] = refusal.retry_after
-    return response
+        return refused(json_refusal(refusal), refusal)
+    # The page's header needs the database, so it is left out when that may be the trouble.
+    is_broken = refusal.code in ("unavailable", "server_error")
+    context = {"refusal": refusal}
+    page = render_to_string("rooms/refused.html", context, None if is_broken else request)
+    return refused(HttpResponse(page, status=refusal.status), refusal)
+
+
+def form_page(
+    request: HttpRequest, template: str, act: Callable[[], HttpResponse], **context: Any
+) -> HttpResponse:
+    """Acts on a POST. A refusal shows in the `form`, or as `error`, and keeps what was typed."""
+    form = context.get("form")
+    try:
+        is_valid = form.is_valid() if form else request.method == "POST"
+        return act() if is_valid else render(request, template, context)
+    except RefusalError as refusal:
+        if form:
+            form.add_error(None, refusal.message)
+        context["error"] = refusal.message
+        return refused(render(request, template, context, status=refusal.status), refusal)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

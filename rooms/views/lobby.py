@@ -84,4 +84,4 @@ def own_rooms(player: Player) -> ServerQuerySet:
 
 def for_cards(rooms: ServerQuerySet) -> ServerQuerySet:
     rooms = rooms.exclude(game__kind__in=policy.kinds_off).exclude(game__in=policy.games_off)
-    return rooms.select_related("game").defer("state")
+    return rooms.with_game()

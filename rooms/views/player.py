@@ -17,7 +17,8 @@ from rooms.messages import format_message
 from rooms.moderation.policy import policy
 from rooms.players import current_player, play_as, rename_player, saved_player
 from rooms.scores.history import history, personal_bests
-from rooms.views.accounts import form_page, go_back
+from rooms.views.accounts import go_back
+from rooms.views.errors import form_page
 from rooms.views.lobby import ROOMS_PER_PAGE, own_rooms
 
 SCORES_PER_PAGE = 15
@@ -58,4 +59,4 @@ def delete(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Your data is deleted. You are a new guest."))
         return redirect("lobby")
 
-    return form_page(request, "accounts/delete.html", ConfirmForm(request), forget)
+    return form_page(request, "accounts/delete.html", forget, form=ConfirmForm(request))

@@ -24,13 +24,13 @@ from rooms.moderation.policy import policy
 from rooms.players import current_player, saved_player
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
+from rooms.views.errors import form_page
 
 
-def visible_room(server_id: int, player: Player) -> Server:
+def visible_room(server_id: int, player: Player, kind: str = "") -> Server:
     """Ids can be counted, so an unlisted room does not exist for a stranger."""
-    server = (
-        Server.objects.live().select_related("game").defer("state").filter(pk=server_id).first()
-    )
+    rooms = Server.objects.live().with_game().filter(pk=server_id)
+    server = (rooms.filter(game__kind=kind) if kind else rooms).first()
     if server is None or (
         server.visibility == Server.Visibility.UNLISTED and not access.is_admitted(player, server)
     ):
@@ -57,45 +57,40 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
         policy.check_new_room()
     name = _("%(player)s’s room") % {"player": current_player(request).name}
     form = game.form(request.POST or None, initial={"name": name[:ROOM_NAME_LENGTH]})
-    status = 200
-    if form.is_valid():
-        try:
-            owner = saved_player(request)
-            server = open_room(form.build(built_in_game(slug), owner), request_address(request))
-        except RefusalError as refusal:
-            form.add_error(None, refusal.message)
-            status = refusal.status
-        else:
-            access.admit(owner, server)
-            return redirect(game.creator_page, server.pk)
-    return render(request, "rooms/create.html", {"game": game, "form": form}, status=status)
+
+    def save() -> HttpResponse:
+        owner = saved_player(request)
+        server = open_room(form.build(built_in_game(slug), owner), request_address(request))
+        access.admit(owner, server)
+        return redirect(game.creator_page, server.pk)
+
+    return form_page(request, "rooms/create.html", save, game=game, form=form)
 
 
 @never_cache
 def join(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "rooms/join.html")
     code = request.POST.get("code", "")
-    try:
+
+    def enter() -> HttpResponse:
         server = access.find_by_code(code, request_address(request))
         if server is None:
             message = _("No room has that code. Check it and try again.")
             raise RefusalError("unknown_code", message, 404)
         if server.visibility == Server.Visibility.UNLISTED:
             access.admit_unless_locked(saved_player(request), server)
-    except RefusalError as refusal:
-        context = {"code": code, "error": refusal.message}
-        return render(request, "rooms/join.html", context, status=refusal.status)
-    return redirect(server)
+        return redirect(server)
+
+    return form_page(request, "rooms/join.html", enter, code=code)
 
 
 @never_cache
-def room(request: HttpRequest, server_id: int) -> HttpResponse:
+def room(request: HttpRequest, server_id: int, kind: str = "", page: str = "room") -> HttpResponse:
+    """A game's other pages, such as a projector's, pass their game's slug and their name."""
     player = current_player(request)
-    server = visible_room(server_id, player)
+    server = visible_room(server_id, player, kind)
     if access.needs_password(player, server):
         return ask_for_password(request, server)
-    return render(request, f"{server.kind.slug}/room.html", room_context(request, server))
+    return render(request, f"{server.kind.slug}/{page}.html", room_context(request, server))
 
 
 def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
@@ -116,17 +111,12 @@ def qr_code(link: str) -> str:
 
 
 def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
-    context: dict[str, Any] = {"server": server}
-    status = 200
-    if request.method == "POST":
-        password = request.POST.get("password", "")
-        try:
-            access.require_password(server, password, request_address(request))
-            access.admit_unless_locked(saved_player(request), server)
-            return redirect(server)
-        except RefusalError as refusal:
-            context["error"], status = refusal.message, refusal.status
-    return render(request, "rooms/password.html", context, status=status)
+    def enter() -> HttpResponse:
+        access.require_password(server, request.POST.get("password", ""), request_address(request))
+        access.admit_unless_locked(saved_player(request), server)
+        return redirect(request.get_full_path())
+
+    return form_page(request, "rooms/password.html", enter, server=server)
 
 
 @require_POST

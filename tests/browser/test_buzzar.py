@@ -55,26 +55,26 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
     await host.keyboard.type("Who wrote Emma?\n")
     await says(screen, "#question", "Who wrote Emma?")
     await touch_buzzer(ann)
-    await says(ann, "#receipt", "Your turn")
+    await says(ann, "#status", "Your turn")
     await touch_buzzer(ben)
-    await says(ben, "#receipt", "2nd, +")
+    await says(ben, "#status", "2nd, +")
     await says(screen, "#headline", "Ann <b>")
     await says(host, "#entries", "Ben")
     await ben.reload()
-    await says(ben, "#receipt", "2nd, +")
+    await says(ben, "#status", "2nd, +")
     await asyncio.gather(*map(assert_usable, (host, ann, ben, screen)))
     await host.keyboard.press("w")
-    await says(ann, "#receipt", "You are out")
+    await says(ann, "#status", "You are out")
     await says(host, "#spotlight", "Ben")
     await host.keyboard.press("r")
-    await says(ben, "#receipt", "Right! +1")
+    await says(ben, "#status", "Right! +1")
 
     await host.get_by_label("Right earns").fill("5")
     await host.keyboard.press("a")
     await host.keyboard.press("n")
     await ann.get_by_label("Your answer").fill("Oslo")
     await press(ann, "Send answer")
-    await says(ann, "#receipt", "Answer received")
+    await says(ann, "#status", "Answer received")
     await says(host, "#spotlight", "1 of 2 answered")
     await says(host, "#missing", "Ben")
     await ben.get_by_label("Your answer").fill("oslo!")
@@ -97,7 +97,7 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
     await press(host, "Finish")
     await press(host, "Show the podium")
     await says(screen, "#podium .step-1", "Ben")
-    await says(ann, "#receipt", "You came 2nd")
+    await says(ann, "#status", "You came 2nd")
     async with host.expect_download() as started:
         await press(host, "Answers CSV")
     saved = Path(await (await started.value).path())
@@ -150,11 +150,11 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
         proxy.stall()
         await press(host, "Give Ann a point")
         await phone.keyboard.press("Space")
-        await says(phone, "#receipt", "Sending")
+        await says(phone, "#status", "Sending")
         await expect(host.locator("#unsent")).to_be_visible()
         proxy.cut()
         proxy.resume()
-        await says(phone, "#receipt", "1st")
+        await says(phone, "#status", "1st")
         await expect(host.locator("#unsent")).to_be_hidden()
         await expect(phone.locator("#you-points")).to_have_text("1")
 
@@ -184,7 +184,7 @@ async def test_the_pages_come_back_by_themselves_after_a_crash(start_site, visit
     await host.keyboard.press("r")
     await site.start()
     await is_live(host)
-    await says(phone, "#receipt", "Right! +1")
+    await says(phone, "#status", "Right! +1")
 
 
 async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_links(visit):
@@ -196,7 +196,7 @@ async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_
     await join(phone, "Ann")
     await host.get_by_label("Question text").fill("Ready?")
     await press(host, "Show it, open later")
-    await says(phone, "#receipt", "Get ready")
+    await says(phone, "#status", "Get ready")
     await press(host, "Open buzzers")
     await touch_buzzer(phone)
     await says(host, "#spotlight", "Ann")
@@ -215,7 +215,7 @@ async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_
         await press(host, button)
     await says(helper, "#ended", "has been replaced")
     await press(host, "Right")
-    await says(phone, "#receipt", "Right! +1")
+    await says(phone, "#status", "Right! +1")
 
 
 async def test_keys_do_not_pass_to_whoever_uses_the_browser_next(site, visit):
@@ -233,7 +233,7 @@ async def test_one_who_joins_after_the_finish_is_told_so_and_stays_off_the_podiu
     await (await quiz.host()).do("finish")
     phone = await visit(f"/join#{quiz.code}", phone=True)
     await join(phone, "Ben")
-    await says(phone, "#receipt", "This quiz has finished")
+    await says(phone, "#status", "This quiz has finished")
     await expect(phone.locator("#podium")).not_to_contain_text("Ben")
 
 

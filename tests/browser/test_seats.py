@@ -119,7 +119,7 @@ async def test_an_unsent_answer_and_award_survive_a_reload_and_count_once(visit,
         proxy.resume()
         for page, url in zip((host, phone), urls, strict=True):
             await page.goto(url)
-        await expect(phone.locator("#receipt")).to_contain_text("Answer received")
+        await expect(phone.locator("#status")).to_contain_text("Answer received")
         await expect(phone.locator("#you-points")).to_have_text("1")
         await host.reload()
         await press(host, "Give Ann a point")

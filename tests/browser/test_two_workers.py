@@ -57,10 +57,10 @@ async def test_a_rolling_restart_in_mid_quiz_needs_nothing_from_the_players(
         await press(host, "Give Ben a point")
         assert await worker.exit_status() == 0
         await worker.start()
-        await expect(phone.locator("#receipt")).to_contain_text(place)
+        await expect(phone.locator("#status")).to_contain_text(place)
 
     await host.keyboard.press("r")
-    await expect(ann.locator("#receipt")).to_contain_text("Right! +1")
+    await expect(ann.locator("#status")).to_contain_text("Right! +1")
     await expect(ben.locator("#you-points")).to_have_text("2")
     assert [(row["Player"], row["Points"]) for row in await quiz.table("ledger")] == [
         ("Ben", "1"),

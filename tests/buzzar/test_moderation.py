@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.buzzar import Quiz, points
 from tests.support.moderation import announce, impose
 
 
+@pytest.mark.two_workers
 async def test_a_participant_is_muted_renamed_and_banned_like_any_member(site, boss):
     quiz = await Quiz.create(site)
     host, rude, other = await quiz.host(), await quiz.player("<i>Rude"), await quiz.player("Other")

@@ -3,10 +3,13 @@
 import asyncio
 import signal
 
+import pytest
+
 from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz, order, points
 
 
+@pytest.mark.two_workers
 async def test_a_slow_phone_that_pressed_first_comes_first_on_every_screen(site):
     quiz = await Quiz.create(site)
     async with Proxy(site.port, delay=0.1) as proxy:
@@ -34,6 +37,7 @@ async def test_a_slow_phone_that_pressed_first_comes_first_on_every_screen(site)
             assert (state["you"]["place"]["number"], state["turn"]["alias"]) == (number, "Far")
 
 
+@pytest.mark.two_workers
 async def test_a_lag_that_is_faked_while_it_is_measured_gains_only_the_cap(site):
     quiz = await Quiz.create(site)
     host = await quiz.host("host")
@@ -105,6 +109,7 @@ async def test_a_crash_in_mid_round_loses_nothing_that_was_shown(start_site):
     assert points(await (await quiz.caller(ben.credentials)).look()) == {"Ann": 1, "Ben": 0}
 
 
+@pytest.mark.two_workers
 async def test_finishing_stores_scores_once_and_a_rematch_starts_from_nothing(site, bob):
     quiz = await Quiz.create(site, listed=True)
     seat = (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Bob")).json()
@@ -121,6 +126,7 @@ async def test_finishing_stores_scores_once_and_a_rematch_starts_from_nothing(si
     assert [(row["Match"], row["Points"]) for row in rows] == [("1", "12"), ("2", "0")]
 
 
+@pytest.mark.two_workers
 async def test_a_finish_can_be_taken_back_and_each_match_is_scored_once(site, bob):
     quiz = await Quiz.create(site, listed=True)
     seat = (await bob.ask(f"/rooms/{quiz.id}/quiz/seat", alias="Bob")).json()
@@ -144,6 +150,7 @@ async def test_a_finish_can_be_taken_back_and_each_match_is_scored_once(site, bo
     assert [row["Points"] for row in await quiz.table("points")] == ["7", "3", "0"]
 
 
+@pytest.mark.two_workers
 async def test_the_spreadsheets_tell_the_night_and_keep_formulas_as_text(site):
     quiz = await Quiz.create(site)
     host, sly, zoe = await quiz.host(), await quiz.player("=1+1"), await quiz.player('Zoë, "Z"')

@@ -45,6 +45,7 @@ async def test_a_bad_request_gets_400_and_a_reason(site, body):
         assert (response.status_code, response.json().keys()) == (400, {"code", "message"})
 
 
+@pytest.mark.two_workers
 async def test_joining_is_refused_with_the_status_for_its_reason(site, quiz, alice):
     snake = await alice.create("snake")
     assert (await quiz.join(" Ann ", f"{quiz.code[:3]} {quiz.code[3:]}")).status_code == 200
@@ -63,6 +64,7 @@ async def test_joining_is_refused_with_the_status_for_its_reason(site, quiz, ali
         await host.sees(lambda state, locked=locked: state["locked"] == locked)
 
 
+@pytest.mark.two_workers
 async def test_a_buzz_round_as_the_document_has_it(quiz):
     host, ann, ben = await quiz.host(), await quiz.player("Ann"), await quiz.player("Ben")
     assert await ann.attempt("buzz") == "input_disabled"
@@ -90,6 +92,7 @@ async def test_a_buzz_round_as_the_document_has_it(quiz):
     assert state["participants"][1]["tags"] == ["👑"]
 
 
+@pytest.mark.two_workers
 async def test_a_written_round_as_the_document_has_it(quiz):
     host, ann = await quiz.host(), await quiz.player("Ann")
     await host.do("enableUserInput")
@@ -103,6 +106,7 @@ async def test_a_written_round_as_the_document_has_it(quiz):
         await ann.sees(lambda state, text=text: state["answers"] == [entry | {"text": text}])
 
 
+@pytest.mark.two_workers
 async def test_one_socket_can_speak_for_everybody_in_several_games(site, quiz):
     other = await Quiz.create(site)
     box = await quiz.host()
@@ -122,6 +126,7 @@ async def test_a_target_word_earns_a_hammer_and_heckling_until_a_rename(quiz):
     assert (state["you"]["tags"], state["you"]["heckled"]) == ([], False)
 
 
+@pytest.mark.two_workers
 async def test_nonsense_gets_an_error_and_the_socket_stays_open(quiz):
     host, ann = await quiz.host(), await quiz.player("Ann")
     await host.do("nextRound", questionType="Question")
@@ -148,6 +153,7 @@ async def test_nonsense_gets_an_error_and_the_socket_stays_open(quiz):
     await ann.do("answer", text="x" * 500)
 
 
+@pytest.mark.two_workers
 async def test_a_late_buzz_misses_the_next_question_and_a_resent_command_counts_once(quiz):
     host, ann = await quiz.host(), await quiz.player("Ann")
     for _ in range(2):

@@ -6,29 +6,29 @@ import pytest
 
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import Entry
-from buzzar.rules.quiz import Participant, Quiz, Quizmaster
+from buzzar.rules.quiz import Participant, Quiz, QuizController
 from buzzar.rules.round import MAX_CREDIT, Buzz, Mark, Round, answer_key, credit_for
 
 RIGHT, WRONG = Mark(True, 3), Mark(False, -1)
 
 
-def quizmaster(kind="Buzz", names="abc"):
-    master = Quizmaster(Quiz({name: Participant(name) for name in names}), [])
-    master.next_round(kind)
-    master.open(10)
-    return master
+def new_controller(kind="Buzz", names="abc"):
+    controller = QuizController(Quiz({name: Participant(name) for name in names}), [])
+    controller.next_round(kind)
+    controller.open(10)
+    return controller
 
 
 def buzzed(*names):
-    master = quizmaster()
+    controller = new_controller()
     for at, name in enumerate(names, 11):
-        master.quiz.round.buzz(name, at, 0)
-    master.quiz.round.settle(99)
-    return master
+        controller.quiz.round.buzz(name, at, 0)
+    controller.quiz.round.settle(99)
+    return controller
 
 
-def points(master):
-    return [participant.points for participant in master.quiz.participants.values()]
+def points(controller):
+    return [participant.points for participant in controller.quiz.participants.values()]
 
 
 def refused(code):
@@ -40,20 +40,20 @@ def test_the_credit_is_half_the_round_trip_up_to_the_cap():
 
 
 def test_buzzes_go_by_the_press_and_ties_by_arrival():
-    current = quizmaster().quiz.round
+    current = new_controller().quiz.round
     for name, arrival, credit in (("a", 11, 0), ("b", 11.0625, 0.125), ("c", 11.125, 0.125)):
         current.buzz(name, arrival, credit)
     assert [buzz.user_id for buzz in current.buzzes] == ["b", "a", "c"]
 
 
 def test_no_buzz_is_credited_to_before_the_round_began():
-    current = quizmaster().quiz.round
+    current = new_controller().quiz.round
     current.buzz("a", 10.0625, 0.15)
     assert current.buzzes == [Buzz("a", 10, 0.0625)]
 
 
 def test_a_buzz_that_is_credited_to_before_the_close_counts():
-    current = quizmaster().quiz.round
+    current = new_controller().quiz.round
     current.close(12)
     assert current.buzz("a", 12.05, 0.1)
     with refused("input_disabled"):
@@ -84,28 +84,28 @@ def test_the_doubt_about_a_gap_grows_with_the_credit():
 
 
 def test_wrong_passes_the_turn_and_keeps_that_player_out_and_right_ends_the_round():
-    master = buzzed("a", "b")
-    current = master.quiz.round
-    master.mark("a", WRONG, 20)
+    controller = buzzed("a", "b")
+    current = controller.quiz.round
+    controller.mark("a", WRONG, 20)
     assert not current.buzz("a", 21, 0)
     assert (current.turn.user_id, current.is_open) == ("b", True)
-    master.mark("b", RIGHT, 22)
-    assert (points(master), current.is_open) == ([-1, 3, 0], False)
+    controller.mark("b", RIGHT, 22)
+    assert (points(controller), current.is_open) == ([-1, 3, 0], False)
 
 
 def test_a_new_mark_replaces_the_old_and_undo_walks_back():
-    master = buzzed("a")
+    controller = buzzed("a")
     for mark in (RIGHT, RIGHT, WRONG):
-        master.mark("a", mark, 20)
-    assert points(master)[0] == -1
+        controller.mark("a", mark, 20)
+    assert points(controller)[0] == -1
     with refused("marked_again"):
-        master.undo(1, 21)
-    master.undo(None, 21)
-    assert (points(master)[0], master.quiz.round.marks) == (3, {"a": RIGHT})
-    master.undo(None, 21)
-    assert (points(master)[0], master.quiz.round.marks) == (0, {})
+        controller.undo(1, 21)
+    controller.undo(None, 21)
+    assert (points(controller)[0], controller.quiz.round.marks) == (3, {"a": RIGHT})
+    controller.undo(None, 21)
+    assert (points(controller)[0], controller.quiz.round.marks) == (0, {})
     with refused("nothing_to_undo"):
-        master.undo(None, 21)
+        controller.undo(None, 21)
 
 
 @pytest.mark.parametrize("other", ["PARIS", " paris! ", "Ｐａｒｉｓ", "Paris.", "Paris…"])
@@ -124,17 +124,17 @@ def test_powers_and_other_notation_keep_answers_apart(pair):
 
 
 def test_equal_answers_are_marked_together_once_closed_and_are_then_final():
-    master = quizmaster("Question")
-    current = master.quiz.round
+    controller = new_controller("Question")
+    current = controller.quiz.round
     for name, text in (("a", "Rome"), ("a", "Paris"), ("b", "Rome"), ("c", "paris!")):
         current.answer(name, text)
     with refused("input_enabled"):
-        master.mark("c", RIGHT, 20)
+        controller.mark("c", RIGHT, 20)
     current.close(20)
-    master.mark("c", RIGHT, 20)
-    assert points(master) == [3, 0, 3]
+    controller.mark("c", RIGHT, 20)
+    assert points(controller) == [3, 0, 3]
     current.hidden = False
-    master.open(21)
+    controller.open(21)
     assert current.hidden
     current.answer("b", "Oslo")
     with refused("already_marked"):
@@ -142,18 +142,18 @@ def test_equal_answers_are_marked_together_once_closed_and_are_then_final():
 
 
 def test_only_rounds_that_opened_are_numbered_and_kept():
-    master = buzzed("a")
-    master.quiz.round.close(20)
-    master.change_type("Question", 21)
-    master.enable_input(22)
-    master.enable_input(23)
-    assert (master.quiz.round.number, master.quiz.round.serial) == (2, 3)
-    assert [(type(past), past.took_part) for past in master.drain()] == [(Round, ["a"])]
+    controller = buzzed("a")
+    controller.quiz.round.close(20)
+    controller.change_type("Question", 21)
+    controller.enable_input(22)
+    controller.enable_input(23)
+    assert (controller.quiz.round.number, controller.quiz.round.serial) == (2, 3)
+    assert [(type(past), past.took_part) for past in controller.drain()] == [(Round, ["a"])]
 
 
 def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
-    master = quizmaster(names="abcdefg")
-    quiz = master.quiz
+    controller = new_controller(names="abcdefg")
+    quiz = controller.quiz
     quiz.set_teams(["Red", "Blue", "Green"])
     quiz.assign("a", "Blue")
     quiz.deal_teams(Random(1))
@@ -163,7 +163,7 @@ def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
     quiz.set_teams(["Red", "Navy"])
     teams = Counter(participant.team for participant in quiz.participants.values())
     assert teams == {"Red": 3, "Navy": 2, "": 2}
-    master.award("a", 5, 20)
+    controller.award("a", 5, 20)
     assert [(t.rank, t.id, t.points) for t in quiz.result().teams] == [
         (1, "Navy", 5),
         (2, "Red", 0),
@@ -171,67 +171,70 @@ def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
 
 
 def test_equal_points_share_a_rank():
-    master = quizmaster()
+    controller = new_controller()
     for name in "bc":
-        master.award(name, 2, 20)
-    ranks = [(each.rank, each.id) for each in master.quiz.result().players]
+        controller.award(name, 2, 20)
+    ranks = [(each.rank, each.id) for each in controller.quiz.result().players]
     assert ranks == [(1, "b"), (1, "c"), (3, "a")]
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_ledger_always_adds_up_to_the_points(seed):
-    rng, master, entries = Random(seed), quizmaster(names="abcde"), []
-    quiz = master.quiz
+    rng, controller, entries = Random(seed), new_controller(names="abcde"), []
+    quiz = controller.quiz
     acts = [
         lambda who, now: quiz.round.buzz(who, now, 0.1) and quiz.round.settle(now),
         lambda who, now: quiz.round.answer(who, rng.choice("xXy")),
-        lambda who, now: master.mark(who, rng.choice([RIGHT, WRONG]), now),
-        lambda who, now: master.award(who, rng.randint(-9, 9), now),
-        lambda who, now: master.undo(rng.choice([None, quiz.last_entry - 2]), now),
+        lambda who, now: controller.mark(who, rng.choice([RIGHT, WRONG]), now),
+        lambda who, now: controller.award(who, rng.randint(-9, 9), now),
+        lambda who, now: controller.undo(rng.choice([None, quiz.last_entry - 2]), now),
         lambda who, now: quiz.round.close(now),
-        lambda who, now: master.open(now),
-        lambda who, now: master.change_type(rng.choice(["Buzz", "Question"]), now),
-        lambda who, now: master.finish(now),
-        lambda who, now: rng.choice([master.rematch, master.resume])(),
+        lambda who, now: controller.open(now),
+        lambda who, now: controller.change_type(rng.choice(["Buzz", "Question"]), now),
+        lambda who, now: controller.finish(now),
+        lambda who, now: rng.choice([controller.rematch, controller.resume])(),
         lambda who, now: who in quiz.participants and quiz.remove(who),
     ]
     for now, act in enumerate(rng.choices(acts, [9, 9, 12, 3, 5, 3, 3, 2, 0.2, 3, 0.1], k=400), 11):
         with suppress(RuleError):
             who = rng.choice([*quiz.participants] or ["a"])
             act(who, now)
-        entries += [past for past in master.drain() if isinstance(past, Entry)]
+        entries += [past for past in controller.drain() if isinstance(past, Entry)]
     totals = Counter()
     for entry in entries:
         for change in entry.changes if entry.match == quiz.round.match else ():
             totals[change.user_id] += change.amount
     assert entries
-    assert points(master) == [totals[name] for name in quiz.participants]
+    assert points(controller) == [totals[name] for name in quiz.participants]
 
 
 def test_enabling_input_keeps_a_question_that_was_shown_in_advance():
-    master = quizmaster()
-    master.next_round("Question", "Capital of Peru?", 30)
-    master.enable_input(20)
-    assert (master.quiz.round.question, master.quiz.round.deadline) == ("Capital of Peru?", 50)
-    master.quiz.round.close(21)
-    master.enable_input(22)
-    assert (master.quiz.round.question, master.quiz.round.deadline) == ("", None)
+    controller = new_controller()
+    controller.next_round("Question", "Capital of Peru?", 30)
+    controller.enable_input(20)
+    assert (controller.quiz.round.question, controller.quiz.round.deadline) == (
+        "Capital of Peru?",
+        50,
+    )
+    controller.quiz.round.close(21)
+    controller.enable_input(22)
+    assert (controller.quiz.round.question, controller.quiz.round.deadline) == ("", None)
 
 
 def test_repeating_the_type_keeps_the_round_and_its_answers():
-    master = quizmaster("Question")
-    master.quiz.round.answer("a", "Lima")
-    master.change_type("Question", 20)
-    assert (master.quiz.round.serial, master.quiz.round.answers) == (1, {"a": "Lima"})
+    controller = new_controller("Question")
+    controller.quiz.round.answer("a", "Lima")
+    controller.change_type("Question", 20)
+    assert (controller.quiz.round.serial, controller.quiz.round.answers) == (1, {"a": "Lima"})
 
 
 def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
-    master = quizmaster()
-    quiz = master.quiz
+    controller = new_controller()
+    quiz = controller.quiz
     quiz.set_teams(["Owls", "Foxes"])
-    master.award("a", 5, 20)
-    master.award("b", -1, 20)
-    master.finish(21)
+    controller.award("a", 5, 20)
+    controller.award("b", -1, 20)
+    controller.finish(21)
     final = quiz.result()
     quiz.add("d")
     for change in (
@@ -242,5 +245,5 @@ def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
         with refused("finished"):
             change()
     assert quiz.result() == final
-    master.rematch()
+    controller.rematch()
     assert [each.id for each in quiz.result().players] == ["a", "b", "c", "d"]

@@ -14,6 +14,7 @@ def commands(kind):
     return [name.split(".")[2] for name, shape in DESTINATIONS.items() if issubclass(shape, kind)]
 
 
+@pytest.mark.two_workers
 async def test_no_hidden_answer_and_no_key_reaches_a_rival_or_a_viewer(site, bob):
     quiz = await Quiz.create(site, listed=True)
     host, ann = await quiz.host("host"), await quiz.player("Ann")
@@ -47,6 +48,7 @@ async def test_no_hidden_answer_and_no_key_reaches_a_rival_or_a_viewer(site, bob
     assert not any(key in stored for key in keys)
 
 
+@pytest.mark.two_workers
 async def test_no_command_works_with_a_key_that_is_somebody_elses(site):
     quiz, other = await Quiz.create(site), await Quiz.create(site)
     ann, ben, stranger = await quiz.player("A"), await quiz.player("B"), await other.player("C")
@@ -96,6 +98,7 @@ async def hosted(site, alice):
     return room, Quiz(site, room.code, key)
 
 
+@pytest.mark.two_workers
 async def test_a_player_who_lost_their_key_gets_their_seat_back_even_in_a_full_room(hosted, bob):
     room, quiz = hosted
     await bob.post("/join", code=room.code)
@@ -108,6 +111,7 @@ async def test_a_player_who_lost_their_key_gets_their_seat_back_even_in_a_full_r
     await (await quiz.caller(again)).do("heartbeat")
 
 
+@pytest.mark.two_workers
 async def test_a_move_code_works_once_and_through_a_locked_door(site, hosted, alice, bob):
     room, quiz = hosted
     host, old = await quiz.host(), await quiz.player("Ann", "phone")
@@ -120,6 +124,7 @@ async def test_a_move_code_works_once_and_through_a_locked_door(site, hosted, al
     assert (await Person(site).post("/buzzar/move", secret=code)).status_code == 403
 
 
+@pytest.mark.two_workers
 async def test_the_creator_can_end_every_host_link(hosted, alice):
     room, quiz = hosted
     helper = await quiz.host("host")

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.people import Person
 
+pytestmark = pytest.mark.slow
 CHECKOUT = Path(__file__).parents[2]
 
 

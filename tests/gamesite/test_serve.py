@@ -13,7 +13,7 @@ from gamesite.logs import Formatter
 from tests.support.people import Person
 from tests.support.site import Site
 
-pytestmark = pytest.mark.one_worker
+pytestmark = pytest.mark.slow
 
 
 async def test_a_second_worker_on_the_same_data_refuses_to_start_and_says_why(site):

@@ -215,6 +215,7 @@ def test_nobody_ever_touches_a_wall_and_an_unnoticed_thief_leaves_no_trace(key):
 
 
 @pytest.mark.parametrize("key", LEVELS)
+@pytest.mark.slow
 def test_between_computer_players_each_side_wins_a_fair_share(key):
     matches = 40
     level = assets.built_in_levels()[key]

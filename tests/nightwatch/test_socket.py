@@ -16,6 +16,7 @@ QUEUES = "select id, lease from rooms_server where name = 'Nightwatch queue' and
 
 
 @pytest.mark.parametrize("ending", [{"Escaped": True}, {"Caught": True}], ids=str)
+@pytest.mark.two_workers
 async def test_a_client_written_from_the_document_plays_to_each_ending(site, ending):
     thief, guard = await meet(site, "N_Museum")
     await load(thief, guard)
@@ -34,6 +35,7 @@ async def test_a_client_written_from_the_document_plays_to_each_ending(site, end
 
 
 @pytest.mark.parametrize(("winner", "claim"), [("Thief", "Escaped"), ("Guard", "Caught")])
+@pytest.mark.two_workers
 async def test_the_original_demo_plays_directly_at_the_root_path(site, winner, claim):
     demo = {"path": "/", "Codename": "PraiseIt", "Password": "Sun"}
     first, second = [await seek(site, ["N_Fortress"], **demo) for _ in range(2)]
@@ -51,13 +53,13 @@ async def test_the_original_demo_plays_directly_at_the_root_path(site, winner, c
     assert "PraiseIt" not in str(site.query("select name, options from rooms_server"))
 
 
-@pytest.mark.one_worker
 async def test_the_root_path_is_only_for_those_who_ask_for_ntp(site):
     with pytest.raises(InvalidStatus):
         await site.socket("/")
     assert (await site.socket("/ws/nightwatch")).connection.subprotocol is None
 
 
+@pytest.mark.two_workers
 async def test_the_referee_plays_an_uploaded_level_to_each_ending(site, boss):
     key = await upload_cellar(boss)
 
@@ -82,7 +84,6 @@ async def test_the_referee_plays_an_uploaded_level_to_each_ending(site, boss):
     )
 
 
-@pytest.mark.one_worker
 async def test_a_frame_of_the_wrong_shape_gets_an_error_and_disturbs_nobody(site):
     thief, guard = await meet(site)
     await load(thief, guard)
@@ -116,6 +117,7 @@ async def test_any_level_name_can_be_relayed_and_none_is_shown(site):
     assert "Relayed match" in (await site.http.get("/rooms/?game=nightwatch")).text
 
 
+@pytest.mark.two_workers
 async def test_50_clients_at_once_each_get_one_compatible_partner(site):
     rng, levels = Random(6), [f"N_{uuid4().hex}" for _ in range(5)]
 
@@ -138,6 +140,7 @@ async def test_50_clients_at_once_each_get_one_compatible_partner(site):
     assert len(site.query(QUEUES)) == 1
 
 
+@pytest.mark.two_workers
 async def test_a_lost_socket_tells_its_partner(site):
     thief, guard = await meet(site)
     thief.cut()
@@ -145,6 +148,7 @@ async def test_a_lost_socket_tells_its_partner(site):
     assert (error["N_Error"]["Code"], code) == (136, 1000)
 
 
+@pytest.mark.two_workers
 async def test_closing_the_queue_loses_no_waiter_and_closing_a_match_says_why(site, boss):
     async def close(server_id):
         await boss.post("/admin/rooms/server/", action="close_rooms", _selected_action=server_id)
@@ -207,6 +211,7 @@ async def test_staff_upload_a_level_and_a_bad_one_is_refused_with_the_reason(sit
         assert (await alice.get(f"/nightwatch/api/levels/{missing}")).status_code == 404
 
 
+@pytest.mark.two_workers
 async def test_a_level_that_is_withdrawn_sends_the_table_back_to_the_first(site, boss, alice):
     key = await upload_cellar(boss)
     page = await alice.enter(await alice.create("nightwatch", limit=2, level=key, role="Thief"))

@@ -19,6 +19,7 @@ from tests.support.simplecity import plain_client
 from tests.support.site import Site
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
 RELEASE = Path(__file__).with_name("263e77a")
 CHANGELOG = (Path(__file__).parents[2] / "CHANGELOG.md").read_text()
 

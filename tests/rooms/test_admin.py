@@ -9,6 +9,7 @@ from tests.support.waiting import until
 ROOMS = "/admin/rooms/server/"
 
 
+@pytest.mark.two_workers
 async def test_close_rooms_reaches_the_open_sockets_of_every_game(site, boss, alice):
     relay, game, own = await create_room(site), await create_game(site), await alice.create("snake")
     client, bot = await join(site, relay), await site.socket(f"/ws/games/{game['id']}")
@@ -29,6 +30,7 @@ async def test_close_rooms_reaches_the_open_sockets_of_every_game(site, boss, al
     assert (await spared.next())["code"] == "msg_sent"
 
 
+@pytest.mark.two_workers
 async def test_editing_a_running_room_takes_effect_and_leaves_its_state_alone(site, boss):
     room = await create_room(site)
     await join(site, room)
@@ -45,6 +47,7 @@ async def test_editing_a_running_room_takes_effect_and_leaves_its_state_alone(si
     assert (now["open"], now["data"]) == (False, {"kept": 1})
 
 
+@pytest.mark.two_workers
 async def test_deleting_a_room_closes_it(boss, alice):
     room = await alice.create("snake")
     page = await alice.enter(room)
@@ -52,6 +55,7 @@ async def test_deleting_a_room_closes_it(boss, alice):
     assert await page.close_code() == 4001
 
 
+@pytest.mark.two_workers
 async def test_member_counts_are_live_and_for_staff_only(site, boss, alice):
     room = await alice.create("relay", visibility="unlisted")
     await alice.enter(room)
@@ -66,6 +70,7 @@ async def test_member_counts_are_live_and_for_staff_only(site, boss, alice):
 
 
 @pytest.mark.parametrize("model", ["game", "server", "player", "score"])
+@pytest.mark.two_workers
 async def test_every_model_can_be_searched_and_opened_and_markup_stays_text(
     site, boss, alice, model
 ):

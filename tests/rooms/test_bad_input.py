@@ -6,8 +6,6 @@ from websockets.exceptions import InvalidStatus
 from tests.support.relay import call, create_room
 from tests.support.snake import create_game
 
-pytestmark = pytest.mark.one_worker
-
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
 NEW_ROOM = '{"game":"g","version":"1","name":"n",%s}'

@@ -49,6 +49,7 @@ async def test_a_password_room_needs_a_password(alice):
     assert "Choose a password" in page.text
 
 
+@pytest.mark.two_workers
 async def test_a_locked_room_lets_its_people_back_but_nobody_new(site, alice, bob):
     room = await alice.create("relay")
     page = await bob.enter(room)
@@ -66,6 +67,7 @@ async def test_a_locked_room_lets_its_people_back_but_nobody_new(site, alice, bo
     assert (await stranger.enter(room)).member
 
 
+@pytest.mark.two_workers
 async def test_a_removed_player_loses_every_seat_and_token_but_may_return(site, alice, bob):
     room = await alice.create("snake")
     tabs = [await bob.enter(room), await bob.enter(room)]
@@ -77,6 +79,7 @@ async def test_a_removed_player_loses_every_seat_and_token_but_may_return(site, 
     assert len((await bob.enter(room)).welcome["members"]) == 1
 
 
+@pytest.mark.two_workers
 async def test_a_plain_client_can_be_removed_too(site, alice):
     room = await alice.create("relay")
     client = await site.socket(room.socket_path)
@@ -97,6 +100,7 @@ async def test_only_the_creator_can_lock_remove_and_close(alice, bob):
     assert (await bob.post("/join", code=room.code)).status_code == 404
 
 
+@pytest.mark.two_workers
 async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site, alice, bob):
     room = await alice.create("snake", limit=1)
     page, token = await alice.enter(room), await bob.token(room)
@@ -107,6 +111,7 @@ async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site
     assert (await bob.ask(f"{room.url}seat")).json()["code"] == "room_locked"
 
 
+@pytest.mark.two_workers
 async def test_the_creator_of_a_full_room_gets_in_to_watch(alice, bob):
     room = await alice.create("relay", limit=1)
     seated = await bob.enter(room)

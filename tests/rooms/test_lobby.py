@@ -1,6 +1,8 @@
 import re
 from uuid import uuid4
 
+import pytest
+
 from tests.support.relay import create_room
 
 
@@ -8,6 +10,7 @@ def names(response):
     return re.findall(r"<strong><bdi>(.*?)</bdi>", response.text)
 
 
+@pytest.mark.two_workers
 async def test_rooms_are_searched_filtered_and_paged(site, alice, bob):
     word = uuid4().hex
     await alice.create("snake", name="Pit", description=f"about {word}")
@@ -40,6 +43,7 @@ async def test_a_game_that_clients_brought_is_a_filter_only_once_featured(site, 
     assert names(page) == ["Table one"]
 
 
+@pytest.mark.two_workers
 async def test_the_lobbys_socket_tells_of_new_rooms_and_counts_but_not_of_unlisted_ones(
     site, alice
 ):

@@ -1,3 +1,5 @@
+import pytest
+
 """Games that are open to watchers."""
 
 
@@ -5,6 +7,7 @@ async def ask_to_watch(person, room):
     return await person.ask(f"{room.url}seat", watch=1)
 
 
+@pytest.mark.two_workers
 async def test_a_page_that_finds_the_room_full_watches_and_can_take_a_freed_seat(alice, bob):
     room = await alice.create("snake", limit=1)
     seated, watcher = await alice.enter(room), await bob.enter(room)
@@ -14,6 +17,7 @@ async def test_a_page_that_finds_the_room_full_watches_and_can_take_a_freed_seat
     assert (await bob.enter(room)).member
 
 
+@pytest.mark.two_workers
 async def test_a_watcher_takes_no_seat_and_is_kept_out_by_a_lock(site, alice, bob):
     room = await alice.create("snake")
     token = (await ask_to_watch(bob, room)).json()["token"]

@@ -39,6 +39,7 @@ async def test_ticks_come_out_of_their_sockets_allowance(start_site):
     assert await client.socket.close_code() == 4007
 
 
+@pytest.mark.two_workers
 async def test_of_two_builders_after_the_last_coins_one_succeeds_and_one_is_told_why(site, alice):
     room = await alice.create("simplecity")
     builders = [await plain_client(site, room), await plain_client(site, room)]
@@ -63,6 +64,7 @@ async def test_a_private_city_is_unknown_to_plain_clients(site, alice):
         await plain_client(site, await alice.create("simplecity", visibility="unlisted"))
 
 
+@pytest.mark.two_workers
 async def test_a_city_sleeps_scores_and_is_found_again_by_its_builder(site, alice, bob):
     room = await alice.create("simplecity")
     await (await bob.enter(room)).close()
@@ -83,7 +85,6 @@ async def test_a_city_sleeps_scores_and_is_found_again_by_its_builder(site, alic
     assert await (await plain_client(site, room)).ask_json("getReport") == before
 
 
-@pytest.mark.one_worker
 async def test_an_old_city_stays_within_reach_behind_many_newer_rooms(alice):
     city = await alice.create("simplecity")
     for _ in range(12):

@@ -4,12 +4,9 @@ import re
 import sys
 from pathlib import Path
 
-import pytest
-
 PAGE = Path(__file__).parents[2] / "docs/snake-bot.md"
 
 
-@pytest.mark.one_worker
 async def test_the_bot_in_the_docs_plays_and_eats(site, alice):
     room = await alice.create("snake", walls=True, computers=True, round_seconds=60)
     watcher = await alice.enter(room, (await alice.ask(f"{room.url}seat", watch=1)).json()["token"])

@@ -40,6 +40,7 @@ async def test_walls_are_off_only_for_the_protocols_words(site, flag, walls):
     assert any(each["type"] == "wall" for each in board["objects"]) is walls
 
 
+@pytest.mark.two_workers
 async def test_objects_can_be_asked_for_once_in_ten_seconds(site):
     path = f"/api/games/{(await create_game(site))['id']}/objects"
     await site.http.get(path)
@@ -48,6 +49,7 @@ async def test_objects_can_be_asked_for_once_in_ten_seconds(site):
     assert again.json()["text"] == f"retry after {again.headers['Retry-After']} second(s)"
 
 
+@pytest.mark.two_workers
 async def test_smart_sorting_puts_partly_filled_games_before_empty_and_full_ones(site):
     full, empty, partly = [(await create_game(site, limit=n))["id"] for n in (1, 2, 2)]
     for game_id in (full, partly):
@@ -60,6 +62,7 @@ async def test_smart_sorting_puts_partly_filled_games_before_empty_and_full_ones
     assert 3 <= cut["count"] < cut["limit"]
 
 
+@pytest.mark.two_workers
 async def test_only_an_empty_game_made_through_the_api_can_be_deleted(site, alice):
     busy, empty = [(await create_game(site))["id"] for _ in range(2)]
     await site.socket(f"/ws/games/{busy}")
@@ -81,6 +84,7 @@ async def test_a_private_room_answers_as_an_unknown_one(site, alice, visibility)
     assert room.id not in [g["id"] for g in (await site.http.get("/api/games")).json()["games"]]
 
 
+@pytest.mark.two_workers
 async def test_only_staff_can_broadcast_and_not_from_another_sites_page(site, boss):
     game_id = (await create_game(site))["id"]
     path, form = f"/api/games/{game_id}/broadcast", {"message": "Back in five"}
@@ -110,6 +114,7 @@ async def test_small_routes_answer_as_the_original(site, path, body):
     assert (await site.http.get(path)).json() == body
 
 
+@pytest.mark.two_workers
 async def test_info_and_capacity_have_the_types_that_the_client_needs(site):
     info = (await site.http.get("/api/info")).json()
     assert {key: type(value) for key, value in info.items()} == dict.fromkeys(

@@ -14,6 +14,7 @@ def player(kind, payload):
     return {"type": "player", "payload": {"type": kind, "payload": payload}}
 
 
+@pytest.mark.two_workers
 async def test_a_bot_is_welcomed_counted_down_and_given_a_snake_that_it_can_steer(site):
     bot = await site.socket(f"/ws/games/{(await create_game(site))['id']}")
     assert await bot.next() == player("notice", "welcome to snake-server!")
@@ -34,6 +35,7 @@ async def test_a_bot_is_welcomed_counted_down_and_given_a_snake_that_it_can_stee
     assert not any(" " in text for text in bot.texts if '"dot' in text)
 
 
+@pytest.mark.two_workers
 async def test_unknown_and_full_games_are_refused_at_the_handshake(site):
     path = f"/ws/games/{(await create_game(site, limit=1))['id']}"
     outcomes = await asyncio.gather(*(site.socket(path) for _ in range(20)), return_exceptions=True)
@@ -59,6 +61,7 @@ async def test_nonsense_is_ignored_and_only_a_129th_byte_closes(site):
     assert (await neighbour.find(type="broadcast"))["payload"] == "user left your game group"
 
 
+@pytest.mark.two_workers
 async def test_clients_that_joined_at_any_time_end_with_the_same_board(site, alice):
     room = await alice.create("snake", limit=20, walls="on")
     rng, watchers = Random(1), []
@@ -83,6 +86,7 @@ async def test_clients_that_joined_at_any_time_end_with_the_same_board(site, ali
     assert all(board == boards[0] for board in boards)
 
 
+@pytest.mark.two_workers
 async def test_a_known_players_life_that_ate_is_stored_and_a_hungry_one_is_not(site, alice, bob):
     await alice.rename("Hungry Hanna")
     room = await alice.create("snake")

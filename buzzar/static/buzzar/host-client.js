@@ -1,6 +1,6 @@
 // What the parts of the host's page share: the client, and ways to act and to ask.
 
-import { byId, el, toast, write } from "../rooms/dom.js";
+import { byId, el, onClick, toast, write } from "../rooms/dom.js";
 import { GamesiteError } from "../rooms/errors.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
@@ -66,26 +66,7 @@ export function act(command, payload) {
  * @param {() => unknown} action
  */
 export function onPress(id, action) {
-  byId(id).addEventListener("click", (event) => event.detail < 2 && action());
-}
-
-/**
- * @param {string} id
- * @param {() => unknown} action
- */
-export function onClick(id, action) {
-  byId(id).addEventListener("click", action);
-}
-
-/**
- * @param {string} id
- * @param {() => unknown} action
- */
-export function onSubmit(id, action) {
-  byId(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    action();
-  });
+  onClick(id, (event) => event.detail < 2 && action());
 }
 
 /**
@@ -96,9 +77,7 @@ export function onSubmit(id, action) {
  * @param {() => unknown} onclick
  */
 export function rowButton(id, text, label, onclick) {
-  const button = el("button", { id, className: "row-button", title: label, onclick }, text);
-  button.setAttribute("aria-label", label);
-  return button;
+  return el("button", { id, className: "row-button", title: label, ariaLabel: label, onclick }, text);
 }
 
 /**

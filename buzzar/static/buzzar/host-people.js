@@ -1,8 +1,8 @@
 // The host's lists of players and of points, and the dialogs that change players and teams.
 
-import { byId, el, write } from "../rooms/dom.js";
+import { byId, el, onClick, onSubmit, show, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
-import { act, client, confirmed, onClick, onPress, onSubmit, rowButton, updates } from "./host-client.js";
+import { act, client, confirmed, onPress, rowButton, updates } from "./host-client.js";
 import { showLink } from "./host-settings.js";
 import * as parts from "./parts.js";
 
@@ -15,7 +15,7 @@ import * as parts from "./parts.js";
 const SLOW_MS = 300;
 const SEARCH_FROM = 8;
 
-const { show, showRows } = parts;
+const { showRows } = parts;
 const names = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 /** @type {Record<string, (one: Row, other: Row) => number>} */
 const ORDERS = {

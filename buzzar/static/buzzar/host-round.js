@@ -1,18 +1,19 @@
 // The host's view of the question in hand, and the form for the next.
 
-import { byId, el, write } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
-import { act, confirmed, client, onClick, onPress, onSubmit, rowButton } from "./host-client.js";
+import { byId, el, onClick, onSubmit, show, write } from "../rooms/dom.js";
 import { root } from "../rooms/room-page.js";
+import { browserStorage, store } from "../rooms/storage.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { act, confirmed, client, onPress, rowButton } from "./host-client.js";
 import * as parts from "./parts.js";
 
 /** @typedef {import("./host-client.js").HostView} HostView */
 
-const NAMES_OF_A_GROUP = 6;
+const NAMES_PER_GROUP = 6;
 // A second press this soon after the first is a slip of the finger.
 const BOUNCE_MS = 700;
 
-const { show, showRows } = parts;
+const { showRows } = parts;
 const nextForm = byId("next", HTMLFormElement);
 const nextText = byId("next-question", HTMLInputElement);
 const typeChoice = /** @type {RadioNodeList} */ (nextForm.elements.namedItem("type"));
@@ -38,6 +39,7 @@ export function showRound(view) {
   byId("reveal").classList.toggle("primary", round.hidden && !round.open);
   show("verdicts", view.turn && !view.turn.won);
   show("entries", view.buzzes.length + view.answers.length);
+  if (!round.played) spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   if (isBuzz) showBuzzes(view);
   else showAnswers(view);
 
@@ -84,8 +86,6 @@ function showBuzzes({ round, turn, buzzes }) {
     );
   } else if (round.played) {
     spotlight(buzzes.length ? gettext("Nobody got it") : gettext("Nobody buzzed"), "");
-  } else {
-    spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   }
   show("missing", false);
   showRows("entries", buzzes, ({ id, alias, place, gap, credit, close, mark }) =>
@@ -131,8 +131,6 @@ function showAnswers({ round, players, phones, answers }) {
       ? gettext("Close them to start marking.")
       : gettext("Equal answers are marked together.");
     spotlight(tally, `${seen} ${next}`);
-  } else {
-    spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   }
   show("missing", round.played && missing.length);
   write(
@@ -141,7 +139,7 @@ function showAnswers({ round, players, phones, answers }) {
   );
 
   const rows = answers.map(({ text, ids, mark }) => {
-    const names = ids.slice(0, NAMES_OF_A_GROUP).map((id) => aliases.get(id) ?? "");
+    const names = ids.slice(0, NAMES_PER_GROUP).map((id) => aliases.get(id) ?? "");
     return { text, mark, id: ids[0], count: ids.length, names, canMark: !round.open };
   });
   showRows("entries", rows, ({ text, mark, id, count, names, canMark }) =>
@@ -237,8 +235,8 @@ async function start(open) {
 // Or a reload would quietly change what the next mark is worth.
 for (const id of ["worth", "penalty"]) {
   const [field, name] = [byId(id, HTMLInputElement), `quiz ${id} ${root.dataset.uid}`];
-  field.value = localStorage.getItem(name) || field.value;
-  field.addEventListener("input", () => localStorage.setItem(name, field.value));
+  field.value = browserStorage.getItem(name) || field.value;
+  field.addEventListener("input", () => store(browserStorage, name, field.value));
 }
 
 onSubmit("next", () => start(true));

@@ -1,14 +1,10 @@
 // The host's links to other devices, downloads and settings.
 
-import { byId, el, toast, write } from "../rooms/dom.js";
+import { byId, closeDialogs, el, onClick, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
-import { act, client, confirmed, newTicket, onClick } from "./host-client.js";
-
-function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-}
+import { act, client, confirmed, newTicket } from "./host-client.js";
 
 /**
  * @param {string} route
@@ -78,8 +74,5 @@ onClick("credit-lag", () =>
 );
 
 document.addEventListener("click", ({ target }) => {
-  const button = target instanceof Element && target.closest("button");
-  if (!button) return;
-  if (button.dataset.table) download(button.dataset.table);
-  if (button.dataset.closes !== undefined) button.closest("dialog")?.close();
+  if (target instanceof HTMLElement && target.dataset.table) download(target.dataset.table);
 });

@@ -1,24 +1,23 @@
 // The host's page: drawing the parts, and the single-key shortcuts.
 
-import { byId, write } from "../rooms/dom.js";
+import { byId, onClick, renderer, show, write } from "../rooms/dom.js";
+import { isShortcut } from "../rooms/keyboard.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { act, client, confirmed, onClick, updates } from "./host-client.js";
+import { act, client, confirmed, updates } from "./host-client.js";
 import { showLedger, showPeople } from "./host-people.js";
 import { showRound } from "./host-round.js";
-import { contenders, keepAwake, runTimer, show, showPodium } from "./parts.js";
+import { contenders, keepAwake, runTimer, showPodium } from "./parts.js";
 
 // Commands are usually answered well within this, and a flickering notice would only worry.
 const UNSENT_MS = 1000;
 
 const slide = byId("slide", HTMLSelectElement);
-let [frame, isPressed, unsentTimer] = [0, false, 0];
+let unsentTimer = 0;
 
 function render() {
-  frame = 0;
-  // A button that is replaced between press and release never gets its click.
-  if (isPressed || !client.view.quiz) return;
+  if (!client.view.quiz) return;
   const { view } = client;
-  show("desk", true);
+  show("controls", true);
   showRound(view);
   showPeople(view);
   showLedger(view);
@@ -29,10 +28,6 @@ function render() {
   if (client.unsent) return;
   byId("credit-lag", HTMLInputElement).checked = view.quiz.creditLag;
   if (slide.value !== view.quiz.slide) slide.value = view.quiz.slide;
-}
-
-function renderSoon() {
-  frame ||= requestAnimationFrame(render);
 }
 
 /** @param {number} count */
@@ -52,13 +47,13 @@ function showUnsent(count) {
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
-  const { target, key, repeat, ctrlKey, metaKey, altKey } = event;
+  const { target, key, repeat } = event;
   if (document.querySelector("dialog[open]") || !(target instanceof HTMLElement)) return;
   if (target.matches("input:not([type=radio], [type=number]), textarea")) {
     if (key === "Escape") target.blur();
     return;
   }
-  if (repeat || ctrlKey || metaKey || altKey || !byId("use-keys", HTMLInputElement).checked) return;
+  if (repeat || isShortcut(event) || !byId("use-keys", HTMLInputElement).checked) return;
   const letter = key.toLowerCase();
   if (letter === "p") {
     slide.selectedIndex = (slide.selectedIndex + 1) % slide.length;
@@ -71,17 +66,8 @@ function pressKey(event) {
   else control.focus();
 }
 
-updates.addEventListener("change", renderSoon);
+updates.addEventListener("change", renderer(render));
 addEventListener("keydown", pressKey);
-addEventListener("pointerdown", ({ target }) => {
-  isPressed = target instanceof Element && target.closest("li button") !== null;
-});
-for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
-  addEventListener(type, () => {
-    isPressed = false;
-    renderSoon();
-  });
-}
 slide.addEventListener("change", () => act("configure", { slide: slide.value }));
 onClick("resume", () => act("resume"));
 onClick("rematch", async () => {

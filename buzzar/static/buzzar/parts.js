@@ -1,6 +1,6 @@
 // Words and pieces that the three pages share.
 
-import { byId, el, refill, write } from "../rooms/dom.js";
+import { byId, el, refill, show, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /**
@@ -10,7 +10,7 @@ import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 5;
-const NAMES_ON_A_STEP = 3;
+const NAMES_PER_STEP = 3;
 const language = document.documentElement.lang;
 const ordinals = new Intl.PluralRules(language, { type: "ordinal" });
 
@@ -54,14 +54,6 @@ export function someNames(names, count) {
 /** @param {import("./quiz-client.js").Round} round */
 export function roundName({ number }) {
   return gettext("Question %(number)s", { number });
-}
-
-/**
- * @param {string} id
- * @param {unknown} visible
- */
-export function show(id, visible) {
-  byId(id).hidden = !visible;
 }
 
 /** @type {Map<string, Map<string, HTMLElement>>} */
@@ -125,7 +117,7 @@ export function showPodium(standings) {
   const steps = [1, 2, 3].map((rank) => standings.filter((each) => each.rank === rank));
   const taken = steps.filter((step) => step.length);
   showRows("podium", taken, (step) => {
-    const names = step.slice(0, NAMES_ON_A_STEP).map((each) => each.name);
+    const names = step.slice(0, NAMES_PER_STEP).map((each) => each.name);
     return el(
       "li",
       { className: `step-${step[0].rank}` },

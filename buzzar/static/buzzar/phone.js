@@ -1,13 +1,13 @@
 // A player's page: the name prompt, and then the buzzer or the answer box.
 
-import { byId, el, toast, write } from "../rooms/dom.js";
+import { byId, el, onSubmit, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage, readKept, store, tabStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
-import { heckleFor, receiptFor } from "./receipt.js";
+import { heckleFor, statusFor } from "./status.js";
 import { play } from "./sound.js";
 
 /**
@@ -30,7 +30,7 @@ const HEARTBEAT_MS = 5000;
 const LAST_CALL_SECONDS = 1;
 const DRAFT = `quiz draft ${root.dataset.uid}`;
 
-const { show, showRows } = parts;
+const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
 const answerBox = byId("answer", HTMLInputElement);
 /** @type {QuizClient<PhoneView>} */
@@ -40,7 +40,7 @@ const client = new QuizClient("phone", render, { getTicket });
 let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
 /** @type {string | null} */
 let storedAnswer = null;
-let lastNoise = "";
+let lastSound = "";
 
 // Getting a seat
 
@@ -116,10 +116,7 @@ addEventListener("keydown", (event) => {
 answerBox.addEventListener("input", () =>
   store(tabStorage, DRAFT, JSON.stringify({ serial: sent.serial, text: answerBox.value })),
 );
-byId("answer-panel").addEventListener("submit", (event) => {
-  event.preventDefault();
-  sendAnswer();
-});
+onSubmit("answer-panel", sendAnswer);
 
 function heartbeat() {
   client.send("participant.heartbeat", { awake: !document.hidden });
@@ -150,7 +147,7 @@ function render() {
   show("buzz-panel", !quiz.finished && round.type === "Buzz");
   showBuzzer(view);
   showAnswerBox(view);
-  showReceipt(view);
+  showStatus(view);
   show("revealed", isRevealed);
   showRows("revealed", answers, ({ text, count, mark }) =>
     el(
@@ -211,19 +208,19 @@ function showAnswerBox({ round, you }) {
 }
 
 /** @param {PhoneView} view */
-function showReceipt(view) {
-  const { title, detail = "", tone = "" } = receiptFor(view, sent.waiting > 0);
-  write("receipt-title", title);
-  write("receipt-detail", detail);
+function showStatus(view) {
+  const { title, detail = "", tone = "" } = statusFor(view, sent.waiting > 0);
+  write("status-title", title);
+  write("status-detail", detail);
   write("heckle", heckleFor(view));
-  byId("receipt").dataset.tone = tone;
+  byId("status").dataset.tone = tone;
 
   const { round, you } = view;
-  let noise = round.open && !you.buzzed && !you.answer ? "open" : "";
-  if (tone === "turn") noise = "turn";
-  if (you.mark) noise = you.mark.right ? "right" : "wrong";
-  if (noise && `${round.serial} ${noise}` !== lastNoise) play(noise);
-  lastNoise = `${round.serial} ${noise}`;
+  let sound = round.open && !you.buzzed && !you.answer ? "open" : "";
+  if (tone === "turn") sound = "turn";
+  if (you.mark) sound = you.mark.right ? "right" : "wrong";
+  if (sound && `${round.serial} ${sound}` !== lastSound) play(sound);
+  lastSound = `${round.serial} ${sound}`;
 }
 
 // What is typed when time runs out is sent, once.

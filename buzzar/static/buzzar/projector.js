@@ -1,6 +1,6 @@
 // The big screen. It only watches, and is sent no hidden answer.
 
-import { byId, el, write } from "../rooms/dom.js";
+import { byId, el, onClick, show, write } from "../rooms/dom.js";
 import { claimSeat } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { QuizClient } from "./quiz-client.js";
@@ -28,7 +28,7 @@ const FEW_PLAYERS = 7;
 const LONG_QUESTION = 65;
 const ESSAY_QUESTION = 150;
 
-const { show, showRows } = parts;
+const { showRows } = parts;
 /** @type {QuizClient<ProjectorView>} */
 const client = new QuizClient("projector", render, { getTicket: () => claimSeat(true) });
 /** @type {Record<string, (view: ProjectorView) => void>} */
@@ -165,6 +165,6 @@ function showResult(view) {
 }
 
 show("fullscreen", document.fullscreenEnabled);
-byId("fullscreen").addEventListener("click", () => document.documentElement.requestFullscreen());
+onClick("fullscreen", () => document.documentElement.requestFullscreen());
 parts.runTimer(client);
 parts.keepAwake();

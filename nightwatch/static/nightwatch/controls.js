@@ -1,7 +1,7 @@
 // Keys and a thumb stick, turned into a direction and a speed.
 
-import { byId } from "../rooms/dom.js";
-import { comesFrom, directionKeys, isShortcut } from "../rooms/keyboard.js";
+import { byId, comesFrom } from "../rooms/dom.js";
+import { directionKeys, isShortcut } from "../rooms/keyboard.js";
 import { DIRECTIONS } from "./level.js";
 
 /** @import {Direction, Speed} from "./types.js" */

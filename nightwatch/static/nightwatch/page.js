@@ -1,8 +1,7 @@
 // A Nightwatch room's page: ties the socket to the table, the match and the controls.
 
 import { everyFrame } from "../rooms/canvas.js";
-import { byId, toast } from "../rooms/dom.js";
-import { comesFrom } from "../rooms/keyboard.js";
+import { byId, closeDialogs, comesFrom, toast } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { TickClock } from "./clock.js";
@@ -48,7 +47,7 @@ const messages = {
   N_Setup(setup) {
     match?.end();
     match = new Match(setup, { send, clock, controls });
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     showPhase();
     board.focus({ preventScroll: true });
     scrollTo(0, 0);

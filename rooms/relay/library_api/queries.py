@@ -1,7 +1,5 @@
 """Finds the room that a library client names."""
 
-from uuid import UUID
-
 from django.utils.translation import gettext as _
 
 from rooms import access
@@ -19,14 +17,11 @@ def library_kinds() -> list[str]:
 
 
 def by_id(rooms: ServerQuerySet, uid: str) -> Server | None:
-    try:
-        return rooms.filter(game__kind__in=library_kinds(), uid=UUID(uid.strip())).first()
-    except ValueError:
-        return None
+    return rooms.filter(game__kind__in=library_kinds()).by_uid(uid)
 
 
 def find(id_or_code: str, address: str) -> Server:
-    server = by_id(Server.objects.live().select_related("game").defer("state"), id_or_code)
+    server = by_id(Server.objects.live().with_game(), id_or_code)
     server = server or access.find_by_code(id_or_code, address)
     if server is None:
         raise RefusalError("not_found")

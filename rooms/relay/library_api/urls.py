@@ -7,7 +7,7 @@ from rooms.relay.library_api import pages, views
 from rooms.relay.library_api.consumers import LibraryConsumer
 
 # No game's slug: each route checks the switch of the game that it finds.
-endpoint = partial(api.endpoint, "", views.refuse)
+endpoint = partial(api.endpoint, "", api.json_refusal)
 
 urlpatterns = [
     re_path(r"^gamesite\.(?P<suffix>js|d\.ts)$", pages.library, name="library"),

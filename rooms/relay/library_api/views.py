@@ -67,10 +67,6 @@ class Action(Struct):
     note: str = ""
 
 
-def refuse(refusal: RefusalError) -> HttpResponse:
-    return json_response({"code": refusal.code, "message": refusal.message}, refusal.status)
-
-
 def read(request: HttpRequest, shape: type[T]) -> T:
     return jsontext.decode(request.body, shape, "bad_request", envelope=1)
 

@@ -1,6 +1,6 @@
 // A room's chat, on pages that have #chat-log, #chat-form and #chat-text.
 
-import { appendToLog, byId, el, toast } from "./dom.js";
+import { appendToLog, byId, el, onSubmit, toast } from "./dom.js";
 
 export class Chat {
   #log = byId("chat-log");
@@ -9,8 +9,7 @@ export class Chat {
   constructor(send) {
     this.send = send;
     const input = byId("chat-text", HTMLInputElement);
-    byId("chat-form").addEventListener("submit", (event) => {
-      event.preventDefault();
+    onSubmit("chat-form", () => {
       const text = input.value.trim();
       input.value = "";
       if (!text) return;
@@ -27,12 +26,9 @@ export class Chat {
     appendToLog(this.#log, line, id);
   }
 
-  /**
-   * @param {string} text
-   * @param {string} [about] The id of the member whom it names.
-   */
-  note(text, about) {
-    appendToLog(this.#log, el("p", { className: "muted" }, text), about);
+  /** @param {string} text */
+  note(text) {
+    appendToLog(this.#log, el("p", { className: "muted" }, text));
   }
 
   /** @param {{id: string, name: string, text: string}[]} lines All that the server still has. */

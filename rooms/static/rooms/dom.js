@@ -25,6 +25,21 @@ export function write(id, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @type {(id: string, isVisible: unknown) => void} */
+export const show = (id, isVisible) => void (byId(id).hidden = !isVisible);
+
+/** @type {(id: string, action: (event: MouseEvent) => unknown) => void} */
+export const onClick = (id, action) => byId(id).addEventListener("click", action);
+
+/** @type {(id: string, action: () => unknown) => void} */
+export const onSubmit = (id, action) =>
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+
+export const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -59,6 +74,32 @@ export function refill(parent, children) {
   parent.replaceChildren(...children);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
+
+/**
+ * Returns a function that asks for `render` on the next frame. It waits while a button in a list
+ * is pressed, since one that is replaced between press and release never gets its click.
+ * @param {() => void} render
+ */
+export function renderer(render) {
+  let [frame, isPressed] = [0, false];
+  const request = () => {
+    frame ||= requestAnimationFrame(() => {
+      frame = 0;
+      if (!isPressed) render();
+    });
+  };
+  addEventListener("pointerdown", (event) => (isPressed = comesFrom(event, "li button")));
+  for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+    addEventListener(type, () => {
+      if (isPressed) request();
+      isPressed = false;
+    });
+  }
+  return request;
+}
+
+/** @type {(event: Event, selector: string) => boolean} */
+export const comesFrom = ({ target }, selector) => target instanceof Element && target.closest(selector) !== null;
 
 /**
  * Adds a line, and follows it unless the reader has scrolled up.

@@ -16,9 +16,3 @@ export function directionKeys(directions) {
 
 /** @param {KeyboardEvent} event */
 export const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
-
-/**
- * @param {Event} event
- * @param {string} selector
- */
-export const comesFrom = ({ target }, selector) => target instanceof Element && target.closest(selector) !== null;

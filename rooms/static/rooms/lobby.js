@@ -1,6 +1,6 @@
 // Keeps the list of rooms fresh, and filters and pages it without a reload.
 
-import { byId, refill } from "./dom.js";
+import { byId, onSubmit, refill } from "./dom.js";
 import { pageSocket } from "./page-socket.js";
 
 const TYPING_MS = 200;
@@ -56,10 +56,7 @@ function applyFilters() {
 }
 
 filters.addEventListener("input", applyFilters);
-filters.addEventListener("submit", (event) => {
-  event.preventDefault();
-  applyFilters();
-});
+onSubmit("filters", applyFilters);
 list.addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest(".pages a");
   if (!(link instanceof HTMLAnchorElement)) return;

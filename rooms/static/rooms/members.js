@@ -1,6 +1,6 @@
 // The list of who is in a room.
 
-import { byId, el, icon, refill } from "./dom.js";
+import { byId, el, icon, refill, renderer } from "./dom.js";
 import { gettext } from "./text.js";
 
 /**
@@ -28,23 +28,10 @@ export class MemberList {
   /** @type {Map<string, Member>} Players that the game runs itself. They have no seat. */
   computers = new Map();
   #remove;
-  #pressed = false;
-  #frame = 0;
 
   /** @param {((id: string) => void) | false} remove For the room's creator. */
   constructor(remove) {
     this.#remove = remove;
-    // A button that is replaced between press and release never gets its click.
-    addEventListener("pointerdown", ({ target }) => {
-      this.#pressed = target instanceof Element && target.closest(".members") !== null;
-    });
-    for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, () => {
-        if (!this.#pressed) return;
-        this.#pressed = false;
-        this.render();
-      });
-    }
   }
 
   /** @param {{you: string | null, members: Member[], watchers: Member[]}} welcome */
@@ -54,17 +41,12 @@ export class MemberList {
     this.watchers = new Map(watchers.map((member) => [member.id, member]));
   }
 
-  render() {
-    if (this.#frame) return;
-    this.#frame = requestAnimationFrame(() => {
-      this.#frame = 0;
-      if (this.#pressed) return;
-      const ids = new Set([...this.details.keys(), ...this.members.keys()]);
-      const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);
-      this.#fill("watchers", [...this.watchers.values()], "watcher-count", String(this.watchers.size));
-      this.#fill("members", members, "member-count", `${this.members.size}${this.limit ? `/${this.limit}` : ""}`);
-    });
-  }
+  render = renderer(() => {
+    const ids = new Set([...this.details.keys(), ...this.members.keys()]);
+    const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);
+    this.#fill("watchers", [...this.watchers.values()], "watcher-count", String(this.watchers.size));
+    this.#fill("members", members, "member-count", `${this.members.size}${this.limit ? `/${this.limit}` : ""}`);
+  });
 
   /**
    * @param {string} id A list that a game's own frame may leave out.

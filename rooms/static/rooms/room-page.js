@@ -1,7 +1,7 @@
 // What every room's page does: hold a seat, and run the frame around the game.
 
 import { Chat } from "./chat.js";
-import { byId, toast, write } from "./dom.js";
+import { appendToLog, byId, closeDialogs, el, toast, write } from "./dom.js";
 import { post } from "./http.js";
 import { MemberList } from "./members.js";
 import { Outbox } from "./outbox.js";
@@ -17,7 +17,7 @@ import { gettext } from "./text.js";
  * @property {Ticket} [ticket] One to try first.
  * @property {() => Promise<Ticket>} [getTicket] For a game with its own way to a seat.
  * @property {boolean} [reloadsOnNewSeat] For a game whose own id must not change.
- * @property {(member: import("./members.js").Member, hasJoined: boolean) => void} [onMember]
+ * @property {string} [joinLog] The id of a log that tells who joins and leaves.
  */
 
 export const root = byId("room");
@@ -110,21 +110,25 @@ export class RoomPage {
         this.outbox.resume(0);
         break;
       case "seated":
-        if (!list.members.has(message.member.id)) this.#options.onMember?.(message.member, true);
+        if (!list.members.has(message.member.id)) this.#log(gettext("%(name)s joined", message.member), message.member.id);
         list.members.set(message.member.id, message.member);
         break;
       case "watching":
         list.watchers.set(message.member.id, message.member);
         break;
-      case "left": {
-        const member = list.members.get(message.id);
-        if (member) this.#options.onMember?.(member, false);
+      case "left":
+        if (list.members.has(message.id)) this.#log(gettext("%(name)s left", { name: this.nameOf(message.id) }), message.id);
         list.members.delete(message.id);
         list.watchers.delete(message.id);
-      }
     }
     list.render();
     if (list.you !== undefined) this.#offerSeat();
+  }
+
+  /** @type {(text: string, memberId: string) => void} */
+  #log(text, memberId) {
+    const { joinLog } = this.#options;
+    if (joinLog) appendToLog(byId(joinLog), el("p", { className: "muted" }, text), memberId);
   }
 
   /** @param {{name: string, limit: number, locked: boolean}} details */
@@ -162,7 +166,7 @@ export class RoomPage {
 
   /** @param {GamesiteError} error */
   #showEnd(error) {
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     this.outbox.fail(() => true, error);
     root.hidden = true;
     byId("try-again").hidden = error.code === "room_ended" || error.code === "not_found";

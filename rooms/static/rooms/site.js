@@ -20,10 +20,11 @@ function fillFromFragment(input) {
 /**
  * The clipboard API is missing on a plain-HTTP address; this works everywhere.
  * @param {HTMLElement} button
- * @param {HTMLInputElement} input
+ * @param {HTMLElement} source
  */
-function copy(button, input) {
-  input.select();
+function copy(button, source) {
+  if (source instanceof HTMLInputElement) source.select();
+  else getSelection()?.selectAllChildren(source);
   if (!document.execCommand("copy")) return;
   button.textContent = gettext("Copied");
   setTimeout(() => (button.textContent = gettext("Copy")), COPIED_MS);
@@ -38,7 +39,8 @@ for (const input of document.querySelectorAll("input")) {
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");
   if (!button) return;
-  const { opens, copies } = button.dataset;
+  const { opens, closes, copies } = button.dataset;
   if (opens) byId(opens, HTMLDialogElement).showModal();
-  if (copies) copy(button, byId(copies, HTMLInputElement));
+  if (copies) copy(button, byId(copies));
+  if (closes !== undefined) button.closest("dialog")?.close();
 });

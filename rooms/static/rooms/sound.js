@@ -1,15 +1,15 @@
-// Noises made on the spot, and the page's button #sound, which silences them in every game.
+// Synthesized sounds, and the page's button #sound, which silences them in every game.
 
 import { byId } from "./dom.js";
 import { browserStorage, store } from "./storage.js";
 import { gettext } from "./text.js";
 
 /**
- * @typedef {object} Noise
+ * @typedef {object} Sound
  * @property {OscillatorType} wave
  * @property {number[]} pitches In hertz, one after another.
  * @property {number} seconds Of each pitch.
- * @property {number[]} [shake] A phone's vibration, which muting leaves on.
+ * @property {number[]} [vibration] A phone's vibration, which muting leaves on.
  */
 
 const SETTING = "muted";
@@ -21,17 +21,17 @@ let audio;
 let muted = browserStorage.getItem(SETTING) === "yes";
 
 /**
- * @param {Record<string, Noise>} noises
+ * @param {Record<string, Sound>} sounds
  * @returns {(name: string) => void}
  */
-export function playerOf(noises) {
-  return (name) => play(noises[name]);
+export function soundPlayer(sounds) {
+  return (name) => play(sounds[name]);
 }
 
-/** @param {Noise} noise */
-function play({ wave, pitches, seconds, shake }) {
+/** @param {Sound} sound */
+function play({ wave, pitches, seconds, vibration }) {
   if (!audio) return;
-  if (shake) navigator.vibrate?.(shake);
+  if (vibration) navigator.vibrate?.(vibration);
   if (muted) return;
   for (const [index, frequency] of pitches.entries()) {
     const start = audio.currentTime + index * seconds;

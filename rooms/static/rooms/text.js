@@ -34,6 +34,9 @@ export function clockTime(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** @type {(text: string, maxLength: number) => string} */
+export const truncate = (text, maxLength) => (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text);
+
 /** @type {Record<string, string> | undefined} */
 let messageTexts;
 

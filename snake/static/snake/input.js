@@ -1,7 +1,7 @@
 // Turns keys and swipes into directions, and moves the focus between the board and the chat.
 
-import { byId } from "../rooms/dom.js";
-import { comesFrom, directionKeys, isShortcut } from "../rooms/keyboard.js";
+import { byId, comesFrom } from "../rooms/dom.js";
+import { directionKeys, isShortcut } from "../rooms/keyboard.js";
 import { DIRECTIONS } from "./board.js";
 
 /** @import { Direction } from "./board.js" */

@@ -74,11 +74,7 @@ const playerMessages = {
   error: (text) => (text === NO_ROOM ? showMessage(gettext("Waiting for space")) : room.chat?.note(text)),
 };
 
-const room = new RoomPage(receive, {
-  onMember({ id, name }, hasJoined) {
-    room.chat?.note(hasJoined ? gettext("%(name)s joined", { name }) : gettext("%(name)s left", { name }), id);
-  },
-});
+const room = new RoomPage(receive, { joinLog: "chat-log" });
 
 /** @param {{type: string, payload: any, name?: string}} message */
 function receive({ type, payload, name }) {

@@ -15,6 +15,7 @@ async def sign_up(person):
     return username
 
 
+@pytest.mark.two_workers
 async def test_a_guest_who_signs_in_mid_game_keeps_the_seat_and_scores_for_the_account(site, alice):
     laptop = await Person(site).rename(name := uuid4().hex)
     username = await sign_up(laptop)
@@ -43,6 +44,7 @@ async def test_a_socket_without_a_token_knows_an_account_by_its_cookies(site, al
     assert (await page.find(site="seated"))["member"]["name"] == "Account Ada"
 
 
+@pytest.mark.two_workers
 async def test_deleting_ones_data_closes_ones_seats_and_rooms(site, alice, bob):
     hers, his = await alice.create("relay"), await bob.create("snake")
     visiting, hosting, guest = await alice.enter(his), await bob.enter(his), await bob.enter(hers)
@@ -54,6 +56,7 @@ async def test_deleting_ones_data_closes_ones_seats_and_rooms(site, alice, bob):
 
 
 @pytest.mark.parametrize("path", ["/sign-out", "/me/password"])
+@pytest.mark.two_workers
 async def test_signing_out_or_a_new_password_ends_the_accounts_seat_tokens(site, alice, bob, path):
     username = await sign_up(alice)
     await bob.post("/sign-in", username=username, password=PASSWORD)
@@ -72,6 +75,7 @@ async def test_signing_out_or_a_new_password_ends_the_accounts_seat_tokens(site,
     assert (await still_signed_in.enter(room)).member
 
 
+@pytest.mark.two_workers
 async def test_a_watcher_who_signs_in_and_deletes_their_data_is_sent_out(site, alice, bob):
     username = await sign_up(Person(site))
     room = await bob.create("snake")
@@ -82,6 +86,7 @@ async def test_a_watcher_who_signs_in_and_deletes_their_data_is_sent_out(site, a
     assert await watcher.close_code() == 4004
 
 
+@pytest.mark.two_workers
 async def test_a_password_that_staff_reset_ends_the_accounts_seat_tokens(site, alice):
     username = await sign_up(alice)
     room = await Person(site).create("snake")

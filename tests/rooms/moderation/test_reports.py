@@ -14,6 +14,7 @@ from tests.support.moderation import ADMIN, impose
 MARKUP = "<img src=x>"
 
 
+@pytest.mark.two_workers
 async def test_the_server_attaches_evidence_even_of_somebody_who_has_left(site, boss, alice, bob):
     await bob.rename(f"{MARKUP} {uuid4().hex[:8]}")
     room = await alice.create("snake", name=MARKUP, description=MARKUP)
@@ -55,6 +56,7 @@ async def test_only_those_who_can_see_a_room_can_report_it(alice, bob):
     assert (await alice.ask(f"{room.url}report", reason="name")).status_code == 204
 
 
+@pytest.mark.two_workers
 async def test_a_moderator_watches_a_full_locked_private_room_without_a_seat(boss, alice, bob):
     room = await alice.create("relay", limit=1, visibility="password", password="secret")
     page = await alice.enter(room)

@@ -20,6 +20,7 @@ def player_id(site, room, name):
     return site.query(f"{sql} where server_id = ? and p.name = ?", room.id, name)[0][0]
 
 
+@pytest.mark.two_workers
 async def test_a_mute_follows_the_player_to_other_games_until_it_is_undone(boss, alice, bob):
     snake, relay = await alice.create("snake"), await alice.create("relay")
     neighbour, page = await alice.enter(snake), await bob.enter(snake)
@@ -39,6 +40,7 @@ async def test_a_mute_follows_the_player_to_other_games_until_it_is_undone(boss,
     assert (await neighbour.find(lambda m: "name" in m, type="broadcast"))["payload"] == "hello"
 
 
+@pytest.mark.two_workers
 async def test_a_plain_client_hears_of_its_mute_and_its_end_in_the_protocols_form(site, boss):
     room = await create_room(site)
     client = await join(site, room)
@@ -54,6 +56,7 @@ async def test_a_plain_client_hears_of_its_mute_and_its_end_in_the_protocols_for
     assert (await client.next())["data"]["kind"] == "unmuted"
 
 
+@pytest.mark.two_workers
 async def test_a_rename_sticks_until_it_is_undone(boss, alice, bob):
     await bob.rename("Rude name")
     room = await alice.create("relay")
@@ -70,6 +73,7 @@ async def test_a_rename_sticks_until_it_is_undone(boss, alice, bob):
     await page.find(lambda message: message["member"]["name"] == "Rude name", site="seated")
 
 
+@pytest.mark.two_workers
 async def test_a_kicked_player_is_told_why_and_may_return(boss, alice, bob):
     room = await alice.create("snake")
     page = await bob.enter(room)
@@ -79,6 +83,7 @@ async def test_a_kicked_player_is_told_why_and_may_return(boss, alice, bob):
     assert (await bob.enter(room)).member
 
 
+@pytest.mark.two_workers
 async def test_a_player_is_told_when_their_score_is_voided(site, boss, alice):
     room = await alice.create("snake")
     page = await alice.enter(room)
@@ -93,6 +98,7 @@ async def test_a_player_is_told_when_their_score_is_voided(site, boss, alice):
     assert "A &lt;bot&gt;" in (await alice.get("/me")).text
 
 
+@pytest.mark.two_workers
 async def test_a_ban_binds_every_token_on_pages_rest_and_sockets_and_deleting_it_ends_it(
     site, boss, alice, bob
 ):
@@ -117,6 +123,7 @@ async def test_a_ban_binds_every_token_on_pages_rest_and_sockets_and_deleting_it
     assert (await bob.enter(relay, spare_token)).member
 
 
+@pytest.mark.two_workers
 async def test_for_an_hour_a_ban_keeps_unknown_newcomers_from_that_address_out_of_that_room(
     site, boss, alice, bob
 ):
@@ -166,6 +173,7 @@ async def test_an_address_ban_first_shows_who_shares_it_and_then_stops_them_all(
     assert (await newcomer.get("/")).status_code == 200
 
 
+@pytest.mark.two_workers
 async def test_a_mute_is_not_shed_by_signing_in(site, boss, alice, bob):
     account = {"username": uuid4().hex, "password": "long and unusual"}
     passwords = dict.fromkeys(["password1", "password2"], account["password"])
@@ -177,6 +185,7 @@ async def test_a_mute_is_not_shed_by_signing_in(site, boss, alice, bob):
 
 
 @pytest.mark.parametrize("account", [False, True])
+@pytest.mark.two_workers
 async def test_a_ban_is_not_shed_by_deleting_ones_data(site, boss, alice, bob, account):
     await bob.rename(name := uuid4().hex)
     if account:
@@ -201,6 +210,7 @@ async def report(site, reporter, room, seat):
     return site.query("select max(id) from moderation_report")[0][0]
 
 
+@pytest.mark.two_workers
 async def test_a_kick_from_a_report_finds_the_player_in_a_new_seat(site, boss, alice, bob):
     room = await alice.create("snake")
     neighbour, first = await alice.enter(room), await bob.enter(room)
@@ -212,6 +222,7 @@ async def test_a_kick_from_a_report_finds_the_player_in_a_new_seat(site, boss, a
     assert await second.close_code() == 4004
 
 
+@pytest.mark.two_workers
 async def test_a_ban_from_a_players_page_guards_their_room_and_settles_their_reports(
     site, boss, alice, bob
 ):
@@ -233,6 +244,7 @@ async def test_a_ban_from_a_players_page_guards_their_room_and_settles_their_rep
     ]
 
 
+@pytest.mark.two_workers
 async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in(site, boss, bob):
     rude = await Person(site).rename("Rude account")
     await rude.post(
@@ -259,6 +271,7 @@ async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in
     assert (await bob.get("/me/data")).json()["player"]["name"] == "Polite"
 
 
+@pytest.mark.two_workers
 async def test_undoing_a_rename_gives_a_quiz_seat_and_its_player_each_their_name(site, boss, bob):
     quiz = await Quiz.create(site)
     host = await quiz.host()

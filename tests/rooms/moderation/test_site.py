@@ -12,7 +12,9 @@ from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
-@pytest.fixture(params=["start_site", "start_cluster"])
+@pytest.fixture(
+    params=[pytest.param(name, marks=pytest.mark.slow) for name in ("start_site", "start_cluster")]
+)
 def start(request):
     return request.getfixturevalue(request.param)
 
@@ -83,6 +85,7 @@ async def test_new_rooms_and_a_whole_game_can_be_switched_off_and_on(start):
 @pytest.mark.parametrize(
     ("action", "words"), [("lock_rooms", "locked this room"), ("unlist_rooms", "off the lobby")]
 )
+@pytest.mark.two_workers
 async def test_an_action_on_a_room_is_explained_to_its_members_and_logged(
     site, boss, action, words
 ):

@@ -32,6 +32,7 @@ async def test_a_limit_comes_in_many_forms(site, given, limit):
     assert (await create_room(site, limit=given))["limit"] == limit
 
 
+@pytest.mark.two_workers
 async def test_a_name_is_taken_only_within_its_game_and_version(site):
     room = await create_room(site)
     same = {key: room[key] for key in ("game", "version", "name")}
@@ -39,6 +40,7 @@ async def test_a_name_is_taken_only_within_its_game_and_version(site):
     assert (await call(site, "room", same | {"version": "2"}))["status"] == "success"
 
 
+@pytest.mark.two_workers
 async def test_of_ten_rooms_made_at_once_under_one_name_one_is_made(site):
     body = {"game": uuid4().hex, "version": "1", "name": "race"}
     replies = await asyncio.gather(*(call(site, "room", body) for _ in range(10)))
@@ -46,6 +48,7 @@ async def test_of_ten_rooms_made_at_once_under_one_name_one_is_made(site):
     assert codes == ["made"] + ["name_already_exists"] * 9
 
 
+@pytest.mark.two_workers
 async def test_rooms_are_listed_oldest_first_and_filtered(site):
     game = f"game {uuid4()}"
     first = await create_room(site, game=game, limit=1)
@@ -77,6 +80,7 @@ async def test_a_long_list_is_cut_and_says_where_to_go_on(site, count, size, fir
     assert "next" not in second
 
 
+@pytest.mark.two_workers
 async def test_data_is_merged_or_overwritten(site):
     route = f"room/data/{(await create_room(site, data={'a': {'x': [1]}, 'b': 1}))['uid']}"
     merged = await call(site, route, {"data": {"a": {"x": [2], "y": 3}}, "merge": True})
@@ -85,6 +89,7 @@ async def test_data_is_merged_or_overwritten(site):
     assert await call(site, route) == {"status": "success", "data": {"a": {"z": 0}, "b": 1}}
 
 
+@pytest.mark.two_workers
 async def test_joiners_who_add_themselves_at_once_are_all_kept(site):
     route = f"room/data/{(await create_room(site))['uid']}"
     changes = ({"data": {"players": [n]}, "merge": True} for n in range(40))
@@ -101,6 +106,7 @@ async def test_a_merge_past_the_size_limit_changes_nothing(site):
     assert (await call(site, route))["data"] == data
 
 
+@pytest.mark.two_workers
 async def test_a_room_closed_by_hand_stays_closed_when_somebody_leaves(site):
     room = await create_room(site, limit=2)
     stayer, leaver = await join(site, room), await join(site, room)
@@ -114,6 +120,7 @@ async def test_a_room_closed_by_hand_stays_closed_when_somebody_leaves(site):
     assert (await join(site, room)).connected["players"] == [stayer.uid]
 
 
+@pytest.mark.two_workers
 async def test_the_last_to_leave_ends_the_room_and_frees_its_name_and_its_game(site):
     game = uuid4().hex
     room = await create_room(site, game=game)
@@ -161,6 +168,7 @@ async def test_a_body_saved_by_notepad_is_read(site):
     assert (await site.http.post("/relay/api/room", content=body)).json()["status"] == "success"
 
 
+@pytest.mark.two_workers
 async def test_a_visitor_from_the_lobby_does_not_end_a_room_that_waits_for_its_game(site, alice):
     room = await create_room(site, data={"kept": 1})
     link = RoomLink(room_id(site, room), "", f"/relay/{room['uid']}")

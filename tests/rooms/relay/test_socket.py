@@ -8,6 +8,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.relay import call, create_room, join, room_id
 
 
+@pytest.mark.two_workers
 async def test_a_joiner_gets_the_room_in_both_forms_and_the_others_are_told(site):
     room = await create_room(site, limit=2, description="Come in", data={"deck": 1})
     first = await join(site, room, origin="https://game.example")
@@ -65,6 +66,7 @@ async def test_only_a_frame_with_id_and_msg_gets_a_receipt_however_often_its_id_
         assert await sender.next() == receipt | {"data": {"msg": move, "cnt": 2}}
 
 
+@pytest.mark.two_workers
 async def test_of_twenty_joins_at_once_for_one_seat_one_gets_it(site):
     room = await create_room(site, limit=3)
     seated = [await join(site, room), await join(site, room)]
@@ -85,6 +87,7 @@ async def test_of_twenty_joins_at_once_for_one_seat_one_gets_it(site):
     assert (await call(site, f"room/data/{room['uid']}", {"data": {}}))["data"]["clients"] == roster
 
 
+@pytest.mark.two_workers
 async def test_a_departure_reopens_a_full_room(site):
     room = await create_room(site, limit=2)
     stayer, leaver = await join(site, room), await join(site, room)
@@ -93,6 +96,7 @@ async def test_a_departure_reopens_a_full_room(site):
     assert (await join(site, room)).connected["players"] == [stayer.uid]
 
 
+@pytest.mark.two_workers
 async def test_a_burst_of_a_thousand_reaches_every_peer_in_order(site):
     room = await create_room(site)
     peers = [await join(site, room) for _ in range(5)]
@@ -126,6 +130,7 @@ async def test_what_is_not_json_gets_an_error_and_disturbs_nobody(site, bad):
     assert [(await reader.next())["data"] for _ in range(2)] == [{}, "still here"]
 
 
+@pytest.mark.two_workers
 async def test_a_message_of_the_largest_size_passes(site):
     room = await create_room(site)
     sender, reader = await join(site, room), await join(site, room)

@@ -116,7 +116,7 @@ async def test_abandoned_rooms_leave_no_task_and_no_object_behind():
     ("kind", "part", "options"),
     [
         ("relay", "hub", {}),
-        ("buzzar", "master", {}),
+        ("buzzar", "controller", {}),
         ("snake", "board", Options(20, 20, walls=True).stored()),
         ("simplecity", "session", CityOptions(16, 1).stored()),
     ],

@@ -4,6 +4,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.people import Person
 
 
+@pytest.mark.two_workers
 async def test_a_token_resumes_its_seat_and_nobody_is_told_of_a_departure(site, alice):
     room = await alice.create("relay", limit=2)
     neighbour = await site.socket(room.socket_path)
@@ -19,6 +20,7 @@ async def test_a_token_resumes_its_seat_and_nobody_is_told_of_a_departure(site, 
     assert (heard["code"], heard["sender"]) == ("broadcast", page.member)
 
 
+@pytest.mark.two_workers
 async def test_a_new_socket_replaces_the_old_whose_close_does_not_evict_it(site, alice):
     room = await alice.create("relay")
     old = await alice.enter(room)
@@ -41,6 +43,7 @@ async def test_a_dropped_seat_is_freed_after_its_wait(start_site):
     assert (await stayer.find(site="left"))["id"] == dropper.member
 
 
+@pytest.mark.two_workers
 async def test_a_page_that_says_goodbye_frees_its_seat_at_once(alice, bob):
     room = await alice.create("relay")
     stayer, leaver = await alice.enter(room), await bob.enter(room)
@@ -49,6 +52,7 @@ async def test_a_page_that_says_goodbye_frees_its_seat_at_once(alice, bob):
     assert await stayer.next() == {"site": "left", "id": leaver.member}
 
 
+@pytest.mark.two_workers
 async def test_names_are_unique_in_a_room_and_follow_a_rename(alice, bob):
     await alice.rename("Sam")
     await bob.rename("ＳＡＭ\u200d")

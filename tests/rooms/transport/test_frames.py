@@ -45,7 +45,6 @@ def test_anything_else_is_left_to_the_full_parser_with_all_that_follows(other):
     assert split_texts(from_client(b"before") + rest, 200) == ([b"before"], rest)
 
 
-@pytest.mark.one_worker
 async def test_both_parsers_take_turns_on_one_socket_and_keep_its_order(site):
     room = await create_room(site)
     sender, reader = await join(site, room), await join(site, room)

@@ -25,6 +25,7 @@ async def stalled_client(site, room):
 
 
 @pytest.mark.parametrize("size", [256 * 1024 + 1, 5 * MIB])
+@pytest.mark.two_workers
 async def test_an_oversized_message_closes_its_sender_alone(site, size):
     room = await create_room(site)
     reader, sender = await join(site, room), await join(site, room)
@@ -38,6 +39,7 @@ async def test_an_oversized_message_closes_its_sender_alone(site, size):
 
 
 @pytest.mark.parametrize(("count", "size"), [(20_000, 1), (60, 200_000)])
+@pytest.mark.two_workers
 async def test_a_flood_closes_its_sender_and_readers_get_all_that_was_let_in(site, count, size):
     room = await create_room(site)
     reader, flooder = await join(site, room), await join(site, room)

@@ -1,6 +1,6 @@
 // The dialog that reports a player or the room.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, comesFrom, el } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { gettext } from "../rooms/text.js";
 
@@ -30,9 +30,7 @@ function showError(text) {
   error.textContent = text;
 }
 
-document.addEventListener("click", ({ target }) => {
-  if (target instanceof Element && target.closest("[data-opens=report]")) listPeople();
-});
+document.addEventListener("click", (event) => comesFrom(event, "[data-opens=report]") && listPeople());
 
 form.addEventListener("submit", async (event) => {
   if (event.submitter?.hasAttribute("formmethod")) return;

@@ -1,8 +1,8 @@
 // Watches a room through the library, and shows all that it tells.
 
 import { showConnection } from "../rooms/page-socket.js";
-import { appendToLog, byId, el } from "../rooms/dom.js";
-import { gettext } from "../rooms/text.js";
+import { appendToLog, byId, el, onSubmit } from "../rooms/dom.js";
+import { gettext, truncate } from "../rooms/text.js";
 import { Gamesite } from "./gamesite.js";
 
 /** @import { GamesiteError, Listing, Player, Room } from "./gamesite.js" */
@@ -71,14 +71,6 @@ function follow(room) {
 }
 
 /**
- * @param {string} text
- * @param {number} most
- */
-function cut(text, most) {
-  return text.length > most ? `${text.slice(0, most)}…` : text;
-}
-
-/**
  * @param {string} name
  * @param {unknown[]} args
  * @param {Player} anyPlayer
@@ -87,7 +79,7 @@ function log(name, args, anyPlayer) {
   const parts = args.flatMap((each) => {
     const isPlayer = each instanceof anyPlayer.constructor;
     const text = isPlayer ? /** @type {Player} */ (each).name : JSON.stringify(each);
-    return [" ", el("bdi", {}, cut(text, LINE_CHARACTERS))];
+    return [" ", el("bdi", {}, truncate(text, LINE_CHARACTERS))];
   });
   const time = el("span", { className: "muted" }, new Date().toTimeString().slice(0, 9));
   appendToLog(byId("events"), el("p", {}, time, el("strong", {}, name), ...parts));
@@ -104,7 +96,7 @@ function draw(room) {
   ].flatMap((fact) => (fact ? [" · ", el("bdi", {}, fact)] : []));
   byId("summary").replaceChildren(el("strong", {}, el("bdi", {}, room.name)), ...facts);
   byId("players").replaceChildren(...room.players.map((player) => playerRow(player, room)));
-  byId("state").textContent = cut(JSON.stringify(room.state, null, 2), STATE_CHARACTERS);
+  byId("state").textContent = truncate(JSON.stringify(room.state, null, 2), STATE_CHARACTERS);
 }
 
 /**
@@ -118,7 +110,7 @@ function playerRow(player, room) {
     player.plain && gettext("plain client"),
   ].map((text) => text && el("span", { className: "tag" }, text));
   const name = el("strong", { title: player.id }, el("bdi", {}, player.name));
-  const state = el("code", {}, cut(JSON.stringify(player.state), LINE_CHARACTERS));
+  const state = el("code", {}, truncate(JSON.stringify(player.state), LINE_CHARACTERS));
   return el("li", {}, el("div", { className: "row wraps" }, name, ...tags), state);
 }
 
@@ -138,13 +130,8 @@ function roomButton({ id, name, players, limit }) {
   return el("button", properties, label, ` ${seats(players, limit)}`);
 }
 
-byId("by-code").addEventListener("submit", (event) => {
-  event.preventDefault();
-  inspect(input("code").value);
-});
-
-byId("by-game").addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit("by-code", () => inspect(input("code").value));
+onSubmit("by-game", async () => {
   byId("problem").hidden = true;
   const game = new Gamesite({ game: input("game").value, version: input("version").value });
   try {
@@ -159,3 +146,6 @@ byId("by-game").addEventListener("submit", async (event) => {
 const followLink = () => site.invitation && inspect(site.invitation);
 addEventListener("hashchange", followLink);
 followLink();
+
+const snippet = `<!doctype html>\n<meta charset="utf-8">\n${byId("snippet").textContent}\n`;
+byId("save-snippet", HTMLAnchorElement).href = `data:text/html,${encodeURIComponent(snippet)}`;

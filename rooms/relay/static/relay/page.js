@@ -1,8 +1,8 @@
 // A relay room's page: a console that shows what players send, and sends too.
 
-import { appendToLog, byId, el, toast } from "../rooms/dom.js";
+import { appendToLog, byId, el, onSubmit, toast } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
-import { gettext } from "../rooms/text.js";
+import { gettext, truncate } from "../rooms/text.js";
 
 const SHOWN_CHARACTERS = 2000;
 const DATA_KEY = '"data":';
@@ -10,19 +10,14 @@ const DATA_KEY = '"data":';
 const log = byId("messages");
 const input = byId("message", HTMLInputElement);
 
-const room = new RoomPage(
-  ({ status, code, sender, data }, text) => {
-    if (status === "error") toast(data.message);
-    // As it was sent: parsing and printing it again would round large numbers.
-    if (code === "broadcast") show(room.nameOf(sender), text.slice(text.indexOf(DATA_KEY) + DATA_KEY.length, -1), sender);
-  },
-  {
-    onMember({ id, name }, hasJoined) {
-      const text = hasJoined ? gettext("%(name)s joined", { name }) : gettext("%(name)s left", { name });
-      appendToLog(log, el("p", { className: "muted" }, text), id);
-    },
-  },
-);
+const room = new RoomPage(receive, { joinLog: "messages" });
+
+/** @type {(message: any, text: string) => void} */
+function receive({ status, code, sender, data }, text) {
+  if (status === "error") toast(data.message);
+  // As it was sent: parsing and printing it again would round large numbers.
+  if (code === "broadcast") show(room.nameOf(sender), text.slice(text.indexOf(DATA_KEY) + DATA_KEY.length, -1), sender);
+}
 
 /**
  * @param {string} name
@@ -30,9 +25,8 @@ const room = new RoomPage(
  * @param {string} [memberId]
  */
 function show(name, json, memberId) {
-  const shown = json.length > SHOWN_CHARACTERS ? `${json.slice(0, SHOWN_CHARACTERS)}…` : json;
   const sender = el("strong", {}, el("bdi", {}, name));
-  appendToLog(log, el("p", { className: "message" }, sender, el("code", {}, shown)), memberId);
+  appendToLog(log, el("p", { className: "message" }, sender, el("code", {}, truncate(json, SHOWN_CHARACTERS))), memberId);
 }
 
 /** @param {string} typed */
@@ -47,8 +41,7 @@ function asJson(typed) {
   }
 }
 
-byId("message-form").addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit("message-form", async () => {
   const typed = input.value.trim();
   if (!typed) return;
   input.value = "";

@@ -4,6 +4,7 @@ from tests.support.library import API, connect, ticket
 from tests.support.relay import call
 
 
+@pytest.mark.two_workers
 async def test_forty_quick_joins_at_once_fill_ten_rooms_of_four_which_are_used_again(site, node):
     crowd = "Promise.all(range(40).map((n) => site(`P${n}`).quickJoin({limit: 4, state: {a: 1}})))"
     seen = []
@@ -20,6 +21,7 @@ async def test_forty_quick_joins_at_once_fill_ten_rooms_of_four_which_are_used_a
     assert (len(set(seen)), site.query(made, await node("game"))) == (10, [(10,)])
 
 
+@pytest.mark.two_workers
 async def test_quick_join_fills_public_rooms_and_passes_over_all_others(node):
     await node.enter("hidden", "create({private: true})")
     await node.enter("guarded", "create({password: 'x'})")
@@ -38,6 +40,7 @@ async def test_quick_join_fills_public_rooms_and_passes_over_all_others(node):
     ]
 
 
+@pytest.mark.two_workers
 async def test_every_refusal_at_the_door_has_a_name(node):
     await node.enter("ann", "create({limit: 2, password: 'sésame'})")
     refusals = {
@@ -57,6 +60,7 @@ async def test_every_refusal_at_the_door_has_a_name(node):
     assert {each: await node(f"refusal({each})") for each in refusals} == refusals
 
 
+@pytest.mark.two_workers
 async def test_only_its_creator_can_change_a_room_that_the_library_made(site, pair):
     uid = await pair("ann.id")
     assert (await call(site, f"room/data/{uid}", {"data": {"a": 1}}))["code"] == "forbidden"
@@ -73,6 +77,7 @@ async def test_only_its_creator_can_change_a_room_that_the_library_made(site, pa
     assert await pair.until("ann.all('close')[0]") == ["room_ended"]
 
 
+@pytest.mark.two_workers
 async def test_a_watcher_is_counted_takes_no_seat_and_sees_nothing_private(site, pair):
     await pair.enter("eye", "join(ann.code, {watch: true})")
     await pair.until("ann.watchers === 1")
@@ -105,7 +110,6 @@ async def test_guesses_rooms_and_guests_count_in_their_limits(start_site, start_
     assert [(step, await node(f"refusal({step})")) for step, _ in steps] == steps
 
 
-@pytest.mark.one_worker
 async def test_another_origin_gets_cors_and_an_identity_and_its_cookies_do_not_count(site, alice):
     await alice.rename("Cookie holder")
     foreign = {"Origin": "http://localhost:1"}
@@ -121,7 +125,6 @@ async def test_another_origin_gets_cors_and_an_identity_and_its_cookies_do_not_c
     assert socket.welcome["snapshot"]["players"][0]["name"] != "Cookie holder"
 
 
-@pytest.mark.one_worker
 async def test_a_token_opens_only_its_own_room(site):
     mine, theirs = await ticket(site), await ticket(site)
     offers = ["gamesite.relay.v1", f"seat.{mine['token']}"]

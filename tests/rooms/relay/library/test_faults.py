@@ -26,6 +26,7 @@ void setInterval(() => {
 """
 
 
+@pytest.mark.two_workers
 async def test_through_cuts_and_stalls_nothing_is_lost_or_doubled_and_one_player_hosts(site, node):
     rng, names = Random(8), ["ann", "bob", "cat", "dan"]
     async with AsyncExitStack() as stack:
@@ -60,7 +61,6 @@ async def test_through_cuts_and_stalls_nothing_is_lost_or_doubled_and_one_player
         assert await node("new Set(dan.all('host').flat()).size") > 2
 
 
-@pytest.mark.one_worker
 async def test_a_stalled_host_steps_down_before_the_next_takes_over(site, node):
     async with Proxy(site.port) as proxy:
         await node.enter("ann", "create({hostOnly: true})", url=proxy.url)

@@ -5,6 +5,7 @@ from tests.support.moderation import block_words, impose
 from tests.support.relay import call, create_room, join, room_id
 
 
+@pytest.mark.two_workers
 async def test_messages_reach_all_one_player_or_the_host_from_their_true_sender(pair):
     await pair.enter("cat", "join(ann.inviteLink)")
     await pair("cat.sendToHost({sender: ann.me.id}), cat.players[1].send('psst'), cat.send(3)")
@@ -20,6 +21,7 @@ async def test_messages_reach_all_one_player_or_the_host_from_their_true_sender(
     assert await pair("cat.all('join')") == [["ann"], ["bob"], ["cat"]]
 
 
+@pytest.mark.two_workers
 async def test_state_shows_at_once_reaches_late_joiners_and_is_undone_if_refused(pair):
     assert await pair("bob.setState({a: 1, b: {c: null}}), bob.state.a") == 1
     await pair("bob.setState({a: undefined, half: '😀'.slice(1), ['__proto__']: 5})")
@@ -47,7 +49,6 @@ async def test_state_shows_at_once_reaches_late_joiners_and_is_undone_if_refused
     assert len(await pair("bob.all('error')")) == 7
 
 
-@pytest.mark.one_worker
 async def test_a_burst_past_the_sockets_rate_is_paced_and_arrives_whole(pair):
     await pair("Promise.all(range(1100).map((n) => ann.send(n)))")
     await pair.until("bob.all('message').length === 1100")
@@ -55,6 +56,7 @@ async def test_a_burst_past_the_sockets_rate_is_paced_and_arrives_whole(pair):
     assert await pair("ann.all('status')") == [["connected"]]
 
 
+@pytest.mark.two_workers
 async def test_plain_clients_share_the_room_in_their_own_protocol_and_never_host(site, node):
     room = await create_room(site, game=await node("game"), version="1", data={"a": [1]})
     plain = await join(site, room)
@@ -91,6 +93,7 @@ async def test_a_malformed_frame_gets_an_error_and_the_socket_stays_open(site):
     assert '"big":[12345678901234567890123]' in "".join(socket.texts)
 
 
+@pytest.mark.two_workers
 async def test_moderators_reach_library_players_whose_identity_lasts(site, boss, node):
     await node.enter("ann", "create()")
     await node("void (globalThis.troll = site('bob'))")
@@ -120,6 +123,7 @@ async def test_moderators_reach_library_players_whose_identity_lasts(site, boss,
     assert await node("refusal(site().join(ann.code))") == "banned"
 
 
+@pytest.mark.two_workers
 async def test_a_watcher_is_not_the_host_of_a_room_that_has_none(node):
     await node.enter("ann", "create()")
     await node.enter("eye", "join(ann.code, {watch: true})")
@@ -128,7 +132,6 @@ async def test_a_watcher_is_not_the_host_of_a_room_that_has_none(node):
     assert await node("[eye.isHost, eye.host]") == [False, None]
 
 
-@pytest.mark.one_worker
 async def test_what_is_not_json_or_not_a_player_is_a_type_error(pair):
     for mistake in (
         "ann.send(() => 1)",
@@ -143,14 +146,12 @@ async def test_what_is_not_json_or_not_a_player_is_a_type_error(pair):
     assert await pair("refusal(ann.send(1))") == "none"
 
 
-@pytest.mark.one_worker
 async def test_a_missing_game_or_version_is_not_taken_for_a_word(node):
     assert await node("refusal(site('ann', {game: undefined}).list())") == "bad_request"
     await node.enter("ann", "create()", version=None)
     assert await node("refusal(site('bob', {version: undefined}).join(ann.code))") == "none"
 
 
-@pytest.mark.one_worker
 async def test_a_full_storage_keeps_nobody_out(node):
     full = "{getItem: () => null, setItem() { throw 'The quota is used up.'; }}"
     assert await node(f"(await site('ann', {{storage: {full}}}).create()).me.name") == "ann"

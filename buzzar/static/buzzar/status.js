@@ -5,15 +5,15 @@ import { gap, ordinal, pointsText, signed } from "./parts.js";
 
 /**
  * @typedef {import("./phone.js").PhoneView} PhoneView
- * @typedef {{title: string, detail?: string, tone?: "good" | "bad" | "turn"}} Receipt
+ * @typedef {{title: string, detail?: string, tone?: "good" | "bad" | "turn"}} Status
  */
 
 /**
  * @param {PhoneView} view
  * @param {boolean} sending A buzz or an answer is still on its way.
- * @returns {Receipt}
+ * @returns {Status}
  */
-export function receiptFor(view, sending) {
+export function statusFor(view, sending) {
   const { quiz, round, you } = view;
   if (quiz.finished) {
     const { rank, points } = you.team ?? you;
@@ -45,14 +45,14 @@ export function receiptFor(view, sending) {
       round.number === 1 && !round.question ? gettext("You’re in!") : gettext("Get ready");
     return { title, detail: gettext("The host will open the question.") };
   }
-  return round.type === "Buzz" ? buzzReceipt(view) : answerReceipt(view);
+  return round.type === "Buzz" ? buzzStatus(view) : answerStatus(view);
 }
 
 /**
  * @param {PhoneView} view
- * @returns {Receipt}
+ * @returns {Status}
  */
-function buzzReceipt({ round, turn, you }) {
+function buzzStatus({ round, turn, you }) {
   const name = turn?.alias ?? "";
   const others = turn?.won
     ? gettext("%(name)s got it.", { name })
@@ -71,9 +71,9 @@ function buzzReceipt({ round, turn, you }) {
 
 /**
  * @param {PhoneView} view
- * @returns {Receipt}
+ * @returns {Status}
  */
-function answerReceipt({ round, you }) {
+function answerStatus({ round, you }) {
   if (you.answer)
     return { title: `✓ ${gettext("Answer received")}`, detail: you.answer, tone: "good" };
   if (!round.open)
