@@ -8,7 +8,7 @@ export type State = Readonly<Record<string, Json>>;
 export type Patch = Record<string, Json>;
 
 export type Status = "connecting" | "connected" | "reconnecting" | "closed";
-/** `dropped`: they did not come back in time. `unknown`: they went during a gap. */
+/** `dropped`: they did not reconnect in time. `unknown`: they left during a gap. */
 export type LeaveReason = "left" | "dropped" | "removed" | "unknown";
 export type GapReason = "restart" | "overflow" | "seat_expired" | "reload";
 export type ReportReason = "abuse" | "name" | "spam" | "cheating" | "other";
@@ -23,7 +23,7 @@ export interface GamesiteOptions {
   /** Only clients with the same game and version meet. */
   game: string;
   version?: string;
-  /** The player's name. Without one, they keep their last or get a made-up one. */
+  /** The player's name. Without one, they keep their last or get a generated one. */
   name?: string;
   /** The site's address. The default is where this module came from. */
   url?: string;
@@ -36,7 +36,7 @@ export interface GamesiteOptions {
 export interface QuickJoinOptions {
   /** Seats in the room, from 1 to 1,000. The default is 8. */
   limit?: number;
-  /** What a new room starts with. */
+  /** A new room's initial state. */
   state?: Patch;
   /** Only the host may change the room's state. */
   hostOnly?: boolean;
@@ -44,14 +44,14 @@ export interface QuickJoinOptions {
 
 export interface CreateOptions extends QuickJoinOptions {
   name?: string;
-  /** In no list, so that only its code or link leads to it. */
+  /** Not listed, so it can be joined only by its code or link. */
   private?: boolean;
   password?: string;
 }
 
 export interface JoinOptions {
   password?: string;
-  /** Take no seat, and see all that is meant for everybody. */
+  /** Take no seat, and receive only what is sent to everybody. */
   watch?: boolean;
 }
 
@@ -86,9 +86,9 @@ export class Gamesite {
 export interface Player {
   readonly id: string;
   readonly name: string;
-  /** The lowest number from 1 that was free when they came. */
+  /** The lowest number from 1 that was free when they joined. */
   readonly colour: number;
-  /** False while their seat waits for them. */
+  /** False while they are disconnected and their seat is held. */
   readonly connected: boolean;
   /** They created the room. */
   readonly owner: boolean;
@@ -104,7 +104,7 @@ export interface Player {
 export interface Events {
   /** Anything about the players, the state, the host or the room. Draw here. */
   change: [];
-  /** Also for you, and for those who were there first. */
+  /** Also for you, and for those who were already there. */
   join: [player: Player];
   drop: [player: Player];
   return: [player: Player];
@@ -116,17 +116,17 @@ export interface Events {
   playerState: [player: Player, changes: State];
   host: [host: Player | null];
   status: [status: Status];
-  /** Messages may be missing. Players and state are right again. */
+  /** Messages may be missing. Players and state are up to date again. */
   gap: [reason: GapReason];
-  /** A moderator's word. */
+  /** A message from a moderator. */
   notice: [message: string, kind: string];
   /** Something that you sent was refused. */
   error: [error: GamesiteError];
-  /** For good. `error` is null after `leave()`. */
+  /** Final. `error` is null after `leave()`. */
   close: [error: GamesiteError | null];
 }
 
-/** What you send resolves once the room has taken it. You need not wait for that. */
+/** Each call resolves when the room has accepted it. You do not have to await it. */
 export interface Room {
   readonly id: string;
   readonly code: string;
@@ -141,7 +141,7 @@ export interface Room {
   readonly status: Status;
   /** While you only watch, this player is not among `players`. */
   readonly me: Player;
-  /** In the order in which they came. */
+  /** In the order in which they joined. */
   readonly players: Player[];
   readonly host: Player | null;
   readonly isHost: boolean;
@@ -149,7 +149,7 @@ export interface Room {
   player(id: string): Player | undefined;
   /** The server's clock, in milliseconds since 1970. */
   now(): number;
-  /** Returns a function that stops the listening. */
+  /** Returns a function that removes the listener. */
   on<Name extends keyof Events>(name: Name, listener: (...args: Events[Name]) => void): () => void;
   /** To everybody else. */
   send(data: Json, options?: RequestOptions): Promise<void>;
@@ -158,14 +158,14 @@ export interface Room {
   /** To everybody, you included, if the site's moderators allow it. */
   chat(text: string): Promise<void>;
   setState(patch: Patch, options?: RequestOptions): Promise<void>;
-  /** For the host: lets nobody new in. */
+  /** For the host: stops new players from joining. */
   lock(locked?: boolean): Promise<void>;
   /** For the room's creator. */
   remove(player: Player): Promise<void>;
   /** For the room's creator. */
   end(): Promise<void>;
-  /** Tells the site's moderators of a player, or of the room. */
+  /** Reports a player, or the room, to the site's moderators. */
   report(report: { reason: ReportReason; player?: Player; note?: string }): Promise<void>;
-  /** Sends what is waiting, and gives up the seat. */
+  /** Sends what is queued, and gives up the seat. */
   leave(): Promise<void>;
 }
