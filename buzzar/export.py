@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from buzzar.rules.history import Entry, Result, in_force
 from buzzar.rules.round import Mark, Round
 from buzzar.screens import milliseconds
-from buzzar.storage import State, read_past
+from buzzar.storage import State, read_history
 from rooms.models import Seat
 
 Table = Literal["rounds", "answers", "points", "ledger"]
@@ -28,11 +28,11 @@ def as_csv(rows: Iterator[Row], delimiter: str) -> bytes:
     """With a byte-order mark, without which Excel does not read UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_inert(cell) for cell in row] for row in rows)
+    writer.writerows([_escape_formula(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _inert(cell: str | int) -> str | int:
+def _escape_formula(cell: str | int) -> str | int:
     if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) and not NUMBER.fullmatch(cell):
         return f"'{cell}"
     return cell
@@ -86,7 +86,7 @@ class Export:
     def points(self) -> Iterator[Row]:
         team_columns = (_("Team"), _("Team rank"), _("Team points"))
         yield _("Match"), _("Rank"), _("Player"), _("Points"), *team_columns
-        past = [r for r in read_past(self.server_id, Result) if r.match < self.quiz.round.match]
+        past = [r for r in read_history(self.server_id, Result) if r.match < self.quiz.round.match]
         for result in [*past, self.quiz.result()]:
             teams = {team.id: (team.id, team.rank, team.points) for team in result.teams}
             for player in result.players:
@@ -108,12 +108,12 @@ class Export:
 
     def _played(self) -> list[Round]:
         current = self.quiz.round
-        stored = read_past(self.server_id, Round)
+        stored = read_history(self.server_id, Round)
         past = [played for played in stored if played.serial < current.serial]
         return [*past, current] if current.was_played else past
 
     def _entries(self) -> list[Entry]:
-        stored = read_past(self.server_id, Entry)
+        stored = read_history(self.server_id, Entry)
         return [entry for entry in stored if entry.number <= self.quiz.last_entry]
 
     def _marks(self) -> dict[tuple[int, str], Mark]:

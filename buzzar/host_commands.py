@@ -54,8 +54,10 @@ def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
         case protocol.Finish():
             controller.finish(now)
             room.state.finished_at = timezone.now()
-            for participant in quiz.participants.values():
-                room.save_score(room.members[participant.id], participant.points)
+            # A player who has come by two seats gets one score, the better.
+            ordered = sorted(quiz.participants.values(), key=lambda each: each.points)
+            for best in {room.members[each.id].player_id: each for each in ordered}.values():
+                room.save_score(room.members[best.id], best.points)
         case protocol.Resume():
             controller.resume()
             finish = (quiz.round.match, room.state.finished_at)

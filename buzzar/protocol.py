@@ -20,7 +20,7 @@ Points = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Seconds = Annotated[int, Meta(ge=0, le=3600)]
 
 
-class Envelope(Struct):
+class Frame(Struct):
     destination: str
     payload: Raw
 
@@ -207,11 +207,11 @@ class Request(Struct):
 
 def read_header(data: bytes) -> tuple[str, Header, bytes]:
     """The destination, the header, and the payload for `read_request`."""
-    envelope = jsontext.decode(data, Envelope, BAD_MESSAGE)
-    payload = bytes(envelope.payload)
+    frame = jsontext.decode(data, Frame, BAD_MESSAGE)
+    payload = bytes(frame.payload)
     if payload.startswith(b'"'):
         payload = jsontext.decode(payload, str, BAD_MESSAGE).encode()
-    return envelope.destination, jsontext.decode(payload, Header, BAD_MESSAGE), payload
+    return frame.destination, jsontext.decode(payload, Header, BAD_MESSAGE), payload
 
 
 def read_request(destination: str, header: Header, payload: bytes) -> Request:

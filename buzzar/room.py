@@ -70,8 +70,8 @@ class BuzzarRoom(Room[Request]):
 
     def changed(self) -> None:
         """Stores the quiz, and then shows it."""
-        past = self.controller.drain()
-        self.save(partial(storage.write_past, self.config.id, past) if past else None)
+        history = self.controller.drain()
+        self.save(partial(storage.write_history, self.config.id, history) if history else None)
         self.subscribers.publish()
 
     def on_reconfigure(self) -> None:
@@ -99,7 +99,7 @@ class BuzzarRoom(Room[Request]):
             self.seating.joining.check(client)
             self.check_alias_is_free(client.name)
         client.has_own_name = is_new
-        user_id = self.seating.claim(client, held or own_ids)
+        user_id = self.seating.claim(client, held[:1] or own_ids)
         if is_new:
             self.seating.join(client)
         return user_id
@@ -114,9 +114,9 @@ class BuzzarRoom(Room[Request]):
         """Gives the code's seat to this player, whose page then asks for its key."""
         for user_id, (offered, until) in self.state.move_codes.items():
             if offered == code_hash and self.time() <= until:
-                for former in [m for m in self.members.values() if m.player_id == player_id]:
-                    self.seating.reassign(former, None)
-                self.seating.reassign(self.members[user_id], player_id)
+                own = [each for each in self.members.values() if each.player_id == player_id]
+                for member in (*own, self.members[user_id]):
+                    self.seating.reassign(member, player_id)
                 del self.state.move_codes[user_id]
                 self.save()
                 return True
@@ -189,7 +189,14 @@ class BuzzarRoom(Room[Request]):
     # Commands
 
     def decode(self, connection: Connection, data: bytes) -> Request:
-        return protocol.read_request(*protocol.read_header(data))
+        request, client = protocol.read_request(*protocol.read_header(data)), connection.client
+        if client.key_hash and client.role in (Role.PLAYER, Role.HOST):
+            # A page's socket has shown its key, which may be newer than a command in its outbox.
+            as_host = isinstance(request.command, protocol.HostCommand) or (
+                isinstance(request.command, protocol.Subscribe) and client.role is Role.HOST
+            )
+            request.credentials = Credentials(client.key_hash, None if as_host else client.seat_id)
+        return request
 
     def on_message(self, connection: Connection, request: Request) -> None:
         try:

@@ -10,12 +10,12 @@ from django.utils.timezone import now
 from msgspec import Struct, field
 
 from buzzar.models import QuizEvent
-from buzzar.rules.history import Entry, Past, Result
+from buzzar.rules.history import Entry, HistoryRecord, Result
 from buzzar.rules.quiz import UNDO_DEPTH, Quiz
 from buzzar.rules.round import Round
 from rooms.models import Role, Score, Seat
 
-T = TypeVar("T", bound=Past)
+T = TypeVar("T", bound=HistoryRecord)
 
 HOST_COMMAND_IDS = 200
 PARTICIPANT_COMMAND_IDS = 5
@@ -55,7 +55,7 @@ class State(Struct):
             by_seat.pop(user_id, None)
 
 
-def write_past(server_id: int, past: list[Past]) -> None:
+def write_history(server_id: int, history: list[HistoryRecord]) -> None:
     QuizEvent.objects.bulk_create(
         QuizEvent(
             server_id=server_id,
@@ -63,11 +63,11 @@ def write_past(server_id: int, past: list[Past]) -> None:
             number=_number(record),
             data=msgspec.json.encode(record).decode(),
         )
-        for record in past
+        for record in history
     )
 
 
-def read_past(server_id: int, shape: type[T], latest: int | None = None) -> list[T]:
+def read_history(server_id: int, shape: type[T], latest: int | None = None) -> list[T]:
     """Oldest first."""
     rows = QuizEvent.objects.filter(server=server_id, kind=KINDS[shape]).order_by("-number")
     texts = list(rows.values_list("data", flat=True)[:latest])
@@ -85,7 +85,7 @@ def read_rows(server_id: int) -> tuple[list[str], list[Entry]]:
     """What a room loads besides its state: the hosts' key hashes and the latest entries."""
     hosts = Seat.objects.filter(server=server_id, role=Role.HOST).order_by("joined_at")
     try:
-        return [seat.key_hash for seat in hosts], read_past(server_id, Entry, UNDO_DEPTH)
+        return [seat.key_hash for seat in hosts], read_history(server_id, Entry, UNDO_DEPTH)
     finally:
         connection.close()  # No request ends in this thread to do it.
 
@@ -95,7 +95,7 @@ def write_host_key(server_id: int, key_hash: str, ended: Sequence[str] = ()) -> 
     Seat.objects.create(server_id=server_id, role=Role.HOST, key_hash=key_hash, joined_at=now())
 
 
-def _number(record: Past) -> int:
+def _number(record: HistoryRecord) -> int:
     if isinstance(record, Entry):
         return record.number
     return record.match if isinstance(record, Result) else record.serial

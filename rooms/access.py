@@ -24,14 +24,14 @@ def needs_password(player: Player, server: Server) -> bool:
     return server.visibility == Server.Visibility.PASSWORD and not is_admitted(player, server)
 
 
-def belongs(player: Player | None, server: Server, role: Role | None = Role.PLAYER) -> bool:
+def is_returning(player: Player | None, server: Server, role: Role | None = Role.PLAYER) -> bool:
     """Whether somebody is no newcomer to a room, so that its lock lets them through."""
     if role is Role.WATCHER and not server.kind.locks_out_watchers:
         return True
     if player is None or player.pk is None:
         return False
-    has_played = Seat.objects.filter(server=server, player=player, removed=False)
-    return is_owner(player, server) or has_played.exclude(joined_at=None).exists()
+    seats = Seat.objects.filter(server=server, player=player, role__in=[Role.PLAYER, role])
+    return is_owner(player, server) or seats.filter(removed=False).exclude(joined_at=None).exists()
 
 
 def admit(player: Player, server: Server) -> None:
@@ -40,7 +40,7 @@ def admit(player: Player, server: Server) -> None:
 
 def admit_unless_locked(player: Player, server: Server) -> None:
     """For a code or a password. A locked room keeps even its page from newcomers."""
-    if server.locked and not belongs(player, server, Role.WATCHER):
+    if server.locked and not is_returning(player, server, Role.WATCHER):
         raise RefusalError("room_locked")
     admit(player, server)
 

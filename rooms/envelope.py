@@ -23,7 +23,7 @@ class Request(Struct):
 
     # Its position on this socket. The id stays the same when it is sent again.
     n: int
-    id: Annotated[str, Meta(max_length=40)]
+    id: Annotated[str, Meta(pattern="^[A-Za-z0-9_-]+$", max_length=40)]
     # A message of the game's protocol, or a chat line.
     text: str
     chat: bool = False
@@ -70,14 +70,16 @@ class Chat(PageMessage):
     id: str
     name: str
     text: str
+    at: float
 
 
 class Welcome(PageMessage):
     you: str | None
     members: list[MemberView]
     watchers: list[MemberView]
-    # The recent lines since this member joined, so that reconnecting loses none.
+    # All lines from `chat_since` on, so that reconnecting loses none.
     chat: list[Chat]
+    chat_since: float
     limits: dict[str, int]
 
 

@@ -47,6 +47,7 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     "muted": (403, _("A moderator has muted you.")),
     "unmuted": (200, _("You are no longer muted.")),
     "renamed": (403, _("A moderator has changed your name.")),
+    "name_is_fixed": (403, _("A moderator has chosen that name, so it cannot be changed.")),
     "name_restored": (200, _("A moderator has given you your name back.")),
     "kicked": (403, _("A moderator has removed you from this room.")),
     "banned": (403, _("A moderator has banned you from this site.")),

@@ -79,7 +79,7 @@ class ServerQuerySet(models.QuerySet["Server"]):
 
     def with_game(self) -> ServerQuerySet:
         """And without the saved state, which can be large."""
-        return self.select_related("game").defer("state")
+        return self.select_related("game").defer("state", "request_ids")
 
     def by_uid(self, uid: str) -> Server | None:
         try:
@@ -123,6 +123,8 @@ class Server(models.Model):
     # Once the row exists, only the running room writes these.
     state = models.TextField(blank=True, editable=False)
     state_version = models.PositiveSmallIntegerField(editable=False)
+    # Of the pages' latest requests, so that one that is sent again after a restart is not repeated.
+    request_ids = models.TextField(blank=True, editable=False)
     lease = models.CharField(max_length=32, blank=True, editable=False)  # Empty while it sleeps.
     fence = models.BigIntegerField(default=0, editable=False)
     member_count = models.PositiveIntegerField(_("members"), default=0, editable=False)
@@ -191,8 +193,8 @@ class Seat(models.Model):
     role = models.CharField(max_length=9, choices=Role, default=Role.PLAYER)
     # Empty once its player has deleted their data.
     name = models.TextField(blank=True)
-    # Typed for this seat, so it does not follow the player's name.
-    has_own_name = models.BooleanField(default=False)
+    # Typed for this seat. Without one, the seat follows its player's name.
+    own_name = models.TextField(blank=True)
     colour = models.PositiveIntegerField(default=0)
     key_hash = models.CharField(max_length=64, blank=True)
     key_revoked = models.BooleanField(default=False)

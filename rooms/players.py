@@ -104,7 +104,7 @@ def rename_player(player: Player, name: str, notice: Notice | None = None) -> No
     player.name = name
     player.save(update_fields=["name"])
     present = player.seats.filter(removed=False)
-    seats.change(present if notice else present.filter(has_own_name=False), name=name)
+    seats.change(present if notice else present.filter(own_name=""), name=name)
     bus.publish(MemberChanged(player_id=player.pk, name=name, notice=notice))
 
 

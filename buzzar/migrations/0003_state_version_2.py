@@ -30,7 +30,8 @@ def convert_state(apps, server, names):
     state |= {"seen_at": {}, "command_ids": {"": keyring["host_commands"]}, "move_codes": {}}
     for colour, (seat_id, participant) in enumerate(state["quiz"]["participants"].items(), 1):
         seat = keyring["seats"][seat_id]
-        columns = {"name": participant.pop("alias"), "has_own_name": True, "colour": colour}
+        alias = participant.pop("alias")
+        columns = {"name": alias, "own_name": alias, "colour": colour}
         create_seat(apps, server, seat_id, seat["player_id"], key_hash=seat["key"], held=True, **columns)
         names.pop(seat_id, None)
         state["seen_at"][seat_id] = seat["seen_at"]

@@ -58,7 +58,7 @@ class Result(Struct):
     teams: list[Standing]
 
 
-Past = Entry | Round | Result
+HistoryRecord = Entry | Round | Result
 
 
 def in_force(entries: list[Entry]) -> list[Entry]:

@@ -8,7 +8,16 @@ from typing import Literal
 from msgspec import Struct, field
 
 from buzzar.rules.errors import RuleError
-from buzzar.rules.history import Change, Entry, Past, Reason, Result, Standing, in_force, ranked
+from buzzar.rules.history import (
+    Change,
+    Entry,
+    HistoryRecord,
+    Reason,
+    Result,
+    Standing,
+    in_force,
+    ranked,
+)
 from buzzar.rules.round import Mark, QuestionType, Round
 
 Slide = Literal["round", "scores", "join"]
@@ -116,12 +125,12 @@ class QuizController:
         self.quiz = quiz
         # This match's latest entries, oldest first.
         self.ledger = ledger
-        self._past: list[Past] = []
+        self._history: list[HistoryRecord] = []
 
-    def drain(self) -> list[Past]:
+    def drain(self) -> list[HistoryRecord]:
         """What has become history since the last call."""
-        past, self._past = self._past, []
-        return past
+        history, self._history = self._history, []
+        return history
 
     # Rounds
 
@@ -162,7 +171,7 @@ class QuizController:
         self.quiz.check_running()
         self.quiz.round.close(now)
         self.quiz.finished, self.quiz.slide = True, "round"
-        self._past.append(self.quiz.result())
+        self._history.append(self.quiz.result())
 
     def resume(self) -> None:
         """Takes back the finish. The round in hand stays closed."""
@@ -183,7 +192,7 @@ class QuizController:
     def _replace_round(self, new: Round) -> None:
         if self.quiz.round.was_played:
             self.quiz.round.settle(inf)
-            self._past.append(self.quiz.round)
+            self._history.append(self.quiz.round)
         self.quiz.round = new
 
     # Points
@@ -235,4 +244,4 @@ class QuizController:
         where = (current.match, current.serial, current.number)
         entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)
         self.ledger = [*self.ledger, entry][-UNDO_DEPTH:]
-        self._past.append(entry)
+        self._history.append(entry)

@@ -35,12 +35,12 @@ class NewGame(Struct, rename="camel"):
     listed: bool = False
 
 
-class Joining(Struct, rename="camel"):
+class JoinBody(Struct, rename="camel"):
     alias: str
     game_code: str
 
 
-class Exporting(Struct, rename="camel"):
+class ExportBody(Struct, rename="camel"):
     game_code: str
     admin_key: str
     table: Table
@@ -71,7 +71,7 @@ def create_game(request: HttpRequest) -> HttpResponse:
 
 
 def join_game(request: HttpRequest) -> HttpResponse:
-    body = jsontext.decode(request.body, Joining, BAD_REQUEST)
+    body = jsontext.decode(request.body, JoinBody, BAD_REQUEST)
     address = request_address(request)
     server = queries.open_quiz(body.game_code, address, Player())
     return take_seat(server, None, Client(address, name=validate_name(body.alias, "bad_alias")))
@@ -84,7 +84,7 @@ def take_seat(server: Server, player: Player | None, client: Client) -> HttpResp
 
 
 def export(request: HttpRequest) -> HttpResponse:
-    body = jsontext.decode(request.body, Exporting, BAD_REQUEST)
+    body = jsontext.decode(request.body, ExportBody, BAD_REQUEST)
     server = queries.hosted_quiz(body.game_code, body.admin_key, request_address(request))
     rows = getattr(Export(server.pk, ask(server, BuzzarRoom.dump)), body.table)()
     disposition = {"Content-Disposition": f'attachment; filename="quiz-{body.table}.csv"'}

@@ -37,14 +37,14 @@ def hosted_quiz(request: HttpRequest, server_id: int) -> Server:
 
 @require_POST
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
-    """Without an alias, only a new key to the seat that the player has, if they have one."""
+    """A new key to the seat that the player has, or else a new seat if there is an alias."""
     server, player = visible_quiz(request, server_id), current_player(request)
     if needs_password(player, server):
         raise RefusalError("not_found")
-    alias = request.POST.get("alias")
-    if alias is None and not server.seats.filter(player=player.pk or 0, held=True, removed=False):
+    has_seat = server.seats.filter(player=player.pk or 0, held=True, removed=False).exists()
+    if not has_seat and "alias" not in request.POST:
         return HttpResponse(status=204)
-    name = "" if alias is None else validate_name(alias, "bad_alias")
+    name = "" if has_seat else validate_name(request.POST["alias"], "bad_alias")
     return take_seat(server, saved_player(request), Client(request_address(request), name=name))
 
 

@@ -15,9 +15,9 @@ from rooms.cluster.bus import bus
 from rooms.cluster.events import MemberChanged, RoomsChanged
 from rooms.lifecycle import end_rooms
 from rooms.models import Admission, Player, Score, Seat, Server
-from rooms.moderation.models import Sanction
+from rooms.moderation.models import Sanction, not_expired
 from rooms.moderation.policy import policy, policy_changed
-from rooms.moderation.sanctions import pass_on
+from rooms.moderation.sanctions import inherit_sanctions
 from rooms.players import new_guest, rename_player
 from rooms.scores.bests import lock_player, refresh_bests
 
@@ -46,7 +46,12 @@ def merge(guest: Player, account: Player) -> None:
     owned = list(guest.rooms.filter(ended_at=None).values_list("pk", flat=True))
     if guest.sanctions.exists() or guest.inherited_sanctions.exists():
         policy_changed()
-    rename = policy.rename(guest.pk)
+    # What the browser's last user left on it must not bind somebody else's account.
+    guest.inherited_sanctions.remove(*guest.inherited_sanctions.exclude(player=guest))
+    renames = guest.sanctions.filter(not_expired(), kind=Sanction.Kind.RENAME, undone=False)
+    forced = list(renames.order_by("created_at"))
+    if forced and not policy.find_rename(account.pk):
+        renames.filter(pk=forced[0].pk).update(old_name=account.name)
     seats.change(guest.seats.all())
     # Every table that names a player, so that one added later is not forgotten.
     for relation in Player._meta.get_fields(include_hidden=True):
@@ -58,7 +63,7 @@ def merge(guest: Player, account: Player) -> None:
         refresh_bests(account.pk, game_id)
     bus.publish(MemberChanged(player_id=guest.pk, new_player_id=account.pk))
     bus.publish(RoomsChanged(owned))
-    rename_player(account, rename.new_name if rename else account.name)
+    rename_player(account, forced[-1].new_name if forced else account.name)
     guest.is_merged = True  # type: ignore[attr-defined]
     guest.delete()
 
@@ -119,7 +124,7 @@ def erase(player: Player) -> Player:
     player.rooms.update(name=_("Deleted room"), description="", password="")
     player.sanctions.update(name=successor.name, old_name="")
     user, uid = player.user, player.uid
-    pass_on(player, successor)
+    inherit_sanctions(player, successor)
     if successor.pk:
         player.sanctions.filter(pk__in=successor.inherited_sanctions.all()).update(player=successor)
     player.delete()
@@ -134,5 +139,5 @@ def erase(player: Player) -> Player:
 @receiver(pre_delete, sender=Player)
 def erase_seats(instance: Player, **kwargs: Any) -> None:
     if not hasattr(instance, "is_merged"):
-        seats.remove(instance.seats.all(), name="", address="")
+        seats.remove(instance.seats.all(), name="", own_name="", address="")
         bus.publish(MemberChanged(player_id=instance.pk, erased=True))

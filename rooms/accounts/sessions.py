@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from rooms.accounts.backend import remember_browser
 from rooms.accounts.data import adopt_guest
 from rooms.models import Player
-from rooms.moderation.sanctions import pass_on
+from rooms.moderation.sanctions import inherit_sanctions
 from rooms.players import COOKIE, COOKIE_AGE, guest_from_cookie, new_guest, play_as
 from rooms.seats import revoke_keys
 
@@ -33,7 +33,7 @@ def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
     if user:
         play_as(request, guest := new_guest())
         for player in Player.objects.filter(user=user.pk or 0):
-            pass_on(player, guest)
+            inherit_sanctions(player, guest)
             revoke_keys(player)
 
 

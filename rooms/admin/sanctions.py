@@ -23,12 +23,12 @@ from rooms.names import generated_name
 Kind = Sanction.Kind
 
 EFFECTS = {
-    Kind.MUTE: _("They can play on, but nothing that they write reaches the others."),
+    Kind.MUTE: _("They can still play, but nothing that they write reaches the others."),
     Kind.RENAME: _("They get the new name everywhere, and cannot change it while this lasts."),
     Kind.KICK: _("They lose their seat, and may come back."),
     Kind.BAN: _(
-        "They lose every seat and cannot use the site, whatever their name. For an hour, this "
-        "room also takes no unknown visitors from their address. Their neighbours play on."
+        "They lose their seats and cannot use the site. For an hour, this room also refuses new "
+        "visitors from their address. Other players at that address are not affected."
     ),
     Kind.ADDRESS_BAN: _("Nobody at this address can use the site, whoever they are."),
 }

@@ -11,13 +11,14 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RenameModel("Allowance", "RateLimit"),
         migrations.RenameField("RateLimit", "whole_at", "full_at"),
+        migrations.AddField("Server", "request_ids", models.TextField(blank=True, editable=False)),
         migrations.CreateModel(
             name="Seat",
             fields=[
                 ("id", models.CharField(default=rooms.models.new_id, max_length=36, primary_key=True, serialize=False)),
                 ("role", models.CharField(choices=ROLES, default="player", max_length=9)),
                 ("name", models.TextField(blank=True)),
-                ("has_own_name", models.BooleanField(default=False)),
+                ("own_name", models.TextField(blank=True)),
                 ("colour", models.PositiveIntegerField(default=0)),
                 ("key_hash", models.CharField(blank=True, max_length=64)),
                 ("key_revoked", models.BooleanField(default=False)),

@@ -59,28 +59,24 @@ class Policy:
     def has_sanctions(self) -> bool:
         return bool(self._sanctions)
 
-    def mute(self, player_id: int | None, seat: str = "") -> Sanction | None:
+    def find_mute(self, player_id: int | None, seat: str = "") -> Sanction | None:
         return self._on_member(Kind.MUTE, player_id, seat)
 
-    def rename(self, player_id: int | None, seat: str = "") -> Sanction | None:
+    def find_rename(self, player_id: int | None, seat: str = "") -> Sanction | None:
         return self._on_member(Kind.RENAME, player_id, seat)
 
-    def ban(self, player_id: int | None, address: str, seat: str = "") -> Sanction | None:
+    def find_ban(self, player_id: int | None, address: str, seat: str = "") -> Sanction | None:
         if not self._sanctions:
             return None
         ban = self._on_member(Kind.BAN, player_id, seat)
         return ban or self._find(Kind.ADDRESS_BAN, address_group(address))
 
     def check_mute(self, player_id: int | None, seat: str) -> None:
-        if self._sanctions and (mute := self.mute(player_id, seat)):
+        if self._sanctions and (mute := self.find_mute(player_id, seat)):
             raise RefusalError("muted", **mute.params)
 
-    def check_rename(self, player_id: int | None, seat: str = "") -> None:
-        if rename := self.rename(player_id, seat):
-            raise RefusalError("renamed", **rename.params)
-
     def check_ban(self, player_id: int | None, address: str, seat: str = "") -> None:
-        if ban := self.ban(player_id, address, seat):
+        if ban := self.find_ban(player_id, address, seat):
             raise RefusalError("banned", **ban.params)
 
     def check_newcomer(self, server_id: int, player_id: int | None, address: str) -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 from django.utils import timezone
 
 from rooms import seats
@@ -17,6 +17,8 @@ from rooms.moderation.models import Report, Sanction, not_expired
 from rooms.moderation.policy import policy_changed
 
 Kind = Sanction.Kind
+# A kick from all rooms reaches a quiz that sleeps during its break, but not last month's.
+RECENTLY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -93,15 +95,20 @@ def undo(sanction: Sanction) -> None:
     # Unless they have chosen another name since.
     elif not sanction.player or sanction.player.name == sanction.new_name:
         notice = Notice("renamed", {"cause": "name_restored"})
-        rename(sanction, sanction.name, sanction.old_name or sanction.name, notice)
+        is_last = not renames.filter(not_expired()).exclude(pk=sanction.pk).exists()
+        rename(sanction, sanction.name, sanction.old_name or sanction.name, notice, restore=is_last)
 
 
-def rename(sanction: Sanction, seat_name: str, player_name: str, notice: Notice) -> None:
+def rename(
+    sanction: Sanction, seat_name: str, player_name: str, notice: Notice, *, restore: bool = False
+) -> None:
     """The sanction's own seat may have had another name than its player."""
     player_id, present = sanction.player_id, Seat.objects.filter(removed=False)
     if player_id:
         Player.objects.filter(pk=player_id).update(name=player_name)
         seats.change(present.filter(player=player_id), name=player_name)
+        if restore:
+            seats.change(present.filter(player=player_id).exclude(own_name=""), name=F("own_name"))
     seats.change(present.filter(pk=sanction.seat), name=seat_name)
     bus.publish(
         MemberChanged(player_id=player_id, member_id=sanction.seat, name=player_name, notice=notice)
@@ -112,14 +119,14 @@ def kick(sanction: Sanction) -> None:
     """From its room, or from all. A report names the seat of the time: they may have another."""
     player_id, server_id = sanction.player_id, sanction.server_id
     theirs = Seat.objects.filter(Q(player=player_id) if player_id else Q(pk=sanction.seat))
-    # Without a room it is from those that are running, and not from a quiz of last month.
-    seats.remove(theirs.filter(server=server_id) if server_id else theirs.exclude(server__lease=""))
+    recent = ~Q(server__lease="") | Q(joined_at__gt=timezone.now() - RECENTLY)
+    seats.remove(theirs.filter(Q(server=server_id) if server_id else recent))
     change = MemberChanged(player_id=player_id, member_id=sanction.seat, server_id=server_id)
     change.removed, change.notice = True, Notice("removed", sanction.params)
     bus.publish(change)
 
 
-def pass_on(player: Player, successor: Player) -> None:
+def inherit_sanctions(player: Player, successor: Player) -> None:
     """Has what binds a player also bind the new guest who takes over their browser."""
     theirs = Q(player=player) | Q(guests=player)
     binding = list(Sanction.objects.filter(theirs, not_expired(), undone=False).order_by("pk"))

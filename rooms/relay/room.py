@@ -111,7 +111,7 @@ class RelayRoom(Room[Message | ClientFrame]):
 
     def passes_lock(self, client: Client) -> bool:
         """A host locks a game that has begun, which may still be watched."""
-        return client.belongs or (client.role is Role.WATCHER and self.hub.locked_by_host)
+        return client.is_returning or (client.role is Role.WATCHER and self.hub.locked_by_host)
 
     def format_notice(self, connection: Connection, notice: Notice) -> Frames:
         if uses_library(connection):

@@ -25,6 +25,9 @@ class LogEntry(NamedTuple):
     # Muted or blocked: the others never saw it.
     withheld: bool
 
+    def for_pages(self) -> envelope.Chat:
+        return envelope.Chat(self.member.id, self.name, str(self.text), self.at)
+
 
 class Chat:
     def __init__(self, context: RoomContext, roster: Roster) -> None:
@@ -33,6 +36,7 @@ class Chat:
         # All that `hear` was given, for moderators, and those lines of it that were chat.
         self.log: deque[LogEntry] = deque(maxlen=MAX_LINES)
         self.lines: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self._started_at = time.time()
 
     def say(self, member: Member, typed: str) -> None:
         """Tidies a line and posts it. Raises RefusalError."""
@@ -48,7 +52,7 @@ class Chat:
             raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")
         self.hear(member, text, check_words=True)
         self.lines.append(self.log[-1])
-        self._roster.send(envelope.Chat(member.id, member.name, text), self._roster.pages)
+        self._roster.send(self.lines[-1].for_pages(), self._roster.pages)
         self._context.hooks.on_chat(member, text)
 
     def hear(self, member: Member, text: str | bytes, *, check_words: bool) -> None:
@@ -61,9 +65,11 @@ class Chat:
         finally:
             self.log.append(LogEntry(time.time(), member, member.name, text[:MAX_LENGTH], withheld))
 
-    def since(self, moment: float) -> list[envelope.Chat]:
-        recent = (line for line in self.lines if line.at >= moment)
-        return [envelope.Chat(line.member.id, line.name, str(line.text)) for line in recent]
+    def since(self, moment: float) -> tuple[list[envelope.Chat], float]:
+        """The lines from that moment, or from a later one if the room has none that old."""
+        oldest = self.lines[0].at if len(self.lines) == MAX_LINES else self._started_at
+        moment = max(moment, oldest)
+        return [line.for_pages() for line in self.lines if line.at >= moment], moment
 
     def erase(self, member: Member) -> None:
         self.log = deque((each for each in self.log if each.member is not member), MAX_LINES)

@@ -29,9 +29,9 @@ def claim_seat(
     """
     key, own_ids = seats.new_key(), []
     client.key_hash, client.has_own_name = seats.hash_key(key), bool(client.name)
-    client.belongs = access.belongs(player, server, client.role)
+    client.is_returning = access.is_returning(player, server, client.role)
     if player:
-        if not client.name or policy.rename(player.pk):
+        if not client.name or policy.find_rename(player.pk):
             client.name = player.name
         client.player_id, own_ids = player.pk, seats.own_ids(server, player, client.role)
     seat_id = ask(server, method, client, own_ids, *args)
@@ -50,5 +50,6 @@ def client_with_key(server: Server, key: str, address: str) -> Client | None:
         return None
     client = Client(address, role, player_id=seat.player_id, name=seat.name, seat_id=seat.pk)
     client.key_hash = seat.key_hash
-    client.belongs = bool(seat.joined_at) or access.belongs(player, server, role)
+    client.joined_at = seat.joined_at.timestamp() if seat.joined_at else 0.0
+    client.is_returning = bool(seat.joined_at) or access.is_returning(player, server, role)
     return client

@@ -9,14 +9,12 @@ from rooms.transport.framing import json_frame
 
 # Stands for any binary frame. No text frame can equal it, since it is not UTF-8.
 BINARY = b"\xff"
-MAX_REQUEST_IDS = 5000
 
 
 class Dispatcher:
     def __init__(self, context: RoomContext, chat: Chat) -> None:
         self._context = context
         self._chat = chat
-        self._applied: dict[str, None] = {}
 
     def dispatch(self, connection: Connection, data: bytes) -> None:
         hooks = self._context.hooks
@@ -36,7 +34,7 @@ class Dispatcher:
     def _answer(self, page: Connection, request: envelope.Request) -> None:
         answer: envelope.PageMessage = envelope.Ack(request.n)
         try:
-            if request.id not in self._applied:
+            if request.id not in self._context.store.request_ids:
                 self._apply(page, request)
         except RefusalError as error:
             answer = envelope.Refused(error.code, error.params, request.n)
@@ -50,6 +48,4 @@ class Dispatcher:
             self._chat.say(member, request.text)
         elif (message := hooks.decode(page, request.text.encode())) is not None:
             hooks.on_message(page, message)
-        self._applied[request.id] = None
-        if len(self._applied) > MAX_REQUEST_IDS:
-            del self._applied[next(iter(self._applied))]
+        self._context.store.add_request_id(request.id)

@@ -100,7 +100,7 @@ class Hooks(Generic[Message]):
         return [member.connection] if member.connection else []
 
     def passes_lock(self, client: Client) -> bool:
-        return client.belongs
+        return client.is_returning
 
     def wants_roster(self, page: Connection) -> bool:
         """Whether this page is told who is in the room."""

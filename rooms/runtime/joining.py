@@ -43,7 +43,7 @@ class Joining:
             policy.check_newcomer(config.id, client.player_id, client.address)
         if config.locked and not self._context.hooks.passes_lock(client):
             raise RefusalError("room_locked")
-        if not client.belongs:
+        if not client.is_returning:
             load_monitor.check_newcomer()
         if self.is_full(client.role):
             raise RefusalError("room_full")

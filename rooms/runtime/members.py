@@ -29,7 +29,9 @@ class Client(Struct):
     # Empty for a plain client, whose seat has no row and ends with its socket.
     key_hash: str = ""
     # No newcomer to this room, so neither a lock nor an overload keeps them out.
-    belongs: bool = False
+    is_returning: bool = False
+    # When its seat was last taken, if ever.
+    joined_at: float = 0.0
     # The socket's query string, for protocols that use one.
     query: dict[str, str] | None = None
     max_bytes: int = 0

@@ -29,7 +29,7 @@ class RoomModerator:
 
     # The policy
 
-    def greet(self, connection: Connection) -> None:
+    def send_notices(self, connection: Connection) -> None:
         for notice in self._announcer.current():
             self._context.notify([connection], notice)
         if policy.has_sanctions and (member := connection.member or connection.watcher):
@@ -47,7 +47,7 @@ class RoomModerator:
                 self._enforce_ban(member)
                 self._enforce_mute(member)
             for connection in list(context.connections):
-                if ban := policy.ban(connection.client.player_id, connection.client.address):
+                if ban := policy.find_ban(connection.client.player_id, connection.client.address):
                     self._seating.disconnect(connection, CloseCode.BANNED, ban.params)
         self._had_sanctions = policy.has_sanctions
         for notice in self._announcer.new():
@@ -55,7 +55,7 @@ class RoomModerator:
         self._chat.purge(time.time() - settings.EVIDENCE_DAYS * 24 * 3600)
 
     def _enforce_ban(self, member: Member) -> None:
-        ban = policy.ban(member.player_id, "", member.id)
+        ban = policy.find_ban(member.player_id, "", member.id)
         if ban and (self._seating.seats_time_out or member.role is not Role.PLAYER):
             self._seating.expel(member, CloseCode.BANNED, ban.params)
         elif bool(ban) != member.banned:
@@ -65,7 +65,7 @@ class RoomModerator:
             self._context.hooks.on_ban(member)
 
     def _enforce_mute(self, member: Member) -> None:
-        mute = policy.mute(member.player_id, member.id)
+        mute = policy.find_mute(member.player_id, member.id)
         if bool(mute) != member.muted:
             member.muted = bool(mute)
             notice = Notice("muted", mute.params) if mute else Notice("unmuted")
@@ -75,7 +75,7 @@ class RoomModerator:
 
     def apply(self, change: MemberChanged, seats: list[Seat]) -> None:
         """`seats` are this room's changed rows."""
-        named = [each for each in self._known() if self._names(change, each.player_id, each.id)]
+        named = [each for each in self._known() if self._concerns(change, each.player_id, each.id)]
         why = change.notice.params if change.notice else {}
         for member in named:
             member.player_id = change.new_player_id or member.player_id
@@ -88,7 +88,7 @@ class RoomModerator:
         self.sync(seats)
         for connection in list(self._context.connections):
             client = connection.client
-            if self._names(change, client.player_id, ""):
+            if self._concerns(change, client.player_id, ""):
                 client.player_id = change.new_player_id or client.player_id
                 if change.erased or change.removed or change.signed_out:
                     code = CloseCode.COME_BACK if change.signed_out else CloseCode.REMOVED
@@ -116,7 +116,7 @@ class RoomModerator:
                     member.key_hash = ""
                     self._seating.close(member, CloseCode.COME_BACK)
 
-    def _names(self, change: MemberChanged, player_id: int | None, member_id: str) -> bool:
+    def _concerns(self, change: MemberChanged, player_id: int | None, member_id: str) -> bool:
         if change.server_id not in (None, self._context.config.id):
             return False
         if change.player_id:
@@ -146,7 +146,7 @@ class RoomModerator:
                 each.player_id,
                 address_group(each.address),
                 present=each in present,
-                muted=policy.mute(each.player_id, each.id) is not None,
+                muted=policy.find_mute(each.player_id, each.id) is not None,
             )
             for each in {member.id: member for member in self._known()}.values()
             if each.role is not Role.MODERATOR

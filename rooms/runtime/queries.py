@@ -51,10 +51,9 @@ def read_configs(server_ids: list[int]) -> dict[int, RoomConfig]:
     return {server.pk: RoomConfig.of(server) for server in servers}
 
 
-def write_state(config: RoomConfig, state: str | None, jobs: list[Job]) -> None:
-    """Without a state it still checks the fence."""
-    columns = {"lease": config.lease} if state is None else {"state": state}
-    if not own_row(config).update(**columns):
+def write_state(config: RoomConfig, columns: dict[str, str], jobs: list[Job]) -> None:
+    """Without columns it still checks the fence."""
+    if not own_row(config).update(lease=config.lease, **columns):
         raise RoomLostError
     for job in jobs:
         job()
@@ -120,7 +119,9 @@ def claim_seat(server_id: int, client: Client, *, is_held: bool) -> None:
         return  # Deleted meanwhile, so the key opens nothing.
     columns: dict[str, Any] = {"key_hash": client.key_hash, "key_revoked": False}
     if not is_held:
-        columns |= {"name": client.name, "has_own_name": client.has_own_name}
+        columns |= {"name": client.name, "own_name": client.name if client.has_own_name else ""}
+    if client.role is Role.WATCHER:
+        columns["joined_at"] = timezone.now()
     if not Seat.objects.filter(pk=client.seat_id, removed=False).update(**columns):
         columns |= {"server_id": server_id, "player_id": client.player_id, "role": client.role}
         Seat.objects.bulk_create([Seat(client.seat_id, **columns)], ignore_conflicts=True)
@@ -139,8 +140,8 @@ def update_seat(seat_id: str, columns: dict[str, Any]) -> None:
     (seat.filter(removed=False) if "name" in columns else seat).update(**columns)
 
 
-def remove_seats(server_id: int, seat_id: str, player_id: int | None) -> None:
-    theirs = Q(pk=seat_id) | (Q(player=player_id or 0) & ~Q(role=Role.MODERATOR))
+def remove_seats(server_id: int, seat_id: str, player_id: int | None, roles: list[Role]) -> None:
+    theirs = Q(pk=seat_id) | Q(player=player_id or 0, role__in=roles)
     seats.remove(Seat.objects.filter(theirs, server=server_id))
     seats.prune_removed(server_id)
 

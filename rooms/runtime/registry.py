@@ -171,6 +171,7 @@ class RoomRegistry:
             logger.exception("Room %d could not be loaded", server.pk)
             runner.abandon()
         else:
+            runner.context.store.request_ids = dict.fromkeys(server.request_ids.split())
             runner.start(seats)
         self._runners[server.pk] = runner
         if runner.stopping:

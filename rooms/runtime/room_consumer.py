@@ -112,7 +112,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     def transfer(self, client: Client, server_id: int, member_id: str) -> None:
         """The room has sent this socket on to another."""
-        client = replace(client, role=Role.PLAYER, seat_id=member_id, belongs=True)
+        client = replace(client, role=Role.PLAYER, seat_id=member_id, is_returning=True)
         self._transferring = spawn(self._transfer(server_id, client))
 
     async def _transfer(self, server_id: int, client: Client) -> None:

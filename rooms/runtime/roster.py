@@ -15,7 +15,7 @@ class Roster:
         self.pages: dict[Connection, None] = {}
         self._subscribers: dict[Connection, None] = {}
 
-    def welcome(self, page: Connection, chat: list[envelope.Chat]) -> None:
+    def welcome(self, page: Connection, chat: list[envelope.Chat], chat_since: float) -> None:
         context, listed = self._context, []
         self.pages[page] = None
         if context.hooks.wants_roster(page):
@@ -25,6 +25,7 @@ class Roster:
             members=[self._view(each) for each in listed if each.role is Role.PLAYER],
             watchers=[self._view(each) for each in listed if each.role is Role.WATCHER],
             chat=chat,
+            chat_since=chat_since,
             limits=envelope.limits() | {"message_bytes": page.client.max_bytes},
         )
         for message in (self._details(), welcome):
@@ -34,16 +35,16 @@ class Roster:
         self.pages.pop(connection, None)
         self._subscribers.pop(connection, None)
 
-    def show(self, member: Member) -> None:
+    def send_member(self, member: Member) -> None:
         if self._subscribers and member.role in LISTED:
             kind = envelope.Seated if member.role is Role.PLAYER else envelope.Watching
             self.send(kind(self._view(member)), self._subscribers)
 
-    def hide(self, member: Member) -> None:
+    def send_left(self, member: Member) -> None:
         if member.role in LISTED:
             self.send(envelope.Left(member.id), self._subscribers)
 
-    def show_details(self) -> None:
+    def send_details(self) -> None:
         self.send(self._details(), self.pages)
 
     def send(self, message: envelope.PageMessage, to: dict[Connection, None]) -> None:

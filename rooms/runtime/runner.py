@@ -109,7 +109,7 @@ class RoomRunner:
         self._visited = True
         refusal = self.guard(self.seating.attach, connection)
         if connection in self.context.connections:
-            self.guard(self.moderator.greet, connection)
+            self.guard(self.moderator.send_notices, connection)
         if self.stopping:
             raise RefusalError("unavailable")
         return refusal
@@ -151,7 +151,7 @@ class RoomRunner:
     def _configure(self, config: RoomConfig) -> None:
         if config != self.context.config:
             self.context.config = config
-            self._roster.show_details()
+            self._roster.send_details()
             self.room.on_reconfigure()
 
     def _set_locked(self, locked: bool) -> None:

@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from django.conf import settings
+from django.utils import timezone
 
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
@@ -64,7 +65,7 @@ class Seating:
             self.close(member, CloseCode.REPLACED)
             self._start_timeout(member)
             if client.has_own_name:
-                self.set_name(member, client.name, has_own_name=True)
+                self.set_name(member, client.name, own_name=client.name)
         write = partial(queries.claim_seat, self._context.config.id, client, is_held=bool(member))
         self._context.store.write(write)
         return client.seat_id
@@ -144,10 +145,10 @@ class Seating:
                 connection.watcher = member
             member.connection, member.address = connection, connection.client.address
             member.disconnect_reason = None
-            self._roster.show(member)
+            self._roster.send_member(member)
         self._context.connections[connection] = None
         if member and connection.client.is_page:
-            self._roster.welcome(connection, self._chat.since(member.joined_at))
+            self._roster.welcome(connection, *self._chat.since(member.joined_at))
         self._context.occupancy_changed()
 
     # Losing a socket
@@ -163,7 +164,7 @@ class Seating:
             self._free(member)
         else:
             self._start_timeout(member)
-            self._roster.show(member)
+            self._roster.send_member(member)
             self._context.hooks.on_drop(member)
 
     def disconnect(self, connection: Connection, code: CloseCode, params: Params) -> None:
@@ -191,7 +192,7 @@ class Seating:
             member.connection = None
         if watcher:
             watcher.connection = None
-            self._roster.hide(self._context.watchers.pop(watcher.id))
+            self._roster.send_left(self._context.watchers.pop(watcher.id))
         self._context.hooks.on_disconnect(connection)
         self._context.occupancy_changed()
         return member
@@ -214,17 +215,19 @@ class Seating:
             timer.cancel()
 
     def remove(self, member_id: str, params: Params) -> None:
-        """Removes a member, wherever else in the room their player is, and ends their keys."""
+        """Removes a member in all their tabs, and ends their keys. A watcher keeps any seat."""
         context = self._context
         target = context.members.get(member_id) or context.watchers.get(member_id)
         if not target or target.role not in LISTED:
             return
         # The creator must not lose their other pages with one seat.
         player_id = None if context.is_owner(target.player_id) else target.player_id
-        remove_rows = partial(queries.remove_seats, context.config.id, target.seat_id, player_id)
-        context.store.write(remove_rows)
+        roles = [Role.WATCHER, target.role]
+        context.store.write(
+            partial(queries.remove_seats, context.config.id, target.seat_id, player_id, roles)
+        )
         for member in context.everybody():
-            is_theirs = player_id and member.player_id == player_id and member.role in LISTED
+            is_theirs = player_id and member.player_id == player_id and member.role in roles
             if member is target or is_theirs:
                 self.expel(member, CloseCode.REMOVED, params)
 
@@ -241,7 +244,7 @@ class Seating:
         del self._context.members[member.id]
         self.name_keys.discard(name_key(member.name))
         self._write(member, held=False)
-        self._roster.hide(member)
+        self._roster.send_left(member)
         self.departed.appendleft(member)
         self._context.occupancy_changed()
         self._context.hooks.on_leave(member)
@@ -250,8 +253,9 @@ class Seating:
 
     def rename(self, member: Member, name: str) -> None:
         """For this seat only. Raises RefusalError while a moderator's choice of name lasts."""
-        policy.check_rename(member.player_id, member.id)
-        self.set_name(member, name, has_own_name=True)
+        if policy.find_rename(member.player_id, member.id):
+            raise RefusalError("renamed", cause="name_is_fixed")
+        self.set_name(member, name, own_name=name)
 
     def set_name(self, member: Member, name: str, **columns: Any) -> None:
         """The name gets a number if somebody else has it."""
@@ -260,17 +264,17 @@ class Seating:
             self.name_keys.discard(name_key(member.name))
             member.name = self._take_name(name)
             self._write(member, name=member.name, **columns)
-            self._roster.show(member)
+            self._roster.send_member(member)
             context.hooks.on_rename(member)
         else:
             member.name = distinct_name(name, self.name_keys)
             if member.connection:
-                self._roster.show(member)
+                self._roster.send_member(member)
 
-    def reassign(self, member: Member, player_id: int | None) -> None:
-        """Gives a seat to another player, who can then claim it. Its key ends."""
+    def reassign(self, member: Member, player_id: int) -> None:
+        """Gives a seat to a player, as the one that they claim first. Its key ends."""
         member.player_id, member.key_hash = player_id, ""
-        self._write(member, player_id=player_id, key_hash="")
+        self._write(member, player_id=player_id, key_hash="", joined_at=timezone.now())
         self.close(member, CloseCode.REPLACED)
 
     def _write(self, member: Member, **columns: Any) -> None:
@@ -285,6 +289,7 @@ class Seating:
 
 def new_member(client: Client, member_id: str, role: Role) -> Member:
     member = Member(member_id, client.name or generated_name(member_id), client.player_id)
-    member.role, member.address, member.joined_at = role, client.address, time.time()
+    member.role, member.address = role, client.address
+    member.joined_at = client.joined_at or time.time()
     member.seat_id, member.key_hash = client.key_hash and client.seat_id, client.key_hash
     return member

@@ -12,6 +12,8 @@ from rooms.runtime.output import Output
 from rooms.runtime.writer import Job, Writer
 from rooms.transport.send_buffer import flusher
 
+MAX_REQUEST_IDS = 1000
+
 
 class RoomStore:
     def __init__(
@@ -24,6 +26,8 @@ class RoomStore:
     ) -> None:
         self.writer = writer
         self.on_failure = on_failure
+        self.request_ids: dict[str, None] = {}
+        self._has_new_ids = False
         self._config = config
         self._output = output
         self._dump = dump
@@ -47,6 +51,13 @@ class RoomStore:
             if not self._current:
                 loop.call_soon(self._commit, context=Context())  # After the hook, which may go on.
 
+    def add_request_id(self, request_id: str) -> None:
+        """It is committed together with the state that its request changed."""
+        self.request_ids[request_id], self._has_new_ids = None, True
+        if len(self.request_ids) > MAX_REQUEST_IDS:
+            del self.request_ids[next(iter(self.request_ids))]
+        self.write(None)
+
     async def committed(self) -> None:
         """Waits for all that has been asked so far. Raises RefusalError if it is not stored."""
         if (last := self._next or self._current) and not await asyncio.shield(last):
@@ -67,8 +78,10 @@ class RoomStore:
         then = partial(self._finish, self._current, self._output.revision)
         jobs, self._jobs = self._jobs, []
         try:
-            state = self._dump() if self._output.unsaved else None
-            self.writer.submit(partial(queries.write_state, self._config, state, jobs), then)
+            columns = {"state": self._dump()} if self._output.unsaved else {}
+            if self._has_new_ids:
+                columns["request_ids"], self._has_new_ids = " ".join(self.request_ids), False
+            self.writer.submit(partial(queries.write_state, self._config, columns, jobs), then)
         except Exception as error:
             then(None, error)
 

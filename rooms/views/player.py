@@ -28,7 +28,7 @@ SCORES_PER_PAGE = 15
 def me(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
     form = PlayerNameForm(request.POST or None, initial={"name": player.name})
-    if form.is_bound and (rename := policy.rename(player.pk)):
+    if form.is_bound and (rename := policy.find_rename(player.pk)):
         form.add_error("name", format_message("renamed", rename.params))
     if form.is_valid():
         rename_player(saved_player(request), form.cleaned_data["name"])

@@ -159,3 +159,40 @@ async def test_a_library_page_keeps_its_seat_and_outbox_through_reloads(
             "room.send(0).then(() => [room.me.id, room.me.state, room.players.length])"
         )
         assert seen == [you, {"hat": "red", "coat": "blue"}, 1]
+
+
+async def test_chat_stays_on_the_page_once_and_junk_in_storage_is_ignored(visit, pause):
+    page = await visit("/")
+    await create_room(page, "snake", "Den")
+    await page.evaluate(
+        """addEventListener("pagehide", () => {
+          for (const key of Object.keys(sessionStorage)) {
+            if (key !== "player") sessionStorage[key] = "not JSON";
+          }
+        })"""
+    )
+    await page.reload()
+    await is_live(page)
+    await say(page, "before")
+    await expect(page.locator("#chat-log .line")).to_have_count(1)
+    await pause()
+    await say(page, "after")
+    await expect(page.locator("#chat-log .line")).to_contain_text(["before", "after"])
+    await expect(page.locator("#chat-log .line")).to_have_count(2)
+
+
+async def test_an_unsent_sketch_guess_survives_a_reload(visit, site):
+    stayer = await visit("/")
+    await create_room(stayer, "sketch", "Studio")
+    async with Proxy(site.port) as proxy:
+        guesser = await visit(url := stayer.url.replace(site.url, proxy.url))
+        await expect(stayer.locator("#tools")).to_be_visible()
+        await expect(guesser.locator("#task")).to_contain_text("draws")
+        proxy.stall()
+        await guesser.get_by_label("Your guess").fill("my guess")
+        await guesser.keyboard.press("Enter")
+        await guesser.goto("about:blank")
+        proxy.cut()
+        proxy.resume()
+        await guesser.goto(url)
+        await expect(stayer.locator("#chat-log .line")).to_contain_text(["my guess"])

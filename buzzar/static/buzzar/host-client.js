@@ -24,7 +24,7 @@ import { HOST_KEY, QuizClient } from "./quiz-client.js";
 /** @param {string} adminKey */
 function ticketFor(adminKey) {
   store(browserStorage, HOST_KEY, adminKey);
-  return { token: adminKey, credentials: { adminKey } };
+  return { token: adminKey };
 }
 
 /** The room's creator is known by their cookie, and needs no link. */

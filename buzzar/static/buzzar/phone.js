@@ -3,7 +3,7 @@
 import { byId, el, onSubmit, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
-import { browserStorage, readKept, store, tabStorage } from "../rooms/storage.js";
+import { browserStorage, readSaved, store, tabStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
@@ -47,8 +47,7 @@ let lastSound = "";
 /** The site's cookie finds the seat that this player has. Without one, they give a name. */
 async function getTicket() {
   const url = `${root.dataset.url}quiz/seat`;
-  const credentials = (await post(url)) ?? (await askForName(url));
-  return { token: credentials.userKey, credentials };
+  return { token: ((await post(url)) ?? (await askForName(url))).userKey };
 }
 
 /** @param {string} url */
@@ -57,7 +56,7 @@ async function askForName(url) {
   show("seat", false);
   show("joining", true);
   alias.focus();
-  const credentials = await new Promise((resolve) => {
+  const seat = await new Promise((resolve) => {
     byId("join").onsubmit = async (event) => {
       event.preventDefault();
       button.disabled = true;
@@ -66,7 +65,7 @@ async function askForName(url) {
     };
   });
   show("joining", false);
-  return credentials;
+  return seat;
 }
 
 // Playing
@@ -128,7 +127,7 @@ function render() {
   const { quiz, round, you, answers } = client.view;
   if (round.serial !== sent.serial) {
     sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
-    const draft = readKept(DRAFT);
+    const draft = readSaved(DRAFT);
     answerBox.value = draft?.serial === round.serial ? draft.text : sent.answer;
   }
   // The stored answer is the tidied one, and another tab may have changed it.

@@ -38,7 +38,7 @@ export class QuizClient {
   /**
    * @param {"phone" | "host" | "projector"} view
    * @param {() => void} onChange The view or the outbox has changed.
-   * @param {import("../rooms/room-page.js").RoomOptions} options A ticket holds its page's `credentials`.
+   * @param {import("../rooms/room-page.js").RoomOptions} options
    */
   constructor(view, onChange, options) {
     this.onChange = () => this.view.quiz && onChange();
@@ -54,9 +54,9 @@ export class QuizClient {
     return this.page.outbox.requests.length;
   }
 
-  /** @returns {Record<string, string>} */
+  /** For the host's HTTP requests. */
   get credentials() {
-    return { gameCode: root.dataset.code, ...this.page.ticket?.credentials };
+    return { gameCode: root.dataset.code ?? "", adminKey: this.page.ticket?.token ?? "" };
   }
 
   /**
@@ -89,7 +89,7 @@ export class QuizClient {
    * @param {object} payload
    */
   #text(command, payload) {
-    return JSON.stringify({ destination: `buzzar.${command}`, payload: { ...this.credentials, ...payload } });
+    return JSON.stringify({ destination: `buzzar.${command}`, payload: { gameCode: root.dataset.code, ...payload } });
   }
 
   /** @param {{destination: string, payload: any}} message */

@@ -2,7 +2,7 @@
 
 import { byId, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
-import { isWorthTelling, pageSocket } from "../rooms/page-socket.js";
+import { needsMessage, pageSocket } from "../rooms/page-socket.js";
 import { gettext } from "../rooms/text.js";
 import "./preview.js";
 
@@ -15,7 +15,7 @@ const socket = pageSocket("/ws/nightwatch", {
   onState(state) {
     if (state === "live") send("N_Request", request());
   },
-  onError: (error) => isWorthTelling(error) && stop(error.message),
+  onError: (error) => needsMessage(error) && stop(error.message),
   onMessage({ N_Response, N_Room, N_Error }) {
     if (N_Response) send("N_Acknowledgement", { Connection: "Success" });
     if (N_Room) {

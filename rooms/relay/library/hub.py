@@ -262,7 +262,7 @@ class Hub:
 
 
 def is_muted(member: Member) -> bool:
-    return policy.mute(member.player_id, member.id) is not None
+    return policy.find_mute(member.player_id, member.id) is not None
 
 
 def milliseconds() -> int:

@@ -35,7 +35,7 @@ class Identity:
         self.player = players.current_player(request) if self._has_cookie else guest(signed)
         self.address = request_address(request)
         policy.check_ban(self.player.pk, self.address)
-        is_free = name.strip() and not policy.rename(self.player.pk)
+        is_free = name.strip() and not policy.find_rename(self.player.pk)
         self.typed_name = validate_name(name) if is_free else ""
 
     def saved(self) -> Player:

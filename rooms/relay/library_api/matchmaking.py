@@ -46,7 +46,7 @@ def quick_join(identity: Identity, template: Server) -> Ticket:
                 if refusal.code not in SKIPPED:
                     raise
         skipped.update(server.pk for server in rooms)
-        open_unless_another_did(identity, template, alike.exclude(pk__in=skipped))
+        create_if_none_is_open(identity, template, alike.exclude(pk__in=skipped))
     raise RefusalError("unavailable")
 
 
@@ -64,7 +64,7 @@ def best_first(rooms: list[Server]) -> list[Server]:
 
 
 @transaction.atomic
-def open_unless_another_did(identity: Identity, template: Server, newer: ServerQuerySet) -> None:
+def create_if_none_is_open(identity: Identity, template: Server, newer: ServerQuerySet) -> None:
     # Callers on all workers take turns here. SQLite's transactions do that by themselves.
     Game.objects.select_for_update(no_key=True).get(kind=template.game.kind, built_in=True)
     if not newer.exists():

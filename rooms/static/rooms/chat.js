@@ -2,6 +2,8 @@
 
 import { appendToLog, byId, el, onSubmit, toast } from "./dom.js";
 
+/** @typedef {{id: string, name: string, text: string, at: number}} Line */
+
 export class Chat {
   #log = byId("chat-log");
 
@@ -20,9 +22,10 @@ export class Chat {
     });
   }
 
-  /** @param {{id: string, name: string, text: string}} line */
-  show({ id, name, text }) {
+  /** @param {Line} line */
+  show({ id, name, text, at }) {
     const line = el("p", { className: "line" }, el("strong", {}, el("bdi", {}, name)), " ", el("bdi", {}, text));
+    line.dataset.at = String(at);
     appendToLog(this.#log, line, id);
   }
 
@@ -31,9 +34,9 @@ export class Chat {
     appendToLog(this.#log, el("p", { className: "muted" }, text));
   }
 
-  /** @param {{id: string, name: string, text: string}[]} lines All that the server still has. */
-  replace(lines) {
-    for (const old of this.#log.querySelectorAll("[data-member]")) old.remove();
+  /** @param {{chat: Line[], chat_since: number}} welcome Older lines stay: a restart has forgotten them. */
+  replace({ chat: lines, chat_since: since }) {
+    for (const old of this.#log.querySelectorAll("p")) if (Number(old.dataset.at) >= since) old.remove();
     for (const line of lines) this.show(line);
   }
 }

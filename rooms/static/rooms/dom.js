@@ -105,7 +105,7 @@ export const comesFrom = ({ target }, selector) => target instanceof Element && 
  * Adds a line, and follows it unless the reader has scrolled up.
  * @param {HTMLElement} log
  * @param {HTMLElement} line
- * @param {string} [memberId] The line goes if that member deletes their data.
+ * @param {string} [memberId] The line goes if that member, or one of several with spaces, deletes their data.
  */
 export function appendToLog(log, line, memberId) {
   if (memberId) line.dataset.member = memberId;

@@ -82,7 +82,7 @@ export class MemberList {
     if (member.id === this.you) return gettext("you");
     if (this.computers.has(member.id)) return gettext("computer");
     if (!member.connected) return gettext("away");
-    return member.owner && gettext("host");
+    return member.owner && gettext("creator");
   }
 
   /** @param {Member} member */

@@ -16,7 +16,7 @@ export const errorOf = (message) => new GamesiteError(message.code, formatMessag
  * The connection's badge says all that there is to say about the others.
  * @param {GamesiteError} error
  */
-export const isWorthTelling = ({ code }) => code !== "come_back" && code !== "offline";
+export const needsMessage = ({ code }) => code !== "come_back" && code !== "offline";
 
 /**
  * @param {string} path

@@ -5,8 +5,8 @@ import { appendToLog, byId, closeDialogs, el, toast, write } from "./dom.js";
 import { post } from "./http.js";
 import { MemberList } from "./members.js";
 import { Outbox } from "./outbox.js";
-import { errorOf, isWorthTelling, pageSocket } from "./page-socket.js";
-import { keepOverReload, readKept } from "./storage.js";
+import { errorOf, needsMessage, pageSocket } from "./page-socket.js";
+import { keepOverReload, readSaved } from "./storage.js";
 import { gettext } from "./text.js";
 
 /**
@@ -49,8 +49,8 @@ export class RoomPage {
       onError: (error) => this.#onError(error),
       onMessage: (message, text) => (message.site ? this.#receive(message) : onMessage(message, text)),
     });
-    const name = `seat ${location.pathname}${location.search}`;
-    const kept = readKept(name);
+    const name = `room ${location.pathname}${location.search}`;
+    const kept = readSaved(name);
     this.ticket = options.ticket ?? kept?.ticket;
     for (const answer of this.outbox.restore(kept?.outbox)) answer.catch((error) => toast(error.message));
     // A page that only watches asks again, since a seat may be free by then.
@@ -98,14 +98,14 @@ export class RoomPage {
       case "chat":
         return this.chat?.show(message);
       case "erased":
-        return document.querySelectorAll(`[data-member="${message.id}"]`).forEach((each) => each.remove());
+        return document.querySelectorAll(`[data-member~="${message.id}"]`).forEach((each) => each.remove());
       case "details":
         this.#showDetails(message);
         break;
       case "welcome":
         if (this.#options.reloadsOnNewSeat && list.you && list.you !== message.you) location.reload();
         list.reset(message);
-        this.chat?.replace(message.chat);
+        this.chat?.replace(message);
         this.outbox.limits = message.limits;
         this.outbox.resume(0);
         break;
@@ -145,9 +145,9 @@ export class RoomPage {
     optional("watching-tag").hidden = optional("seat-offer").hidden = you !== null;
     optional("watch").hidden = you === null;
     optional("take-seat").hidden = full;
-    optional("seat-offer-text").textContent = full
-      ? gettext("This room is full, so you are watching.")
-      : gettext("You are watching. A seat is free.");
+    let text = full ? gettext("This room is full, so you are watching.") : gettext("You are watching. A seat is free.");
+    if (this.#locked) text = gettext("You are watching. The room is locked to new players.");
+    optional("seat-offer-text").textContent = text;
   }
 
   /** @param {GamesiteError} error */
@@ -158,7 +158,7 @@ export class RoomPage {
       // Asking for a new seat either works, or tells what became of the room.
       if (error.code === "unknown_seat" && !this.#ticketIsNew) this.socket.open();
       else this.#showEnd(error);
-    } else if (isWorthTelling(error)) {
+    } else if (needsMessage(error)) {
       toast(error.message);
     }
     this.#options.onError?.(error);

@@ -34,8 +34,14 @@ export function store(storage, key, value) {
   }
 }
 
-/** @param {string} key */
-export const readKept = (key) => JSON.parse(tabStorage.getItem(key) || "null");
+/** @param {string} key Any script on this origin can have written anything there. */
+export function readSaved(key) {
+  try {
+    return JSON.parse(tabStorage.getItem(key) ?? "");
+  } catch {
+    return null;
+  }
+}
 
 /**
  * Stores a value only while the page is away, so that a reload finds it and a duplicated tab does not.

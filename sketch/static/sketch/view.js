@@ -26,12 +26,12 @@ export function showPoints(room, list) {
 }
 
 export function showGap() {
-  note(gettext("The connection broke, so some guesses may be missing. Send yours again."));
+  note(gettext("The connection broke, so some guesses may be missing. If yours is, send it again."));
 }
 
-/** @param {string} text */
-function note(text) {
-  appendToLog(byId("chat-log"), el("p", { className: "note" }, text));
+/** @type {(text: string, memberIds?: string) => void} */
+function note(text, memberIds) {
+  appendToLog(byId("chat-log"), el("p", { className: "note" }, text), memberIds);
 }
 
 /**
@@ -68,7 +68,8 @@ export function show(room, { word, hint }) {
   write("banner-text", text);
   if (phase === "waiting" || lastLogged === `${round.number}`) return;
   lastLogged = `${round.number}`;
-  note(round.word ? `${text} ${gettext("It was “%(word)s”.", { word: round.word })}` : text);
+  const named = room.players.filter(({ name }) => text.includes(name)).map(({ id }) => id);
+  note(round.word ? `${text} ${gettext("It was “%(word)s”.", { word: round.word })}` : text, named.join(" "));
 }
 
 /**

@@ -10,7 +10,7 @@ from tests.support import library, nightwatch
 from tests.support.accounts import PASSWORD
 from tests.support.buzzar import Quiz, points
 from tests.support.moderation import impose, undo
-from tests.support.people import Person
+from tests.support.people import Person, RoomLink
 from tests.support.snake import told
 from tests.support.waiting import until
 
@@ -47,10 +47,24 @@ async def move_code(owner, quiz, user_id):
     return offer.json()["code"]
 
 
-async def chat(page, text):
+async def request(page, text, request_id=None, **fields):
     """The answer to it."""
-    await page.send_raw("!" + json.dumps({"n": 1, "id": uuid4().hex, "text": text, "chat": True}))
+    fields |= {"n": 1, "id": request_id or uuid4().hex, "text": text}
+    await page.send_raw("!" + json.dumps(fields))
     return await page.find(n=1)
+
+
+async def chat(page, text):
+    return await request(page, text, chat=True)
+
+
+def command(quiz, name, **payload):
+    payload["gameCode"] = quiz.code
+    return json.dumps({"destination": f"buzzar.{name}", "payload": payload})
+
+
+async def quiz_page(person, quiz, key):
+    return await person.enter(RoomLink(quiz.id, quiz.code, f"/ws/buzzar/{quiz.id}"), key)
 
 
 async def my_data(person):
@@ -209,6 +223,10 @@ async def test_a_move_link_asks_first_on_a_phone_that_has_a_seat(pause, alice, b
     await (await quiz.caller(own)).do("heartbeat")
     assert (await bob.post("/buzzar/move", secret=code, confirmed="")).status_code == 302
     assert (await join_quiz(bob, quiz))["userId"] == ann.id
+    assert await (await quiz.caller(own)).attempt("heartbeat") == "wrong_key"
+    await bob.post("/me/delete")
+    await (host := await quiz.host()).look()
+    await host.sees(lambda state: points(state) == {})
 
 
 async def test_a_quiz_player_has_their_points_when_a_ban_is_undone(pause, boss, alice, bob):
@@ -285,3 +303,113 @@ async def test_a_change_whose_event_was_lost_reaches_the_room_anyway(site, alice
     await until(lambda: site.query("select 1 from rooms_seat where held and id = ?", page.member))
     site.query("update rooms_seat set name = 'Late', changed = true where id = ?", page.member)
     await page.find(lambda message: message["member"]["name"] == "Late", site="seated")
+
+
+async def test_removing_a_watcher_leaves_their_seat_and_points(site, pause, alice, bob):
+    quiz = await hosted_quiz(alice)
+    seat = await join_quiz(bob, quiz, alias="Bob")
+    await (await quiz.host()).do("addPoints", userId=seat["userId"], points=4)
+    token = (await bob.ask(f"{quiz.url}seat", watch=1)).json()["token"]
+    await pause()
+    projector = await quiz_page(bob, quiz, token)
+    [watcher] = (await quiz_page(alice, quiz, quiz.key)).welcome["watchers"]
+    await alice.ask(f"{quiz.url}remove", member=watcher["id"])
+    assert await projector.close_code() == 4004
+    await (await quiz.caller(seat)).do("heartbeat")
+    assert points(await (await quiz.host()).look()) == {"Bob": 4}
+
+
+async def test_a_lock_lets_a_watcher_return_but_not_sit_down(pause, alice, bob):
+    room = await alice.create("snake")
+    token = (await bob.ask(f"{room.url}seat", watch=1)).json()["token"]
+    await bob.enter(room, token)
+    await alice.ask(f"{room.url}lock", locked="true")
+    await pause()
+    await bob.enter(room, token)
+    assert (await bob.ask(f"{room.url}seat", watch=1)).json()["role"] == "watcher"
+    assert (await bob.ask(f"{room.url}seat")).json()["code"] == "room_locked"
+
+
+async def test_a_request_that_is_sent_again_is_not_applied_again(pause, alice, bob):
+    room = await alice.create("relay")
+    sender, reader = await alice.enter(room), await bob.enter(room)
+    await request(sender, '"first"', "same-id")
+    await pause()
+    sender, reader = await alice.enter(room, sender.token), await bob.enter(room, reader.token)
+    assert (await request(sender, '"first"', "same-id"))["site"] == "ack"
+    await request(sender, '"second"')
+    assert (await reader.find(code="broadcast"))["data"] == "second"
+
+
+async def test_chat_that_was_missed_while_reconnecting_is_in_the_welcome(pause, alice, bob):
+    room = await alice.create("snake")
+    early, late = await alice.enter(room), await bob.enter(room)
+    late.cut()
+    await pause()
+    await chat(await alice.enter(room, early.token), "missed")
+    assert [line["text"] for line in (await bob.enter(room, late.token)).welcome["chat"]] == [
+        "missed"
+    ]
+
+
+async def test_a_quiz_page_acts_with_its_sockets_key_and_no_other_role(pause, alice, bob):
+    quiz = await hosted_quiz(alice)
+    old = await join_quiz(bob, quiz, alias="Bob")
+    await (await quiz.host()).do("nextRound", questionType="Question")
+    await pause()
+    phone = await quiz_page(bob, quiz, (await join_quiz(bob, quiz, alias="Other"))["userKey"])
+    answer = command(quiz, "participant.answer", text="Lima", **old)
+    assert (await request(phone, answer))["site"] == "ack"
+    award = command(quiz, "game.addPoints", userId=old["userId"], points=9)
+    assert (await request(phone, award))["code"] == "wrong_key"
+    assert (await request(await quiz_page(alice, quiz, quiz.key), answer))["code"] == "wrong_key"
+    assert (await my_data(bob))["player"]["name"] == "Bob"
+
+
+async def test_a_sanction_does_not_pass_to_the_next_account_in_a_browser(site, pause, boss, alice):
+    teacher = await sign_up(await Person(site).rename("Teacher"))
+    await sign_up(alice)
+    page = await alice.enter(room := await alice.create("snake"))
+    for kind, fields in (("mute", {}), ("rename", {"new_name": "Polite"})):
+        await impose(boss, kind, room=room.id, seat=page.member, **fields)
+    await pause()
+    await alice.post("/sign-out")
+    await alice.post("/sign-in", **teacher)
+    assert (await my_data(alice))["player"]["name"] == "Teacher"
+    assert (await chat(await alice.enter(room), "hello"))["site"] == "ack"
+
+
+async def test_undoing_a_rename_restores_the_account_and_typed_seat_names(site, pause, boss, bob):
+    account = await sign_up(await Person(site).rename("Account"))
+    quiz = await hosted_quiz(Person(site))
+    user_id = (await join_quiz(bob, quiz, alias="Typed"))["userId"]
+    await bob.rename("Guest")
+    rename = await impose(boss, "rename", new_name="Polite", player=player_of(site, user_id))
+    await bob.post("/sign-in", **account)
+    assert (await my_data(bob))["player"]["name"] == "Polite"
+    await pause()
+    await undo(boss, rename)
+    assert (await my_data(bob))["player"]["name"] == "Account"
+    await (host := await quiz.host()).look()
+    await host.sees(lambda state: list(points(state)) == ["Typed"])
+
+
+async def test_a_kick_from_all_rooms_reaches_todays_quiz(site, pause, boss, alice, bob):
+    quiz = await hosted_quiz(alice)
+    user_id = (await join_quiz(bob, quiz, alias="Bob"))["userId"]
+    await pause()
+    await impose(boss, "kick", player=player_of(site, user_id))
+    await (host := await quiz.host()).look()
+    await host.sees(lambda state: points(state) == {})
+
+
+async def test_an_account_with_two_quiz_seats_gets_the_better_score(site, pause, alice, bob):
+    account, quiz = await sign_up(laptop := Person(site)), await hosted_quiz(alice)
+    host = await quiz.host()
+    for person, amount in ((laptop, 5), (bob, 1)):
+        seat = await join_quiz(person, quiz, alias=f"Has {amount}")
+        await host.do("addPoints", userId=seat["userId"], points=amount)
+    await pause()
+    await bob.post("/sign-in", **account)
+    await (await quiz.host()).do("finish")
+    assert [each["points"] for each in (await my_data(laptop))["scores"]] == [5]

@@ -4,7 +4,7 @@
 import { GamesiteError, isTemporary } from "../rooms/errors.js";
 import { toJson } from "../rooms/outbox.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
-import { keepOverReload, readKept, storageOrMemory, store, tabStorage } from "../rooms/storage.js";
+import { keepOverReload, readSaved, storageOrMemory, store, tabStorage } from "../rooms/storage.js";
 import { call } from "./library/http.js";
 import { Room } from "./library/room.js";
 
@@ -135,7 +135,7 @@ export class Gamesite {
 
   /** @param {string} name */
   async #resume(name) {
-    const kept = readKept(this.#seatKey);
+    const kept = readSaved(this.#seatKey);
     if (!kept?.progress || !kept.names.includes(name) || Date.now() > kept.progress.until) return null;
     return this.#open(kept.ticket, kept.names, kept.progress).catch((error) => {
       if (!isTemporary(error)) return null;

@@ -2,6 +2,7 @@
 
 import { toast } from "../../rooms/dom.js";
 import { RoomPage } from "../../rooms/room-page.js";
+import { keepOverReload, readSaved } from "../../rooms/storage.js";
 import { Room } from "./room.js";
 
 /** @returns {Promise<{room: Room, page: RoomPage}>} Never, if the room refuses: the page then says why. */
@@ -10,8 +11,12 @@ export function joinFromPage() {
   let page;
   const connect = (/** @type {import("./room.js").Protocol} */ protocol) =>
     (page = new RoomPage(protocol.onMessage, { ...protocol, reloadsOnNewSeat: true })).socket;
+  const name = `library ${location.pathname}${location.search}`;
+  const kept = readSaved(name);
+  const progress = kept?.outbox.length ? kept : undefined;
+  const options = { url: location.origin, token: () => page.ticket?.token ?? "", connect, progress };
   return new Promise((resolve) => {
-    Room.open({ url: location.origin, token: () => page.ticket?.token ?? "", connect }).then((room) => {
+    Room.open(options, (progressNow, closed) => keepOverReload(name, progressNow, closed)).then((room) => {
       if (page.chat) page.chat.send = (text) => room.chat(text);
       room.on("error", ({ code, message }) => {
         // The next host repeats what the last one could not finish.

@@ -4,7 +4,7 @@ import { GamesiteError } from "../../rooms/errors.js";
 import { Outbox, toJson } from "../../rooms/outbox.js";
 import { Emitter } from "./emitter.js";
 import { call } from "./http.js";
-import { Lease } from "./lease.js";
+import { HostLease } from "./host-lease.js";
 import { Player } from "./player.js";
 import { SharedState, supersedes, withNulls } from "./shared-state.js";
 
@@ -45,7 +45,7 @@ export class Room {
   #socket;
   #outbox = new Outbox((text) => this.#socket.send(text));
   #events = new Emitter();
-  #lease = new Lease(() => this.#checkHost());
+  #lease = new HostLease(() => this.#checkHost());
   /** @type {Map<string, Player>} */
   #players = new Map();
   /** @type {Map<string | null, SharedState>} By player. The room's own is under null. */

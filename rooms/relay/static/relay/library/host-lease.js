@@ -3,7 +3,7 @@
 // The server names another host after five silent seconds, so this must be shorter.
 const LEASE_MS = 4000;
 
-export class Lease {
+export class HostLease {
   /** Its end, on the clock that runs in sleep and on the steady one. */
   #end = { wall: 0, steady: 0 };
   #clock = { offset: 0, roundTrip: Infinity };
