@@ -175,6 +175,6 @@ class QueueConsumer(NightwatchConsumer):
         else:
             self.close_with(code, params)
 
-    def transfer(self, client: Client, server_id: int, member_id: str) -> None:
+    def transfer(self, server_id: int, member_id: str) -> None:
         self.is_matched = True
-        super().transfer(client, server_id, member_id)
+        super().transfer(server_id, member_id)

@@ -81,9 +81,9 @@ class ServerQuerySet(models.QuerySet["Server"]):
         """And without the saved state, which can be large."""
         return self.select_related("game").defer("state", "request_ids")
 
-    def by_uid(self, uid: str) -> Server | None:
+    def by_uid(self, uid: str, **filters: object) -> Server | None:
         try:
-            return self.filter(uid=UUID(uid.strip())).first()
+            return self.filter(uid=UUID(uid.strip()), **filters).first()
         except ValueError:
             return None
 

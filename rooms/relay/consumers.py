@@ -11,7 +11,7 @@ class RelayConsumer(RoomConsumer[Message]):
     normal_closes = NO_SEAT
 
     def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return rooms.filter(game__kind=self.kind).by_uid(route["uid"])
+        return rooms.by_uid(route["uid"], game__kind=self.kind)
 
     def opens_without_key(self, server: Server) -> bool:
         # A uid cannot be guessed, so it is the invitation to an unlisted room.

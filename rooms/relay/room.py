@@ -90,7 +90,8 @@ class RelayRoom(Room[Message | ClientFrame]):
             self.hub.send_to_plain(member, "broadcast", {"chat": text})
 
     def decode(self, connection: Connection, data: bytes) -> Message | ClientFrame:
-        return library.read(data) if uses_library(connection) else protocol.read_message(data)
+        is_plain = connection.client.query is None
+        return protocol.read_message(data) if is_plain else library.read(data)
 
     def on_message(self, connection: Connection, message: Message | ClientFrame) -> None:
         if not isinstance(message, Message):
@@ -99,7 +100,7 @@ class RelayRoom(Room[Message | ClientFrame]):
         if not (sender := connection.member):
             raise RefusalError("watching")
         # A game's own data, in which a word means nothing to us.
-        self.hear(sender, message.text, check_words=False)
+        self.chat.hear(sender, message.text, check_words=False)
         text = Raw(message.text)
         self.hub.send_to_plain(sender, "broadcast", text)
         if self.hub.has_clients:

@@ -2,7 +2,8 @@
 
 import time
 from collections import deque
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rooms import envelope
 from rooms.exceptions import RefusalError
@@ -17,7 +18,7 @@ MAX_LINES = 100
 MAX_LENGTH = 500
 
 
-class LogEntry(NamedTuple):
+class LogEntry(Struct):
     at: float
     member: Member
     name: str

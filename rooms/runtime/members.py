@@ -55,6 +55,9 @@ class Connection:
     message_age: float = 0.0
     message_id: str | None = None
 
+    def set_round_trip(self, seconds: float) -> None:
+        self.client.round_trip = seconds
+
 
 @dataclass(eq=False, slots=True)
 class Member:

@@ -4,6 +4,7 @@ import time
 from datetime import UTC, datetime
 
 from django.conf import settings
+from msgspec.structs import astuple
 
 from rooms.addresses import address_group
 from rooms.cluster.events import MemberChanged
@@ -153,7 +154,7 @@ class RoomModerator:
         ]
         chat = [
             ChatLine(datetime.fromtimestamp(at, UTC), member.id, name, printable(text), withheld)
-            for at, member, name, text, withheld in self._chat.log
+            for at, member, name, text, withheld in map(astuple, self._chat.log)
         ]
         return Evidence(sorted(members, key=lambda each: not each.present), chat)
 

@@ -58,7 +58,7 @@ class RoomRegistry:
         runner = await self._runner(server_id)
         refusal = runner.attach(connection)
         deliver, detach = partial(runner.deliver, connection), partial(runner.detach, connection)
-        return Link(deliver, detach, partial(setattr, connection.client, "round_trip"), refusal)
+        return Link(deliver, detach, connection.set_round_trip, refusal)
 
     async def call(self, server_id: int, call: RoomCall | None) -> bytes:
         """Without a call, the room reads its row again."""

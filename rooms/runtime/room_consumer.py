@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
-from functools import cache, partial
+from functools import cache
 from typing import Any, ClassVar, Generic
 
 from django.db.models.functions import Now
@@ -65,8 +65,9 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         return self.identify_by_cookie() if self.opens_without_key(server) else None
 
     def identify_by_cookie(self) -> Client:
-        player = cookie_player(self.scope) or Player()
-        return Client(self.address, player_id=player.pk, name=player.name)
+        if player := cookie_player(self.scope):
+            return Client(self.address, player_id=player.pk, name=player.name)
+        return Client(self.address)
 
     def identify_by_key(self, server: Server) -> Client | None:
         offers = (offer for offer in self.scope["subprotocols"] if offer.startswith(KEY_PREFIX))
@@ -100,8 +101,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         await (self.refuse(CloseCode.UNKNOWN_SEAT) if self.is_page else self.refuse_handshake())
 
     async def enter(self, server_id: int, client: Client) -> CloseCode | None:
-        transfer = partial(self.transfer, client)
-        connection = Connection(client, self.buffer.send, self.closed_by_room, transfer)
+        self.client = client
+        connection = Connection(client, self.buffer.send, self.closed_by_room, self.transfer)
         link = self.link = await worker.attach(server_id, connection)
         if self.closing:
             self.release(DisconnectReason.SERVER)
@@ -110,9 +111,9 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
     def closed_by_room(self, code: CloseCode, params: Params) -> None:
         self.close_with(code, params)
 
-    def transfer(self, client: Client, server_id: int, member_id: str) -> None:
+    def transfer(self, server_id: int, member_id: str) -> None:
         """The room has sent this socket on to another."""
-        client = replace(client, role=Role.PLAYER, seat_id=member_id, is_returning=True)
+        client = replace(self.client, role=Role.PLAYER, seat_id=member_id, is_returning=True)
         self._transferring = spawn(self._transfer(server_id, client))
 
     async def _transfer(self, server_id: int, client: Client) -> None:

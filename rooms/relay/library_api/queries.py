@@ -17,7 +17,7 @@ def library_kinds() -> list[str]:
 
 
 def by_id(rooms: ServerQuerySet, uid: str) -> Server | None:
-    return rooms.filter(game__kind__in=library_kinds()).by_uid(uid)
+    return rooms.by_uid(uid, game__kind__in=library_kinds())
 
 
 def find(id_or_code: str, address: str) -> Server:
