@@ -1,11 +1,13 @@
 """How a quiz is written down and read back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
 import msgspec
+from django.conf import settings
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils.timezone import now
 from msgspec import Struct, field
 
@@ -19,6 +21,10 @@ T = TypeVar("T", bound=HistoryRecord)
 
 HOST_COMMAND_IDS = 200
 PARTICIPANT_COMMAND_IDS = 5
+# What a record takes in the database besides its JSON: the other columns, and the index.
+ROW_BYTES = 100
+# A round of 500 long answers can be a megabyte.
+ROWS_PER_READ: dict[type, int] = {Entry: 100, Round: 4, Result: 20}
 
 KINDS: dict[type, QuizEvent.Kind] = {
     Entry: QuizEvent.Kind.ENTRY,
@@ -36,6 +42,8 @@ class State(Struct):
     move_codes: dict[str, tuple[str, float]] = {}
     # On the clock that dates Scores: those of the latest finish are no older than this.
     finished_at: datetime | None = None
+    # Counted here, so that a room knows it without reading its history.
+    history_bytes: int = 0
 
     @classmethod
     def read(cls, text: str) -> "State":
@@ -43,6 +51,13 @@ class State(Struct):
 
     def text(self) -> str:
         return msgspec.json.encode(self).decode()
+
+    @property
+    def history_is_full(self) -> bool:
+        return self.history_bytes >= settings.QUIZ_HISTORY_BYTES
+
+    def count_history(self, history: list[HistoryRecord]) -> None:
+        self.history_bytes += sum(len(msgspec.json.encode(each)) + ROW_BYTES for each in history)
 
     def remember(self, user_id: str, command_id: str) -> None:
         ids = self.command_ids.setdefault(user_id, [])
@@ -65,13 +80,48 @@ def write_history(server_id: int, history: list[HistoryRecord]) -> None:
         )
         for record in history
     )
+    for record in history:
+        if isinstance(record, Entry) and record.undoes:
+            _undo_stored_marks(server_id, record.undoes, record.round_serial)
+
+
+def _undo_stored_marks(server_id: int, entry_number: int, current_serial: int) -> None:
+    """A mark can be undone after its round is stored, and rounds are read without the ledger."""
+    text = _rows(server_id, Entry).get(number=entry_number).data
+    undone = msgspec.json.decode(text, type=Entry)
+    if undone.is_mark and undone.round_serial != current_serial:
+        row = _rows(server_id, Round).get(number=undone.round_serial)
+        past = msgspec.json.decode(row.data, type=Round)
+        took_part = set(past.took_part)
+        for change in undone.changes:
+            past.marks.pop(change.user_id, None)
+            if change.former_mark and change.user_id in took_part:
+                past.marks[change.user_id] = change.former_mark
+        row.data = msgspec.json.encode(past).decode()
+        row.save(update_fields=["data"])
 
 
 def read_history(server_id: int, shape: type[T], latest: int | None = None) -> list[T]:
     """Oldest first."""
-    rows = QuizEvent.objects.filter(server=server_id, kind=KINDS[shape]).order_by("-number")
+    rows = _rows(server_id, shape).order_by("-number")
     texts = list(rows.values_list("data", flat=True)[:latest])
     return [msgspec.json.decode(text, type=shape) for text in reversed(texts)]
+
+
+def iterate_history(server_id: int, shape: type[T], before: int) -> Iterator[T]:
+    """Oldest first, a few at a time. No query stays open in between."""
+    rows = _rows(server_id, shape).order_by("number").values_list("number", "data")
+    first = 0
+    while batch := list(rows.filter(number__gte=first, number__lt=before)[: ROWS_PER_READ[shape]]):
+        first = batch[-1][0] + 1
+        for _record_number, text in batch:
+            yield msgspec.json.decode(text, type=shape)
+
+
+def erase_scores(server_id: int, finished_at: datetime | None) -> None:
+    """Those of a finish that is taken back."""
+    if finished_at:
+        Score.objects.filter(server=server_id, created_at__gte=finished_at).delete()
 
 
 def erase_finish(server_id: int, match: int, finished_at: datetime | None) -> None:
@@ -93,6 +143,10 @@ def read_rows(server_id: int) -> tuple[list[str], list[Entry]]:
 def write_host_key(server_id: int, key_hash: str, ended: Sequence[str] = ()) -> None:
     Seat.objects.filter(server=server_id, role=Role.HOST, key_hash__in=ended).delete()
     Seat.objects.create(server_id=server_id, role=Role.HOST, key_hash=key_hash, joined_at=now())
+
+
+def _rows(server_id: int, shape: type[HistoryRecord]) -> QuerySet[QuizEvent]:
+    return QuizEvent.objects.filter(server=server_id, kind=KINDS[shape])
 
 
 def _number(record: HistoryRecord) -> int:

@@ -94,6 +94,9 @@ class Subscribers:
             subscriber.user_ids.add(credentials.user_id)
         return subscriber
 
+    def remove(self, connection: Connection) -> None:
+        self.by_connection.pop(connection, None)
+
     def longest_delay(self, *, with_credit: bool) -> float:
         """How far back in time a buzz that is yet to come could be placed."""
         delays = (
@@ -104,7 +107,8 @@ class Subscribers:
         )
         return max(delays, default=0.0)
 
-    def publish(self) -> None:
+    def publish(self, only_phone_of: str | None = None) -> None:
+        """Give a participant's id if the change shows on nobody else's phone."""
         self.invalidate()
         self._hosts.request()
         self._others.request()
