@@ -14,14 +14,19 @@ class Alarm:
 
 
 class FakeClock:
-    """Stands in for the event loop's clock. Time passes only in `advance`."""
+    """Stands in for the worker's clock. Time passes only in `advance`."""
 
     def __init__(self) -> None:
         self.now = 0.0
+        # Add to it in a hook, to have that hook take time.
+        self.worked = 0.0
         self.alarms: list[Alarm] = []
 
     def time(self) -> float:
         return self.now
+
+    def perf_counter(self) -> float:
+        return self.worked
 
     def call_later(
         self, delay: float, callback: Callable[[], object], context: object = None

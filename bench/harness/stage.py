@@ -18,6 +18,7 @@ from rooms.models import Game, Seat, Server
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.members import Client, Connection
 from rooms.runtime.runner import RoomRunner
+from rooms.runtime.scheduler import Scheduler
 from rooms.runtime.writer import Callback, Job, Writer
 from rooms.seats import hash_key
 from rooms.transport.close_codes import CloseCode
@@ -73,12 +74,22 @@ class FakeSocket:
 
 
 class Stage:
-    def __init__(self, kind: str, state: str = "", seats: Sequence[Seat] = (), **fields: Any):
+    def __init__(
+        self,
+        kind: str,
+        state: str = "",
+        seats: Sequence[Seat] = (),
+        beside: "Stage | None" = None,
+        **fields: Any,
+    ) -> None:
+        """It shares the clock and the worker's time of the stage `beside`."""
         server = Server(pk=1, game=Game(pk=1, kind=kind), keep_empty=timedelta(days=1), **fields)
-        self.clock, self.writer = FakeClock(), FakeWriter()
+        self.clock: FakeClock = beside.clock if beside else FakeClock()
+        self.scheduler: Scheduler = beside.scheduler if beside else Scheduler(self.clock)
+        self.writer = FakeWriter()
         self.term = LeaseTerm("test", math.inf)
         config = RoomConfig.of(server)
-        self.runner = RoomRunner(config, self.term, self.writer, self.clock, lambda runner: None)
+        self.runner = RoomRunner(config, self.term, self.writer, self.scheduler, lambda _: None)
         self.room: Any = self.runner.room
         with patch.object(storage, "read_rows", return_value=([hash_key(HOST_KEY)], [])):
             self.room.load(state)

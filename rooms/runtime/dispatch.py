@@ -33,10 +33,12 @@ class Dispatcher:
 
     def _answer(self, page: Connection, request: envelope.Request) -> None:
         answer: envelope.PageMessage = envelope.Ack(request.n)
+        applied = self._context.store.applied_requests
         try:
-            if request.id not in self._context.store.request_ids:
+            if request.id not in applied:
                 self._apply(page, request)
         except RefusalError as error:
+            applied.refuse(request.id)
             answer = envelope.Refused(error.code, error.params, request.n)
         finally:
             page.message_id = None

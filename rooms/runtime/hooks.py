@@ -65,6 +65,9 @@ class Hooks(Generic[Message]):
     def on_reconfigure(self) -> None:
         """The room's `config` has changed."""
 
+    def on_stall(self) -> None:
+        """The server was frozen, and the room's clock with it. Send running countdowns again."""
+
     def on_watch(self, connection: Connection) -> None:
         """A socket came without taking a seat."""
 

@@ -1,49 +1,74 @@
 """A room's input queue. Past its share of work its input waits, so other rooms are not starved.
 
-Limits on each socket cannot do that, since a message costs as much as the room has members.
+Limits on each socket cannot do that, since what a message costs depends on the room.
 """
 
+import math
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
 from rooms.runtime.context import RoomContext
 from rooms.runtime.dispatch import Dispatcher
 from rooms.runtime.members import Connection
+from rooms.runtime.scheduler import WORKER_SHARE, Budget, Scheduler
 from rooms.runtime.seating import Seating
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 # In `Output.work`'s unit, one short delivery.
 WORK_PER_MESSAGE = 50
-BURST_SECONDS = 0.1
+WORK_PER_SECOND_OF_TIME = 3_000_000
+# A hook that took longer has met a stall or a garbage collection.
+MAX_HOOK_SECONDS = 0.25
+USAGE_HALF_LIFE_SECONDS = 2
 # Past this wait, whoever has sent the most is closed.
 MAX_WAIT_SECONDS = 3
+BYTES_PER_ENTRY = 400
+
+
+class Entry(NamedTuple):
+    since: float
+    connection: Connection
+    size: int
+    handle: Callable[[float], None]
 
 
 class Inbox:
-    def __init__(self, context: RoomContext, seating: Seating, dispatcher: Dispatcher) -> None:
+    def __init__(
+        self,
+        context: RoomContext,
+        seating: Seating,
+        dispatcher: Dispatcher,
+        scheduler: Scheduler,
+        guard: Callable[..., Any],
+    ) -> None:
+        self.waiting_bytes = 0
         self._context = context
         self._seating = seating
         self._dispatch = dispatcher.dispatch
-        self._clock = context.timers.clock
+        self._scheduler = scheduler
+        self._guard = guard
+        self._clock = scheduler.clock
         self._seconds_per_unit = 1 / settings.ROOM_WORK_PER_SECOND
-        # When the room will have paid for the work that it has done.
-        self._busy_until = 0.0
-        self._waiting: deque[tuple[float, Connection, Callable[[float], None]]] = deque()
+        self._budget = Budget()
+        # Seconds of recent work, and when they last decayed.
+        self._usage = self._usage_at = 0.0
+        self._waiting: deque[Entry] = deque()
 
     def deliver(self, connection: Connection, data: bytes, age: float) -> None:
         now = self._clock.time()
-        if self._waiting or self._busy_until > now + BURST_SECONDS:
-            self._wait(connection, partial(self._handle, connection, data, now - age))
+        if self._waiting or self._must_wait(now):
+            self._wait(connection, len(data), partial(self._handle, connection, data, now - age))
         else:
             self._handle(connection, data, now - age, now)
 
     def detach(self, connection: Connection, reason: DisconnectReason) -> None:
         """A goodbye comes after all that its socket has sent."""
         if self._waiting:
-            self._wait(connection, lambda now: self._seating.detach(connection, reason))
+            self._wait(connection, 0, lambda now: self._seating.detach(connection, reason))
         else:
             self._seating.detach(connection, reason)
 
@@ -51,38 +76,64 @@ class Inbox:
         output = self._context.output
         if connection in self._context.connections:
             connection.message_age, output.work = now - arrived_at, WORK_PER_MESSAGE
+            started = self._clock.perf_counter()
             self._dispatch(connection, data)
-            self._busy_until = max(self._busy_until, now) + output.work * self._seconds_per_unit
+            self.charge(self._clock.perf_counter() - started, output.work)
 
-    def _wait(self, connection: Connection, action: Callable[[float], None]) -> None:
-        if not self._waiting:
-            self._schedule()
-        self._waiting.append((self._clock.time(), connection, action))
+    # Accounting
 
-    def _schedule(self) -> None:
-        # For a short turn, so that the other rooms never wait long for theirs.
-        wait = self._busy_until - self._clock.time() - BURST_SECONDS * 0.9
-        self._context.timers.after(max(0, wait), self._drain)
+    def charge(self, seconds: float, work: int = 0) -> None:
+        """`work` also covers sending, which comes later and so is not part of `seconds`."""
+        now, seconds = self._clock.time(), min(seconds, MAX_HOOK_SECONDS)
+        self._usage += seconds
+        units = max(work, seconds * WORK_PER_SECOND_OF_TIME)
+        self._budget.charge(units * self._seconds_per_unit, now)
+        self._scheduler.budget.charge(seconds / WORKER_SHARE, now)
 
-    def _drain(self) -> None:
+    def charge_unavoidable(self, seconds: float) -> None:
         now = self._clock.time()
-        if now - self._waiting[0][0] > MAX_WAIT_SECONDS:
-            self._close_top_senders()
-        while (
-            self._waiting
-            and self._busy_until <= now + BURST_SECONDS
-            and not self._context.timers.stopped
-        ):
-            self._waiting.popleft()[2](now)
-        if self._waiting and not self._context.timers.stopped:
-            self._schedule()
+        self._usage += seconds
+        units = seconds * WORK_PER_SECOND_OF_TIME
+        self._budget.charge_unavoidable(units * self._seconds_per_unit, now)
+        self._scheduler.budget.charge_unavoidable(seconds / WORKER_SHARE, now)
 
-    def _close_top_senders(self) -> None:
+    def _must_wait(self, now: float) -> bool:
+        return self._budget.is_spent(now) or self._scheduler.budget.is_spent(now)
+
+    def priority(self, now: float) -> float:
+        """Recent work for each socket, so that a large room is not a busy one by size alone."""
+        self._usage *= math.exp2((self._usage_at - now) / USAGE_HALF_LIFE_SECONDS)
+        self._usage_at = now
+        return self._usage / max(1, len(self._context.connections))
+
+    # Waiting
+
+    def _wait(self, connection: Connection, size: int, handle: Callable[[float], None]) -> None:
+        self._waiting.append(Entry(self._clock.time(), connection, size + BYTES_PER_ENTRY, handle))
+        self.waiting_bytes += size + BYTES_PER_ENTRY
+        self._scheduler.add(self)
+
+    def drain(self, now: float) -> bool:
+        timers = self._context.timers
+        if self._waiting and now - self._waiting[0].since > MAX_WAIT_SECONDS:
+            self.close_top_senders()
+        while self._waiting and not self._must_wait(now) and not timers.stopped:
+            entry = self._waiting.popleft()
+            self.waiting_bytes -= entry.size
+            self._guard(entry.handle, now)
+        return bool(self._waiting) and not timers.stopped
+
+    def close_top_senders(self) -> None:
         """Until half of what waits is gone."""
-        closed, left = set(), len(self._waiting) / 2
-        for connection, count in Counter(each[1] for each in self._waiting).most_common():
+        code = CloseCode.SITE_FULL if self._scheduler.is_saturated else CloseCode.TOO_FAST
+        sizes: Counter[Connection] = Counter()
+        for entry in self._waiting:
+            sizes[entry.connection] += entry.size
+        closed, target = set(), self.waiting_bytes / 2
+        for connection, size in sizes.most_common():
             closed.add(connection)
-            self._seating.disconnect(connection, CloseCode.TOO_FAST, {})
-            if (left := left - count) <= 0:
+            self._guard(self._seating.disconnect, connection, code, {})
+            self.waiting_bytes -= size
+            if self.waiting_bytes <= target:
                 break
-        self._waiting = deque(each for each in self._waiting if each[1] not in closed)
+        self._waiting = deque(each for each in self._waiting if each.connection not in closed)

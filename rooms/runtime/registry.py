@@ -16,13 +16,16 @@ from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.models import Seat, Server
 from rooms.runtime import queries
+from rooms.runtime.applied_requests import AppliedRequests
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.member_counts import MemberCounts
 from rooms.runtime.members import Connection
 from rooms.runtime.room_call import RoomCall
 from rooms.runtime.runner import RoomRunner
+from rooms.runtime.scheduler import Scheduler
 from rooms.runtime.writer import Writer
 from rooms.tasks import spawn
+from rooms.transport.clock import clock
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 logger = logging.getLogger(__name__)
@@ -45,6 +48,7 @@ class RoomRegistry:
         self._leases = leases
         self._writer = writer
         self._counts = MemberCounts(writer)
+        self._scheduler = Scheduler(clock)
         self._runners: dict[int, RoomRunner] = {}
         self._loading: dict[int, asyncio.Task[Exception | None]] = {}
         self._stopping = False
@@ -89,6 +93,10 @@ class RoomRegistry:
     def enforce_policy(self) -> None:
         for runner in list(self._runners.values()):
             runner.guard(runner.moderator.enforce)
+
+    def report_stall(self) -> None:
+        for runner in list(self._runners.values()):
+            runner.guard(runner.room.on_stall)
 
     async def stop(self) -> None:
         self._stopping = True
@@ -161,8 +169,8 @@ class RoomRegistry:
             del self._loading[server_id]
 
     async def _wake(self, server: Server, seats: list[Seat], term: LeaseTerm) -> Exception | None:
-        config, loop = RoomConfig.of(server), asyncio.get_running_loop()
-        runner = RoomRunner(config, term, self._writer, loop, self._room_changed)
+        config = RoomConfig.of(server)
+        runner = RoomRunner(config, term, self._writer, self._scheduler, self._room_changed)
         try:
             if server.state_version != runner.room.state_version:
                 raise ValueError(f"This release cannot read state version {server.state_version}")
@@ -171,7 +179,7 @@ class RoomRegistry:
             logger.exception("Room %d could not be loaded", server.pk)
             runner.abandon()
         else:
-            runner.context.store.request_ids = dict.fromkeys(server.request_ids.split())
+            runner.context.store.applied_requests = AppliedRequests(server.request_ids)
             runner.start(seats)
         self._runners[server.pk] = runner
         if runner.stopping:

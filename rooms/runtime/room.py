@@ -51,7 +51,7 @@ class Room(Hooks[Message]):
     # Time
 
     def now(self) -> float:
-        """Seconds on a clock that never jumps."""
+        """Seconds on a clock that never jumps, and stands still while the server is frozen."""
         return self._context.timers.clock.time()
 
     def after(self, seconds: float, action: Callable[..., None], *args: Any) -> Timer:

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -28,9 +28,10 @@ from rooms.runtime.output import Output
 from rooms.runtime.room import Room
 from rooms.runtime.room_call import RoomCall
 from rooms.runtime.roster import Roster
+from rooms.runtime.scheduler import Scheduler
 from rooms.runtime.seating import Seating
 from rooms.runtime.store import RoomStore
-from rooms.runtime.timers import Clock, Timer, Timers
+from rooms.runtime.timers import Timer, Timers
 from rooms.runtime.writer import Writer
 from rooms.tasks import spawn
 from rooms.transport.close_codes import CloseCode, DisconnectReason
@@ -49,11 +50,12 @@ class RoomRunner:
         config: RoomConfig,
         term: LeaseTerm,
         writer: Writer,
-        clock: Clock,
+        scheduler: Scheduler,
         on_change: Callable[["RoomRunner"], None],
     ) -> None:
-        output, timers = Output(), Timers(clock, self.guard)
-        store = RoomStore(config, writer, output, lambda: self.room.dump(), self._fail)
+        self._clock = scheduler.clock
+        output, timers = Output(), Timers(self._clock, self._guard_and_charge)
+        store = RoomStore(config, writer, output, self._dump, self._fail, self._charge_commit)
         self.context = context = RoomContext(
             config, output, timers, store, self._occupancy_changed, self.stop, self._set_locked
         )
@@ -67,7 +69,7 @@ class RoomRunner:
         context.hooks = self.room
         # Once the room has stopped: its last writes.
         self.stopping: asyncio.Task[None] | None = None
-        self._inbox = Inbox(context, self.seating, Dispatcher(context, chat))
+        self._inbox = Inbox(context, self.seating, Dispatcher(context, chat), scheduler, self.guard)
         self._term = term
         self._on_change = on_change
         self._idle_timer: Timer | None = None
@@ -94,6 +96,28 @@ class RoomRunner:
             self._fail(error)
             return None
 
+    def _guard_and_charge(self, hook: Callable[..., T], *args: Any) -> T | None:
+        with self._charging():
+            return self.guard(hook, *args)
+
+    @contextmanager
+    def _charging(self) -> Iterator[None]:
+        """For work that cannot wait in the inbox, but counts against the room's share."""
+        started = self._clock.perf_counter()
+        try:
+            yield
+        finally:
+            self._inbox.charge_unavoidable(self._clock.perf_counter() - started)
+
+    def _dump(self) -> str:
+        started = self._clock.perf_counter()
+        state = self.room.dump()
+        self._inbox.charge(self._clock.perf_counter() - started)
+        return state
+
+    def _charge_commit(self, seconds: float) -> None:
+        self._inbox.charge(seconds)
+
     def _fail(self, error: Exception) -> None:
         """Only a fault of our own earns a traceback."""
         room_id = self.context.config.id
@@ -107,7 +131,7 @@ class RoomRunner:
 
     def attach(self, connection: Connection) -> CloseCode | None:
         self._visited = True
-        refusal = self.guard(self.seating.attach, connection)
+        refusal = self._guard_and_charge(self.seating.attach, connection)
         if connection in self.context.connections:
             self.guard(self.moderator.send_notices, connection)
         if self.stopping:
@@ -123,7 +147,8 @@ class RoomRunner:
     async def call(self, call: RoomCall) -> bytes:
         """Answers, or refuses, only once all that the answer could reveal is stored."""
         try:
-            answer = call.run(getattr(self, call.target))
+            with self._charging():
+                answer = call.run(getattr(self, call.target))
         except RefusalError:
             await self.context.store.committed()
             raise

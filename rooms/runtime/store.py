@@ -4,15 +4,18 @@ import asyncio
 from collections.abc import Callable
 from contextvars import Context
 from functools import partial
+from time import thread_time
 
 from rooms.exceptions import RefusalError
 from rooms.runtime import queries
+from rooms.runtime.applied_requests import AppliedRequests
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.output import Output
 from rooms.runtime.writer import Job, Writer
 from rooms.transport.send_buffer import flusher
 
-MAX_REQUEST_IDS = 1000
+# Storing this many bytes counts as one second of work, however fast the disk is.
+BYTES_PER_SECOND = 50_000_000
 
 
 class RoomStore:
@@ -23,11 +26,12 @@ class RoomStore:
         output: Output,
         dump: Callable[[], str],
         on_failure: Callable[[Exception], None],
+        charge: Callable[[float], None],
     ) -> None:
         self.writer = writer
         self.on_failure = on_failure
-        self.request_ids: dict[str, None] = {}
-        self._has_new_ids = False
+        self.applied_requests = AppliedRequests()
+        self._charge = charge
         self._config = config
         self._output = output
         self._dump = dump
@@ -53,9 +57,7 @@ class RoomStore:
 
     def add_request_id(self, request_id: str) -> None:
         """It is committed together with the state that its request changed."""
-        self.request_ids[request_id], self._has_new_ids = None, True
-        if len(self.request_ids) > MAX_REQUEST_IDS:
-            del self.request_ids[next(iter(self.request_ids))]
+        self.applied_requests.add(request_id)
         self.write(None)
 
     async def committed(self) -> None:
@@ -79,21 +81,29 @@ class RoomStore:
         jobs, self._jobs = self._jobs, []
         try:
             columns = {"state": self._dump()} if self._output.unsaved else {}
-            if self._has_new_ids:
-                columns["request_ids"], self._has_new_ids = " ".join(self.request_ids), False
-            self.writer.submit(partial(queries.write_state, self._config, columns, jobs), then)
+            if self.applied_requests.has_changed:
+                columns["request_ids"] = self.applied_requests.dump()
+            self.writer.submit(partial(timed_write, self._config, columns, jobs), then)
         except Exception as error:
             then(None, error)
 
     def _finish(
-        self, done: asyncio.Future[bool], revision: int, _result: None, failure: Exception | None
+        self, done: asyncio.Future[bool], revision: int, cost: float | None, error: Exception | None
     ) -> None:
-        done.set_result(failure is None)
+        done.set_result(error is None)
+        self._charge(cost or 0)
         try:
-            if failure:
-                raise failure
+            if error:
+                raise error
             self._output.release(revision)
-        except Exception as error:
-            self.on_failure(error)
+        except Exception as failure:
+            self.on_failure(failure)
         self._commit()
         flusher.flush_now()
+
+
+def timed_write(config: RoomConfig, columns: dict[str, str], jobs: list[Job]) -> float:
+    """Returns its cost in seconds. Waiting for the disk or for other threads is not the room's."""
+    started = thread_time()
+    queries.write_state(config, columns, jobs)
+    return thread_time() - started + sum(map(len, columns.values())) / BYTES_PER_SECOND

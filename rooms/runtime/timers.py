@@ -6,13 +6,16 @@ from typing import Any, Protocol
 
 from rooms.metrics import TICK_LATENESS, TIMERS
 
+# The event loop rounds its timers. One that is earlier than this has met a stall.
+EARLY_SECONDS = 0.01
+
 
 class Cancellable(Protocol):
     def cancel(self) -> None: ...
 
 
 class Clock(Protocol):
-    """The part of an event loop that timers use, so that tests can bring their own."""
+    """The worker's clock, or one that a test controls."""
 
     def time(self) -> float: ...
 
@@ -47,10 +50,12 @@ class Timer:
         self._handle = self._timers.clock.call_later(delay, self._fire, context=Context())
 
     def _fire(self) -> None:
-        action = self._action
+        action, now = self._action, self._timers.clock.time()
+        if now < self._due - EARLY_SECONDS:
+            self._schedule()
+            return
         if self._repeats:
-            # Keep the rate, but after a stall do not fire in a burst to catch up.
-            now = self._timers.clock.time()
+            # Keep the rate, but after a delay do not fire in a burst to catch up.
             TICK_LATENESS.observe(max(0, now - self._due))
             self._due = max(self._due + self._seconds, now + self._seconds / 2)
             self._schedule()

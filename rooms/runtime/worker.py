@@ -32,6 +32,7 @@ from rooms.runtime.remote_sockets import RemoteSockets
 from rooms.runtime.room_call import RoomCall
 from rooms.runtime.writer import Writer
 from rooms.tasks import spawn
+from rooms.transport.clock import clock
 from rooms.transport.close_codes import CloseCode
 from rooms.transport.send_buffer import flusher
 from rooms.transport.sockets import Socket, open_sockets
@@ -63,6 +64,7 @@ class Worker:
             partial(RemoteRooms, self.id, self.leases),
             partial(RemoteSockets, self.rooms, self.id, self.leases),
         )
+        clock.on_stall = self.rooms.report_stall
         open_sockets.check = self._check_socket
         self._starting: asyncio.Task[None] | None = None
         self._tasks: list[asyncio.Task[None]] = []
@@ -81,7 +83,7 @@ class Worker:
     async def _start(self) -> None:
         """Also with the database or Redis away: the tasks keep trying."""
         self._tasks = [spawn(metrics.usage.run()), spawn(load_monitor.run())]
-        self._tasks += [spawn(garbage.run_collector(open_sockets))]
+        self._tasks += [spawn(clock.run_heartbeat()), spawn(garbage.run_collector(open_sockets))]
         self._tasks += [await bus.start(self.id), spawn(self.presence.run())]
         if settings.REDIS_URL:
             await self.leases.renew()

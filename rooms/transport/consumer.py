@@ -18,6 +18,7 @@ from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.metrics import CLOSES, MESSAGES
 from rooms.transport.asgi import AsgiTransport
+from rooms.transport.clock import clock
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 from rooms.transport.daphne_patch import daphne_transport
 from rooms.transport.framing import Frames, json_frame
@@ -178,6 +179,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
         now = monotonic()
         if self._messages.take(now) and self._bytes.take(now, size):
             return True
+        if clock.is_catching_up:
+            return True  # What was sent during a stall arrives all at once.
         self._abort(CloseCode.TOO_FAST)
         return False
 

@@ -25,6 +25,7 @@ from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
 from twisted.web.http import HTTPChannel
 
 from rooms.transport.asgi import Transport
+from rooms.transport.clock import clock
 from rooms.transport.framing import PING, Frames, frame, split_texts
 
 logger = logging.getLogger(__name__)
@@ -171,7 +172,9 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
     def _check_timeouts(self) -> None:
         """Daphne's own ends every socket after a day, and drops clients that had recovered."""
         now = monotonic()
-        if self.state == self.STATE_CONNECTING:
+        if clock.is_catching_up:
+            self._heard_at = now  # The silence was ours.
+        elif self.state == self.STATE_CONNECTING:
             if self.duration() > self.server.websocket_connect_timeout:
                 self.serverReject()
         elif self.state == self.STATE_OPEN:

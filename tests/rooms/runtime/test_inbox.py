@@ -1,6 +1,8 @@
 import pytest
 
-from bench.harness.stage import Stage
+from bench.harness.stage import Stage, settle
+from rooms.cluster.load import load_monitor
+from rooms.runtime import scheduler
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 
@@ -50,3 +52,81 @@ def test_a_room_that_stays_behind_closes_its_loudest_and_serves_the_rest(stage):
     assert (loud.closed_with, quiet.closed_with) == (CloseCode.TOO_FAST, None)
     *numbers, goodbye, last = heard(stage.reader)
     assert (numbers, goodbye, last) == (list(range(len(numbers))), "player_leave", "at last")
+
+
+def slow_room(seconds, beside=None):
+    """A relay room of two, in which each message takes that long."""
+    stage = Stage("relay", beside=beside)
+    stage.sender, stage.reader = stage.join(), stage.join()
+    on_message = stage.room.on_message
+
+    def slowly(*arguments):
+        stage.clock.worked += seconds
+        on_message(*arguments)
+
+    stage.room.on_message = slowly
+    return stage
+
+
+def test_a_room_is_charged_for_the_time_that_its_hooks_take():
+    stage = slow_room(0.01)
+    say(stage, stage.sender, *range(100))
+    stage.clock.advance(1)
+    assert stage.clock.worked == pytest.approx(0.55, abs=0.02)
+    assert not load_monitor.rooms_wait
+
+
+async def test_a_room_is_charged_for_what_it_stores():
+    stage = slow_room(0)
+    stage.room.save()
+    await settle()
+    stage.writer.waiting.pop().set_result(0.2)
+    await settle()
+    say(stage, stage.sender, 1)
+    stage.clock.advance(0.25)
+    assert heard(stage.reader) == []
+    stage.clock.advance(0.1)
+    assert heard(stage.reader) == [1]
+
+
+def test_a_room_whose_timers_take_more_than_its_share_still_hears_its_players():
+    stage = slow_room(0.001)
+
+    def tick():
+        stage.clock.worked += 0.09
+
+    stage.room.every(0.1, tick)
+    stage.clock.advance(10)
+    say(stage, stage.sender, 1, 2, 3)
+    stage.clock.advance(0.02)
+    assert heard(stage.reader) == [1, 2, 3]
+
+
+def test_many_busy_rooms_share_the_worker_and_a_quiet_one_goes_first():
+    quiet = slow_room(0.001)
+    busy = [slow_room(0.001, beside=quiet) for _ in range(50)]
+    for number in range(20):
+        for stage in busy:
+            say(stage, stage.sender, *range(number * 3, number * 3 + 3))
+        say(quiet, quiet.sender, number)
+        quiet.clock.advance(0.01)
+        if number > 8:  # Until then, some busy rooms have had no turn yet.
+            assert heard(quiet.reader)[-1] == number
+        quiet.clock.advance(0.04)
+    assert quiet.clock.worked == pytest.approx(0.77, abs=0.02)
+    assert load_monitor.rooms_wait
+    assert min(len(heard(stage.reader)) for stage in busy) >= 8
+
+    quiet.clock.advance(10)
+    assert not load_monitor.rooms_wait
+    assert {stage.sender.closed_with for stage in busy} <= {None, CloseCode.SITE_FULL}
+    assert quiet.sender.closed_with is None
+
+
+def test_waiting_input_is_bounded_in_bytes(stage, monkeypatch):
+    monkeypatch.setattr(scheduler, "MAX_WAITING_BYTES", 100_000)
+    loud, quiet = stage.clients[:2]
+    say(stage, loud, *[f'"{"x" * 20_000}"'] * 10)
+    say(stage, quiet, 1, 2, 3)
+    stage.clock.advance(0.01)
+    assert (loud.closed_with, quiet.closed_with) == (CloseCode.TOO_FAST, None)

@@ -1,0 +1,56 @@
+"""The worker's clock. It stands still while the process is stalled, so no deadline passes then."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from math import inf
+from time import perf_counter
+from typing import Any
+
+HEARTBEAT_SECONDS = 0.25
+# A longer gap between two readings means that the process was suspended or blocked.
+STALL_SECONDS = 2
+# How long it may take to read what clients sent during a stall.
+CATCH_UP_SECONDS = 2
+
+
+class WorkerClock:
+    perf_counter = staticmethod(perf_counter)
+
+    def __init__(self) -> None:
+        self.on_stall: Callable[[], None] = lambda: None
+        self.resumed_at = -inf
+        self._stalled = 0.0
+        self._read_at = inf
+
+    def time(self) -> float:
+        # Whatever runs first after a stall notices it: a timer, a message or the heartbeat.
+        loop = asyncio.get_running_loop()
+        now = loop.time()
+        if now - self._read_at > STALL_SECONDS:
+            self._stalled += now - self._read_at
+            self.resumed_at = now - self._stalled
+            loop.call_soon(self.on_stall, context=Context())
+        if self._read_at != inf:
+            self._read_at = now
+        return now - self._stalled
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self.time() - self.resumed_at < CATCH_UP_SECONDS
+
+    def call_later(self, delay: float, callback: Any, *, context: Context) -> asyncio.TimerHandle:
+        """After a stall the callback comes early, so it must check the time."""
+        return asyncio.get_running_loop().call_later(delay, callback, context=context)
+
+    async def run_heartbeat(self) -> None:
+        self._read_at = asyncio.get_running_loop().time()
+        try:
+            while True:
+                await asyncio.sleep(HEARTBEAT_SECONDS)
+                self.time()
+        finally:
+            self._read_at = inf
+
+
+clock = WorkerClock()

@@ -1,0 +1,40 @@
+import asyncio
+
+import pytest
+
+from bench.harness.stage import settle
+from rooms.runtime.timers import Timers
+from rooms.transport.clock import WorkerClock
+
+
+@pytest.fixture
+def skip(monkeypatch):
+    """Moves the event loop's time on, as a freeze does, and lets the loop run."""
+
+    async def skip(seconds):
+        loop = asyncio.get_running_loop()
+        then = loop.time() + seconds
+        monkeypatch.setattr(loop, "time", lambda: then)
+        await settle()
+
+    return skip
+
+
+async def test_timers_do_not_run_while_the_worker_does_not(skip):
+    clock, events = WorkerClock(), []
+    clock.on_stall = lambda: events.append("stall")
+    heartbeat = asyncio.create_task(clock.run_heartbeat())
+    await skip(0)
+    started = clock.time()
+    Timers(clock, lambda action: action()).after(3, lambda: events.append("deadline"))
+
+    await skip(1)
+    await skip(60)
+    assert (events, clock.time() - started) == (["stall"], pytest.approx(1))
+    assert clock.is_catching_up
+    await skip(1.5)
+    assert events == ["stall"]
+    await skip(0.6)
+    assert events == ["stall", "deadline"]
+    assert not clock.is_catching_up
+    heartbeat.cancel()
