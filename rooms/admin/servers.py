@@ -75,7 +75,7 @@ class ServerAdmin(NoAddAdmin):
     actions = ["close_rooms", "lock_rooms", "unlock_rooms", "unlist_rooms"]
     list_display = ["title", "game", "members", "visibility", "locked", "status", "created_at"]
     list_filter = [StatusFilter, "game__kind", "visibility", "locked", "made_by_api"]
-    search_fields = ["name", "description", "=code", "game__name", "owner__name"]
+    search_fields = ["name", "description", "code", "game__name", "owner__name"]
     readonly_fields = ["game", "members", "status", "owner", "options", "created_at", "ended_at"]
     fields = ["name", "description", "limit", "visibility", "locked", *readonly_fields]
     ordering = ["-id"]
