@@ -81,6 +81,13 @@ class Welcome(PageMessage):
     chat: list[Chat]
     chat_since: float
     limits: dict[str, int]
+    announcements: list[str] = []
+
+
+class Announcements(PageMessage):
+    """All that are in force. A page shows these in place of those that it had."""
+
+    announcements: list[str]
 
 
 class Details(PageMessage):

@@ -3,7 +3,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.contrib.auth.hashers import make_password
 from django.utils.translation import gettext_lazy as _
 
 from rooms.access import tidy_password
@@ -79,7 +78,9 @@ class RoomForm(forms.Form):
 
     def clean(self) -> None:
         chosen = self.cleaned_data
-        if chosen.get("visibility") == Server.Visibility.PASSWORD and not chosen.get("password"):
+        if chosen.get("visibility") != Server.Visibility.PASSWORD:
+            chosen["password"] = ""
+        elif chosen.get("password") == "":
             self.add_error("password", _("Choose a password, or make the room public or unlisted."))
 
     def options(self) -> dict[str, Any]:
@@ -90,9 +91,8 @@ class RoomForm(forms.Form):
         }
 
     def build(self, game: Game, owner: Player) -> Server:
-        """The room, not yet saved."""
+        """The room, not yet saved. `open_room` takes its password."""
         chosen = self.cleaned_data
-        has_password = chosen["visibility"] == Server.Visibility.PASSWORD
         return Server(
             game=game,
             owner=owner,
@@ -100,6 +100,5 @@ class RoomForm(forms.Form):
             description=chosen["description"],
             limit=chosen["limit"] or 0,
             visibility=chosen["visibility"],
-            password=make_password(chosen["password"]) if has_password else "",
             options=self.options(),
         )

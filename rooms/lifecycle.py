@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,26 +14,37 @@ from rooms.cluster.bus import bus
 from rooms.cluster.events import RoomsChanged
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
-from rooms.models import Admission, Game, Seat, Server
+from rooms.models import Admission, Game, Seat, Server, Submission
+from rooms.moderation.models import Report
 from rooms.moderation.policy import policy
 from rooms.ratelimit import check_room_limit, purge_rate_limits
 
 CODE_LENGTH = 6
 CODE_TRIES = 50
 BATCH = 500
+KEEP_SUBMISSIONS = timedelta(minutes=10)
 
 
 def built_in_game(slug: str) -> Game:
     return Game.objects.get(kind=slug, built_in=True)
 
 
-def open_room(server: Server, address: str) -> Server:
-    """Saves a new room, and its game if that is new too. A refusal saves nothing."""
+def open_room(server: Server, address: str, password: str = "") -> Server:
+    """Saves a new room, and its game if that is new too. A refusal saves nothing.
+
+    Hashing a password is slow, so with one, do not call this in a transaction.
+    """
     game = server.game
     policy.check_new_room()
     policy.check_words(server.name, server.description, "" if game.built_in else str(game))
-    with transaction.atomic():
+    if password:
+        policy.check_game(game.kind, game.pk or catalogue_id(game))
+        # Outside the transaction, so that every hash counts toward the limit.
         check_room_limit(address)
+        server.visibility, server.password = Server.Visibility.PASSWORD, make_password(password)
+    with transaction.atomic():
+        if not password:
+            check_room_limit(address)
         if game.pk is None:
             # The lock keeps the entry from leaving with another room meanwhile.
             server.game = Game.objects.select_for_update().get_or_create(
@@ -40,6 +52,11 @@ def open_room(server: Server, address: str) -> Server:
             )[0]
         policy.check_game(game.kind, server.game_id)
         return store_room(server)
+
+
+def catalogue_id(game: Game) -> int | None:
+    same = Game.objects.filter(kind=game.kind, name=game.name, version=game.version, built_in=False)
+    return same.values_list("pk", flat=True).first()
 
 
 def store_room(server: Server) -> Server:
@@ -91,6 +108,7 @@ def end_rooms(servers: QuerySet[Server], why: Params | None = None) -> int:
         Server.objects.filter(pk__in=batch).update(ended_at=timezone.now(), member_count=0)
         Admission.objects.filter(server__in=batch).delete()
         Seat.objects.filter(server__in=batch).delete()
+        Report.objects.on_rooms(batch).update(status=Report.Status.ENDED)
         delete_unused_games(Game.objects.filter(pk__in=game_ids(batch)))
         bus.publish(RoomsChanged(batch, why or {}))
     return len(ids)
@@ -116,4 +134,5 @@ def sweep() -> None:
     end_rooms(Server.objects.filter(lease="", expires_at__lte=now))
     old = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
     Server.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:BATCH])).only("pk").delete()
+    Submission.objects.filter(created_at__lt=now - KEEP_SUBMISSIONS).delete()
     purge_rate_limits()

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from typing import Any
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from rooms.games import GameKind, all_games, get_game
 from rooms.names import generated_name
+from rooms.search import search_key, search_terms
 
 
 class Game(models.Model):
@@ -90,6 +92,9 @@ class ServerQuerySet(models.QuerySet["Server"]):
     def listed(self) -> ServerQuerySet:
         return self.live().exclude(visibility=Server.Visibility.UNLISTED)
 
+    def matching(self, query: str) -> ServerQuerySet:
+        return self.filter(*(Q(search_key__contains=term) for term in search_terms(query)))
+
 
 class Server(models.Model):
     """The stored record of one room."""
@@ -105,6 +110,8 @@ class Server(models.Model):
     name = models.CharField(_("name"), max_length=500)
     name_is_unique = models.BooleanField(default=False, editable=False)
     description = models.CharField(_("description"), max_length=500, blank=True)
+    # Of the name, the description and the game. `save` keeps it up to date.
+    search_key = models.TextField(default="", db_default="", editable=False)
     limit = models.PositiveIntegerField(_("limit"), default=0, help_text=_("0 means none."))
     visibility = models.CharField(
         _("visibility"), max_length=8, choices=Visibility, default=Visibility.PUBLIC
@@ -149,6 +156,13 @@ class Server(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **kwargs: Any) -> None:
+        fields = kwargs.get("update_fields")
+        if fields is None or not {"name", "description"}.isdisjoint(fields):
+            self.search_key = search_key(self.name, self.description, self.game.name)
+            kwargs["update_fields"] = fields and [*fields, "search_key"]
+        super().save(**kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.pk])
@@ -304,6 +318,18 @@ class RateLimit(models.Model):
 
     key = models.CharField(max_length=64, primary_key=True)
     full_at = models.FloatField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Submission(models.Model):
+    """A form that was sent lately. rooms/views/submissions.py answers its repeats from this."""
+
+    key = models.CharField(max_length=64, unique=True)
+    # Encrypted. Empty while the first request is being handled.
+    reply = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.key

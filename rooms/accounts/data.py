@@ -121,7 +121,7 @@ def erase(player: Player) -> Player:
         return successor
     end_rooms(player.rooms.all())
     # An ended room's row stays for a while, and its title is often its creator's name.
-    player.rooms.update(name=_("Deleted room"), description="", password="")
+    player.rooms.update(name=_("Deleted room"), description="", search_key="", password="")
     player.sanctions.update(name=successor.name, old_name="")
     user, uid = player.user, player.uid
     inherit_sanctions(player, successor)

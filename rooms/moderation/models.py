@@ -76,6 +76,15 @@ def not_expired() -> Q:
     return Q(expires_at=None) | Q(expires_at__gt=timezone.now())
 
 
+class ReportQuerySet(models.QuerySet["Report"]):
+    def open(self) -> ReportQuerySet:
+        return self.filter(status=Report.Status.OPEN)
+
+    def on_rooms(self, server_ids: list[int]) -> ReportQuerySet:
+        """The open ones about these rooms themselves, and not about somebody in them."""
+        return self.open().filter(server__in=server_ids, seat="")
+
+
 class Report(models.Model):
     """A player's complaint about another, or about a room, with what the server saw."""
 
@@ -90,6 +99,7 @@ class Report(models.Model):
         OPEN = "open", _("Open")
         ACTED = "acted", _("Acted on")
         DISMISSED = "dismissed", _("Dismissed")
+        ENDED = "ended", _("Room ended")
 
     status = models.CharField(
         _("status"), max_length=9, choices=Status, default=Status.OPEN, db_index=True
@@ -105,6 +115,8 @@ class Report(models.Model):
     address = models.CharField(max_length=64, blank=True)
     evidence = models.JSONField(default=dict)
     created_at = models.DateTimeField(_("reported"), default=timezone.now)
+
+    objects = ReportQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.name[:60]}"

@@ -113,6 +113,9 @@ class Policy:
             if each.server_id in (None, server_id) and each.expires_at > timezone.now()
         ]
 
+    def announcement_texts(self, server_id: int | None = None) -> list[str]:
+        return [each.text for each in self.announcements(server_id)]
+
     def _on_member(self, kind: Kind, player_id: int | None, seat: str) -> Sanction | None:
         return self._find(kind, "player", player_id) or self._find(kind, "seat", seat)
 

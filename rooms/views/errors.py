@@ -74,9 +74,14 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return refusal_response(request, RefusalError("server_error", message, 500))
 
 
+def error_response(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    """None for an error that is a fault in the code."""
+    if isinstance(error, OperationalError | InterfaceError):
+        logger.warning("The database failed a request: %s", error)
+        error = RefusalError("unavailable")
+    return refusal_response(request, error) if isinstance(error, RefusalError) else None
+
+
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError | InterfaceError):
-            logger.warning("The database failed a request: %s", error)
-            error = RefusalError("unavailable")
-        return refusal_response(request, error) if isinstance(error, RefusalError) else None
+        return error_response(request, error)

@@ -13,6 +13,7 @@ from rooms.models import Game, Player, Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.names import tidy
 from rooms.players import current_player
+from rooms.search import MAX_QUERY_LENGTH
 
 ROOMS_PER_PAGE = 12
 OWN_ROOMS_SHOWN = 6
@@ -41,16 +42,10 @@ def room_list(request: HttpRequest) -> HttpResponse:
 def listing(request: HttpRequest) -> dict[str, Any]:
     filters = game_filters()
     chosen = next((each for each in filters if each.value == request.GET.get("game")), None)
-    search = tidy(request.GET.get("q", "")[:100])
-    rooms = for_cards(Server.objects.listed()).order_by("-member_count", "-id")
+    search = tidy(request.GET.get("q", "")[:MAX_QUERY_LENGTH])
+    rooms = for_cards(Server.objects.listed().matching(search)).order_by("-member_count", "-id")
     if chosen:
         rooms = rooms.filter(chosen.matches)
-    if search:
-        rooms = rooms.filter(
-            Q(name__icontains=search)
-            | Q(description__icontains=search)
-            | Q(game__name__icontains=search)
-        )
     return {
         "filters": filters,
         "chosen": chosen,

@@ -60,7 +60,8 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
 
     def save() -> HttpResponse:
         owner = saved_player(request)
-        server = open_room(form.build(built_in_game(slug), owner), request_address(request))
+        server = form.build(built_in_game(slug), owner)
+        open_room(server, request_address(request), form.cleaned_data.get("password", ""))
         access.admit(owner, server)
         return redirect(game.creator_page, server.pk)
 

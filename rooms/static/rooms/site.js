@@ -1,5 +1,6 @@
 // What any page can ask for with a data attribute.
 
+import "./forms.js";
 import { byId } from "./dom.js";
 import { gettext } from "./text.js";
 
