@@ -67,7 +67,7 @@ elif REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     layer = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {
-            "hosts": [{"address": REDIS_URL, "socket_timeout": 3, "health_check_interval": 5}],
+            "hosts": [{"address": REDIS_URL, "socket_timeout": 3}],
             # Pub/sub ignores the database number, so each site on one Redis needs a prefix.
             "prefix": f"gamesite-{sha256(f'bus {SECRET_KEY}'.encode()).hexdigest()[:12]}",
         },

@@ -21,6 +21,7 @@ class Proxy:
         self._rng = Random(seed)
         self._flowing = asyncio.Event()
         self._flowing.set()
+        self._silenced: set[asyncio.Task[None]] = set()
         self._links: set[asyncio.Task[None]] = set()
 
     async def __aenter__(self) -> "Proxy":
@@ -41,6 +42,10 @@ class Proxy:
     def resume(self) -> None:
         self._flowing.set()
 
+    def silence(self) -> None:
+        """As a firewall that forgets them: open connections lose all data, and new ones work."""
+        self._silenced = set(self._links)
+
     def cut(self) -> None:
         """Drops every open connection and the data in flight. New connections still work."""
         for link in self._links:
@@ -56,11 +61,12 @@ class Proxy:
         with suppress(OSError, ExceptionGroup):
             from_server, server = await asyncio.open_connection("127.0.0.1", self.target_port)
             try:
+                link = asyncio.current_task()
                 async with asyncio.TaskGroup() as group:
                     for reader, writer in ((from_client, server), (from_server, client)):
                         queue: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
                         group.create_task(self._read(reader, queue))
-                        group.create_task(self._write(queue, writer, writer is client))
+                        group.create_task(self._write(queue, writer, writer is client, link))
             finally:
                 server.transport.abort()
 
@@ -78,11 +84,14 @@ class Proxy:
         queue: asyncio.Queue[tuple[float, bytes]],
         writer: asyncio.StreamWriter,
         is_to_client: bool,
+        link: asyncio.Task[None] | None,
     ) -> None:
         while True:
             due, data = await queue.get()
             await asyncio.sleep(due - asyncio.get_running_loop().time())
             await self._flowing.wait()
+            if link in self._silenced:
+                continue
             if not data:
                 writer.write_eof()
                 return

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
 from redis.exceptions import RedisError
 
@@ -23,6 +24,7 @@ logger = logging.getLogger(__name__)
 VERSION = 2
 GROUP = "workers"
 RETRY_SECONDS = 1
+SILENT_SECONDS = 3
 
 
 E = TypeVar("E", bound=Event)
@@ -38,7 +40,12 @@ class Bus:
         self._listeners: dict[type, list[Callable[[Any], object]]] = defaultdict(list)
         self._loop: asyncio.AbstractEventLoop | None = None
         self._channel = ""
-        self._works = True
+        self._worker_id = ""
+        self._sending = asyncio.Lock()
+        self._silent_seconds = 0
+        # Both are false until the first status has come back, or failed to.
+        self.works = self._is_away = False
+        self.listen(WorkerStatus, self._on_status)
 
     def listen(self, kind: type[E], listener: Callable[[E], object]) -> None:
         self._listeners[kind].append(listener)
@@ -52,38 +59,78 @@ class Bus:
             # The in-memory layer may only be touched from its own loop.
             self._loop.call_soon_threadsafe(lambda: spawn(self.send(event)), context=Context())
         else:
+            self._is_away = False  # Outside a worker, no status comes back to end an outage.
             async_to_sync(self.send)(event)
 
     async def send(self, event: Event) -> None:
         message = {"type": "event", "version": VERSION, "data": msgspec.json.encode(event)}
-        if not await self._try(layer().group_send(GROUP, message)) and not isinstance(
-            event, WorkerStatus
-        ):
+        if isinstance(event, WorkerStatus):
+            # Also during an outage, since its echo is what ends one.
+            await self._try(layer().group_send(GROUP, message))
+        elif not await self._send(GROUP, message):
             self._dispatch(message)  # This worker's own rooms need not miss it.
 
     async def post(self, worker_id: str, data: bytes) -> bool:
         """To one worker. False if it surely or possibly did not go."""
         message = {"type": "post", "version": VERSION, "data": data}
-        return await self._try(layer().group_send(f"{GROUP}.{worker_id}", message))
+        return await self._send(f"{GROUP}.{worker_id}", message)
+
+    async def _send(self, group: str, message: dict[str, Any]) -> bool:
+        # The layer sends one at a time too. Queued there, each would wait for its own timeout.
+        async with self._sending:
+            return not self._is_away and await self._try(layer().group_send(group, message))
 
     async def start(self, worker_id: str) -> asyncio.Task[None]:
-        self._loop = asyncio.get_running_loop()
-        return spawn(self._read(worker_id, joined=await self._try(self._join(worker_id))))
+        self._loop, self._worker_id = asyncio.get_running_loop(), worker_id
+        return spawn(self._run(joined=await self._try(self._join())))
 
     def stop(self) -> None:
         self._loop = None
 
-    async def _join(self, worker_id: str) -> None:
-        self._channel = self._channel or await layer().new_channel()
-        for group in (GROUP, f"{GROUP}.{worker_id}"):
+    async def _join(self) -> None:
+        if settings.REDIS_URL:
+            await layer().flush()  # Closes the connections, if there are any.
+        self._channel = await layer().new_channel()
+        for group in (GROUP, f"{GROUP}.{self._worker_id}"):
             await layer().group_add(group, self._channel)
 
-    async def _read(self, worker_id: str, *, joined: bool) -> None:
-        while not joined:
-            await asyncio.sleep(RETRY_SECONDS)
-            joined = await self._try(self._join(worker_id))
+    async def _run(self, *, joined: bool) -> None:
         while True:
-            self._dispatch(await layer().receive(self._channel))
+            while not joined:
+                await asyncio.sleep(RETRY_SECONDS)
+                joined = await self._try(self._join())
+            reader = spawn(self._read(self._channel))
+            try:
+                await (self._wait_for_silence() if settings.REDIS_URL else reader)
+                self._set_away(f"nothing has arrived for {SILENT_SECONDS} s")
+                joined = await self._try(self._join())
+            finally:
+                reader.cancel()  # After the flush, or it would unsubscribe on the dead connection.
+
+    async def _read(self, channel: str) -> None:
+        while True:
+            message = await layer().receive(channel)
+            self._silent_seconds = 0
+            self._dispatch(message)
+
+    async def _wait_for_silence(self) -> None:
+        """A worker hears at least its own status. redis-py never notices a silent subscription."""
+        self._silent_seconds = 0
+        # Counted, not timed, so that a worker that was itself frozen does not blame Redis.
+        while self._silent_seconds <= SILENT_SECONDS:
+            await asyncio.sleep(1)
+            self._silent_seconds += 1
+
+    def _on_status(self, status: WorkerStatus) -> None:
+        if status.worker == self._worker_id:
+            if self._is_away:
+                logger.warning("Redis is back")
+            self.works, self._is_away = True, False
+
+    def _set_away(self, reason: object) -> None:
+        if not self._is_away:
+            logger.warning("Redis is away: %s", reason)
+        self.works, self._is_away = False, True
 
     def _dispatch(self, message: dict[str, Any]) -> None:
         try:
@@ -102,14 +149,9 @@ class Bus:
         try:
             await call
         except (RedisError, OSError) as error:
-            if self._works:
-                logger.warning("Redis is away: %s", error)
-            self._works = False
-        else:
-            if not self._works:
-                logger.warning("Redis is back")
-            self._works = True
-        return self._works
+            self._set_away(error)
+            return False
+        return True
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rooms.database_status import Problem
 from rooms.envelope import Notice
 from rooms.messages import Params
 
@@ -53,6 +54,7 @@ class WorkerStatus(Struct, tag="status"):
     busy_addresses: dict[str, int]
     # Family, name, labels and value of each of its metrics.
     samples: list[tuple[str, str, dict[str, str], float]]
+    database_problem: Problem | None = None
 
 
 Event = RoomsChanged | CountsChanged | MemberChanged | PolicyChanged | WorkerStatus

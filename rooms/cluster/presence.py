@@ -1,4 +1,4 @@
-"""Each worker tells all of them how it is, once a second. Hearing itself proves the bus works."""
+"""Each worker tells all of them how it is, once a second."""
 
 import asyncio
 from contextlib import suppress
@@ -10,6 +10,7 @@ from rooms import metrics
 from rooms.cluster.bus import bus
 from rooms.cluster.events import WorkerStatus
 from rooms.cluster.load import load_monitor
+from rooms.database_status import database_status
 from rooms.transport.sockets import open_sockets
 
 REPORT_SECONDS = 1
@@ -24,10 +25,6 @@ class Presence:
         self._counted = (monotonic(), 0.0)
         self._rate = 0.0
         bus.listen(WorkerStatus, self._receive)
-
-    @property
-    def bus_works(self) -> bool:
-        return self._worker_id in self._recent()
 
     def statuses(self) -> list[WorkerStatus]:
         return list((self._recent() | {self._worker_id: self._status()}).values())
@@ -49,7 +46,7 @@ class Presence:
             open_sockets.busy_changed.clear()
             self._measure_rate()
             await bus.send(self._status())
-            self._share_counts()
+            self._apply_statuses()
             await asyncio.sleep(SOONEST_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(REPORT_SECONDS):
@@ -69,19 +66,26 @@ class Presence:
         ]
         count, busy_addresses = len(open_sockets), dict(open_sockets.busy_addresses)
         return WorkerStatus(
-            self._worker_id, count, self._rate, load_monitor.is_overloaded, busy_addresses, samples
+            self._worker_id,
+            count,
+            self._rate,
+            load_monitor.is_overloaded,
+            busy_addresses,
+            samples,
+            database_status.own,
         )
 
     def _receive(self, status: WorkerStatus) -> None:
         self._heard[status.worker] = (monotonic(), status)
-        self._share_counts()
+        self._apply_statuses()
 
-    def _share_counts(self) -> None:
+    def _apply_statuses(self) -> None:
         recent = self._recent()
         self._heard = {worker: self._heard[worker] for worker in recent}
-        open_sockets.busy_elsewhere = [
-            status.busy_addresses for worker, status in recent.items() if worker != self._worker_id
-        ]
+        others = [status for worker, status in recent.items() if worker != self._worker_id]
+        open_sockets.busy_elsewhere = [status.busy_addresses for status in others]
+        problems = (status.database_problem for status in others)
+        database_status.set_elsewhere(next(filter(None, problems), None))
 
     def _recent(self) -> dict[str, WorkerStatus]:
         since = monotonic() - SILENT_SECONDS

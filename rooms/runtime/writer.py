@@ -5,15 +5,23 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
+from functools import partial
 from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection, transaction
+
+from rooms.database_status import Problem, problem_of
+from rooms.runtime.database_monitor import DatabaseMonitor
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 DEADLOCK = "40P01"  # PostgreSQL has rolled the transaction back, so it can be repeated.
 DEADLOCK_TRIES = 3
+# A commit has stalled if this many checks in a row find no progress. They are counted, not timed,
+# so that a worker that was itself frozen does not blame the database.
+STALL_CHECKS = 4
+CHECK_SECONDS = 0.5
 
 Job = Callable[[], Any]
 Outcome = tuple[Any, Exception | None]
@@ -28,6 +36,8 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "writer")
         self._waiting: list[tuple[Job, Callback]] = []
         self._batch: asyncio.Future[None] | None = None
+        self._jobs_begun = 0
+        self.monitor = DatabaseMonitor(self.run)
 
     def submit(self, job: Job, then: Callback) -> None:
         """Calls `then` once the job is committed. A job may be rolled back and run again."""
@@ -67,14 +77,31 @@ class Writer:
         self._batch = done = loop.create_future()
         batch, self._waiting = self._waiting, []
 
+        def check_progress(jobs_begun: int, checks: int) -> None:
+            nonlocal timer
+            checks = checks + 1 if jobs_begun == self._jobs_begun else 1
+            if checks == STALL_CHECKS:
+                self.monitor.report(Problem.LOCKED)
+            timer = loop.call_later(CHECK_SECONDS, check_progress, self._jobs_begun, checks)
+
+        timer = loop.call_later(CHECK_SECONDS, check_progress, -1, 0, context=Context())
+
+        def counted(job: Job) -> Any:
+            self._jobs_begun += 1
+            return job()
+
         def work() -> None:
             try:
-                outcomes = commit([job for job, _ in batch])
+                outcomes = commit([partial(counted, job) for job, _ in batch])
             except Exception as error:  # Unreported, it would hold up every later write.
                 outcomes = [(None, error)] * len(batch)
             loop.call_soon_threadsafe(report, outcomes, context=Context())
 
         def report(outcomes: list[Outcome]) -> None:
+            timer.cancel()
+            # First, so that pages hear of the cause before their rooms close them.
+            if problem := next(filter(None, (problem_of(e) for _, e in outcomes if e)), None):
+                self.monitor.report(problem)
             for (_, then), outcome in zip(batch, outcomes, strict=True):
                 try:
                     then(*outcome)
