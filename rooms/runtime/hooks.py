@@ -87,6 +87,9 @@ class Hooks(Generic[Message]):
     def on_chat(self, member: Member, text: str) -> None:
         """A chat line has gone to the pages. Pass it on to plain clients here."""
 
+    def on_end(self) -> None:
+        """The room has been closed for good. `on_dispose` follows."""
+
     def on_dispose(self) -> None:
         """The room sleeps or ends, or the server stops. Members do not leave first."""
 

@@ -69,6 +69,7 @@ class Member:
     player_id: int | None = None
     connection: Connection | None = None
     disconnect_reason: DisconnectReason | None = None
+    removed_by_creator: bool = False
     # The lowest number that was free. Pages turn it into a hue.
     colour: int = 0
     address: str = ""

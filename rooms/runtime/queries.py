@@ -76,14 +76,16 @@ def write_counts(counts: list[tuple[RoomConfig, int]]) -> None:
         Server.objects.filter(pk__in=rooms, lease=lease, ended_at=None).update(member_count=count)
 
 
-def write_score(config: RoomConfig, player_id: int, points: int, seat_id: str = "") -> None:
+def write_score(
+    config: RoomConfig, player_id: int, points: int, seat_id: str = "", ranked: bool = True
+) -> None:
     """Also when the room's row has just been deleted: a score outlives its room."""
     if not lock_player(player_id):
         # A guest who has just signed in is gone, and their seat names the account's player.
         player_id = Seat.objects.filter(pk=seat_id).values_list("player", flat=True).first() or 0
     if lock_player(player_id):
         server = Server.objects.filter(pk=config.id).only("pk").first()
-        ranked = is_ranked(config.kind, config.visibility, config.options)
+        ranked = ranked and is_ranked(config.kind, config.visibility, config.options)
         Score.objects.create(
             game_id=config.game_id, player_id=player_id, server=server, points=points, ranked=ranked
         )

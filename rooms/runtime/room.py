@@ -14,6 +14,7 @@ from rooms.runtime.hooks import Hooks, Message
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.seating import Seating
 from rooms.runtime.timers import Timer
+from rooms.runtime.writer import Job
 from rooms.transport.close_codes import CloseCode
 from rooms.transport.framing import Frames
 
@@ -92,9 +93,10 @@ class Room(Hooks[Message]):
         """
         self._context.store.save(also)
 
-    def save_score(self, member: Member, points: int) -> None:
+    def save_score(self, member: Member, points: int, *, ranked: bool = True) -> None:
+        """Without `ranked` it reaches no leaderboard, whatever the room's settings."""
         if member.player_id is not None:
-            self.save(self._score_job(member, member.player_id, points))
+            self.save(self._score_job(member, member.player_id, points, ranked))
 
     def save_lock(self, locked: bool) -> None:
         """Locks or unlocks the room, as its creator can."""
@@ -111,10 +113,10 @@ class Room(Hooks[Message]):
         save = partial(queries.write_progress, self.config, self.dump())
         self._context.store.writer.run_in_background(save)
 
-    def record_score(self, member: Member, points: int) -> None:
+    def record_score(self, member: Member, points: int, *, ranked: bool = True) -> None:
         """`save_score`, in the background."""
         if member.player_id is not None:
-            job = self._score_job(member, member.player_id, points)
+            job = self._score_job(member, member.player_id, points, ranked)
             self._context.store.writer.run_in_background(job)
 
     def run_in_background(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
@@ -126,5 +128,5 @@ class Room(Hooks[Message]):
 
         store.writer.submit(job, finish)
 
-    def _score_job(self, member: Member, player_id: int, points: int) -> Callable[[], None]:
-        return partial(queries.write_score, self.config, player_id, points, member.seat_id)
+    def _score_job(self, member: Member, player_id: int, points: int, ranked: bool) -> Job:
+        return partial(queries.write_score, self.config, player_id, points, member.seat_id, ranked)

@@ -202,6 +202,8 @@ class RoomRunner:
 
     def stop(self, code: CloseCode, params: Params) -> None:
         """Stops in good order: what was applied is saved and announced, then sockets close."""
+        if code is CloseCode.ROOM_ENDED:
+            self.guard(self.room.on_end)
         self.guard(self.room.on_dispose)
         self._close(code, params)
 

@@ -229,6 +229,7 @@ class Seating:
         for member in context.everybody():
             is_theirs = player_id and member.player_id == player_id and member.role in roles
             if member is target or is_theirs:
+                member.removed_by_creator = True
                 self.expel(member, CloseCode.REMOVED, params)
 
     def expel(self, member: Member, code: CloseCode, params: Params) -> None:
