@@ -2,32 +2,29 @@
 
 import asyncio
 import re
-import socket
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http.request import split_domain_port
 
 from gamesite.health import health
-from rooms.addresses import client_address, header, is_proxy, parse_address
+from gamesite.hosts import is_allowed_host
+from rooms.addresses import address_group, client_address, header, is_proxy
 from rooms.runtime.worker import worker
+from rooms.transport.request_queue import FairQueue, Slot, current_slot
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # Django gives each request a thread, and every running thread slows the rooms' event loop.
-# With separate limits, many slow sign-ins cannot block the API and the pages.
-MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3}
+# With separate limits, slow forms and downloads cannot block the API and the pages.
+MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3, "downloads": 2}
 
 
 class SiteMiddleware:
     def __init__(self, application: Application) -> None:
         self.application = application
-        self.semaphores = {
-            kind: asyncio.Semaphore(limit) for kind, limit in MAX_CONCURRENCY.items()
-        }
+        self._queues = {kind: FairQueue(limit) for kind, limit in MAX_CONCURRENCY.items()}
+        self._unanswered: set[asyncio.Future[None]] = set()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
@@ -37,27 +34,38 @@ class SiteMiddleware:
         if scope["type"] == "http" and scope["path"] == "/healthz":
             # Not subject to the concurrency limit, which a hung database would exhaust.
             await send_text(send, *await health())
-        elif not is_allowed_host(header(scope, "host")):
+        elif not is_allowed_host(scope):
             await refuse_host(scope, send)
         elif scope["type"] == "http" and not scope["path"].startswith(settings.STATIC_URL):
-            async with self.semaphores[request_kind(scope)]:
-                if worker.stopping:
-                    # The request's thread would wait forever for an event loop that has stopped.
-                    await send_text(send, 503, "This server is restarting. Try again.")
-                else:
-                    await self.application(scope, receive, send)
+            await self._answer_in_turn(scope, receive, send)
         else:
             await self.application(scope, receive, send)
 
+    async def _answer_in_turn(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        slot = Slot(self._queues[request_kind(scope)], address_group(scope["client"][0]))
+        self._unanswered.add(answered := slot.loop.create_future())
+        current_slot.set(slot)
+        try:
+            await slot.enter(slot.home)
+            if worker.stopping:
+                # The request's thread would wait forever for an event loop that has stopped.
+                await send_text(send, 503, "This server is restarting. Try again.")
+            else:
+                await self.application(scope, receive, send)
+        finally:
+            slot.close()
+            self._unanswered.remove(answered)
+            answered.set_result(None)
+
     async def drain(self) -> None:
         """Waits until all earlier requests have been answered."""
-        async with AsyncExitStack() as stack:
-            for kind, limit in MAX_CONCURRENCY.items():
-                for _ in range(limit):
-                    await stack.enter_async_context(self.semaphores[kind])
+        if self._unanswered:
+            await asyncio.wait(self._unanswered)
 
 
 def request_kind(scope: dict[str, Any]) -> str:
+    if scope["path"].endswith("/export"):
+        return "downloads"
     if re.match(settings.CORS_URLS_REGEX, scope["path"]):
         return "api"
     return "pages" if scope["method"] == "GET" else "forms"
@@ -88,17 +96,6 @@ def clean_content_type(value: bytes) -> bytes:
     kind, *parameters = value.split(b";")
     boundaries = (each for each in parameters if each.strip().lower().startswith(b"boundary="))
     return b";".join([kind, *boundaries])
-
-
-def is_allowed_host(host: str) -> bool:
-    name = split_domain_port(host)[0].strip("[]")
-    address = parse_address(name)
-    if name == "localhost" or (address and address.is_loopback):
-        return True
-    if settings.SITE_URL:
-        return name == urlsplit(settings.SITE_URL).hostname
-    machine = socket.gethostname().lower()
-    return address is not None or name in (machine, f"{machine}.local")
 
 
 async def refuse_host(scope: dict[str, Any], send: Any) -> None:

@@ -7,7 +7,6 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import msgspec
 from asgiref.sync import async_to_sync
-from django.conf import settings
 from django.db import connection
 
 from rooms.cluster.leases import worker_of
@@ -17,6 +16,7 @@ from rooms.runtime.moderator import RoomModerator
 from rooms.runtime.room_call import RoomCall, signature
 from rooms.runtime.seating import Seating
 from rooms.runtime.worker import worker
+from rooms.transport.connections import max_sockets
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -56,7 +56,7 @@ def refresh(server: Server) -> None:
 
 def share_in_use() -> float:
     """How much of their limit on sockets the workers use, from 0 to 1. Overloaded is all of it."""
-    limit, workers = int(settings.SOCKETS_PER_WORKER), worker.presence.statuses()
+    limit, workers = max_sockets(), worker.presence.statuses()
     return fmean(1 if each.is_overloaded else each.sockets / limit for each in workers)
 
 

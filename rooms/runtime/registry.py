@@ -12,6 +12,7 @@ from django.db import Error
 from rooms.cluster.bus import bus
 from rooms.cluster.events import MemberChanged, RoomsChanged
 from rooms.cluster.leases import LeaseManager, LeaseTerm, NotOwnerError, worker_of
+from rooms.database_status import database_status
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.models import Seat, Server
@@ -164,7 +165,7 @@ class RoomRegistry:
             return await self._wake(server, seats, term)
         except Error as error:
             logger.warning("Room %d could not be loaded: %s", server_id, error)
-            return RefusalError("unavailable")
+            return database_status.refusal(error)
         finally:
             del self._loading[server_id]
 

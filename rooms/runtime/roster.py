@@ -2,6 +2,7 @@
 
 from rooms import envelope
 from rooms.models import Role
+from rooms.moderation.policy import policy
 from rooms.runtime.context import RoomContext
 from rooms.runtime.members import Connection, Member
 from rooms.transport.framing import json_frame
@@ -24,6 +25,7 @@ class Roster:
             you=page.member.id if page.member else None,
             members=[self._view(each) for each in listed if each.role is Role.PLAYER],
             watchers=[self._view(each) for each in listed if each.role is Role.WATCHER],
+            announcements=policy.announcement_texts(context.config.id),
             chat=chat,
             chat_since=chat_since,
             limits=envelope.limits() | {"message_bytes": page.client.max_bytes},

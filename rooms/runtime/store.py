@@ -6,7 +6,7 @@ from contextvars import Context
 from functools import partial
 from time import thread_time
 
-from rooms.exceptions import RefusalError
+from rooms.database_status import database_status
 from rooms.runtime import queries
 from rooms.runtime.applied_requests import AppliedRequests
 from rooms.runtime.config import RoomConfig
@@ -63,7 +63,7 @@ class RoomStore:
     async def committed(self) -> None:
         """Waits for all that has been asked so far. Raises RefusalError if it is not stored."""
         if (last := self._next or self._current) and not await asyncio.shield(last):
-            raise RefusalError("unavailable")
+            raise database_status.refusal()
 
     def discard(self) -> None:
         """Drops what no commit has begun to store."""

@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError
 from django.urls import URLPattern, path
 
 from rooms import envelope
+from rooms.database_status import database_status
 from rooms.envelope import Closing, Notice
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
@@ -110,6 +111,8 @@ class SocketConsumer(AsyncWebsocketConsumer):
             await self.refuse(CloseCode.COME_BACK)
 
     async def websocket_connect(self, message: Any) -> None:
+        if self.is_page and database_status.problem:
+            self.buffer.send(json_frame(database_status.notice()))
         try:
             open_sockets.add(self)
         except RefusalError as refusal:

@@ -1,7 +1,7 @@
-"""The only module that knows the insides of Daphne, autobahn and Twisted.
+"""With `daphne_http.py`, the only module that knows the insides of Daphne, autobahn and Twisted.
 
 ASGI hides a slow reader's backlog, has no pings, and costs a system call for each message.
-`patch_daphne` swaps in two subclasses, so all this holds under the stock `daphne` command too.
+`patch_daphne` swaps in subclasses, so all this holds under the stock `daphne` command too.
 """
 
 import asyncio
@@ -15,17 +15,16 @@ from importlib import import_module
 from time import monotonic
 from typing import Any
 
-from daphne import http_protocol
 from daphne.ws_protocol import WebSocketFactory, WebSocketProtocol
 from django.conf import settings
 from twisted.internet import asyncioreactor, tcp
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ConnectionLost
 from twisted.logger import LogLevel, STDLibLogObserver, globalLogPublisher
-from twisted.web.http import HTTPChannel
 
 from rooms.transport.asgi import Transport
 from rooms.transport.clock import clock
+from rooms.transport.daphne_http import backlog_of, open_connections, patch_http
 from rooms.transport.framing import PING, Frames, frame, split_texts
 
 logger = logging.getLogger(__name__)
@@ -56,8 +55,14 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         super().connectionMade()
 
     def connectionLost(self, reason: Any) -> None:
+        open_connections.discard(self.transport)
         super().connectionLost(reason)
         self.is_closed = None  # Its result is this socket: a cycle.
+
+    def onClose(self, *details: Any) -> None:
+        # Daphne's own fails if the handshake was too malformed to reach `onConnect`.
+        if hasattr(self, "request"):
+            super().onClose(*details)
 
     def onConnect(self, request: Any) -> Any:
         self.closeHandshakeTimeout = CLOSE_SECONDS
@@ -86,10 +91,9 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         return self._backlog()
 
     def _backlog(self) -> int:
-        transport = self.transport
-        while not hasattr(transport, "dataBuffer"):  # TLS wraps the one that buffers.
-            transport = transport.transport
-        return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
+        backlog = backlog_of(self.transport)
+        open_connections.set_buffered(self.transport, backlog)
+        return backlog
 
     def close_with(self, code: int) -> None:
         if self.state == self.STATE_OPEN:
@@ -190,29 +194,6 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
                 self.transport.abortConnection()
 
 
-class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
-    """Keeps just enough of an oversized body for Django to refuse it, and no odd headers."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        # Django parses forms; Twisted would do it too, on the event loop.
-        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
-
-    def process(self) -> None:
-        # Any client could move the site's root with this.
-        self.requestHeaders.removeHeader(b"daphne-root-path")
-        if not b"".join(self.requestHeaders.getRawHeaders(b"sec-websocket-protocol", [])).isascii():
-            self.basic_error(400, b"Bad Request", "Invalid subprotocol")
-            return
-        channel = self.channel
-        super().process()
-        if self.transport is None and isinstance(channel, HTTPChannel):
-            channel.requests.clear()  # It became a socket, and would stay in a cycle.
-
-    def handleContentChunk(self, data: bytes) -> None:
-        if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            super().handleContentChunk(data)
-
-
 def handle_readiness(reactor: Any, _: object, handle: Any, transport: Any, read: bool) -> None:
     """In place of Twisted's `callWithLogger`, whose log prefix costs more than a read.
 
@@ -242,8 +223,9 @@ def patch_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     """`on_shutdown` starts before Daphne cancels the consumers, and Daphne waits for it."""
     reactor: Any = import_module("twisted.internet.reactor")
     WebSocketFactory.protocol = DaphneTransport
-    http_protocol.WebRequest = BoundedRequest
-    import_module("daphne.server").Server.kill_all_applications = cancel_applications
+    server_class = import_module("daphne.server").Server
+    server_class.kill_all_applications = cancel_applications
+    patch_http(server_class)
     reactor_module: Any = asyncioreactor
     reactor_module.callWithLogger = partial(handle_readiness, reactor)
     globalLogPublisher.addObserver(log_twisted_failure)  # type: ignore[arg-type]

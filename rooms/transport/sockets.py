@@ -13,6 +13,7 @@ from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.transport.close_codes import CloseCode
+from rooms.transport.connections import max_sockets
 from rooms.transport.send_buffer import SendBuffer
 
 CLOSE_ALL_SECONDS = 3
@@ -23,6 +24,7 @@ BUSY_SHARE = 0.02
 class Socket(Protocol):
     address: str
     kind: str
+    is_page: bool
     buffer: SendBuffer
 
     def announce(self, notice: Notice) -> None: ...
@@ -54,7 +56,7 @@ class OpenSockets:
         """Raises RefusalError, also if the worker or the socket's address has too many already."""
         self.check(socket)
         group = address_group(socket.address)
-        if len(self._sockets) >= settings.SOCKETS_PER_WORKER:
+        if len(self._sockets) >= max_sockets():
             raise RefusalError("site_full")
         elsewhere = sum(counts.get(group, 0) for counts in self.busy_elsewhere)
         full = self._by_address[group] + elsewhere >= settings.SOCKETS_PER_ADDRESS

@@ -17,7 +17,8 @@ from tests.support.waiting import until
 django.setup()
 
 from rooms.transport.consumer import SocketConsumer  # noqa: E402
-from rooms.transport.daphne_patch import BoundedRequest, DaphneTransport, patch_daphne  # noqa: E402
+from rooms.transport.daphne_http import BoundedRequest  # noqa: E402
+from rooms.transport.daphne_patch import DaphneTransport, patch_daphne  # noqa: E402
 from rooms.transport.framing import frame  # noqa: E402
 
 
