@@ -1,5 +1,6 @@
 """Who may open a room: codes, passwords, and whom a lock lets through."""
 
+import re
 import unicodedata
 
 from django.contrib.auth.hashers import check_password
@@ -8,6 +9,9 @@ from rooms.exceptions import RefusalError
 from rooms.models import Admission, Player, Role, Seat, Server
 from rooms.names import name_key, tidy
 from rooms.ratelimit import GuessLimit
+
+MAX_PASTED_LENGTH = 500
+LINK_FRAGMENT = re.compile(r"/[^\s/#]*#(\S+)")
 
 
 def is_owner(player: Player, server: Server) -> bool:
@@ -38,15 +42,29 @@ def admit(player: Player, server: Server) -> None:
     Admission.objects.get_or_create(server=server, player=player)
 
 
+def check_has_place(player: Player, server: Server, role: Role) -> None:
+    """Before a password is hashed. The lobby shows both to everybody, so this gives nothing away.
+
+    It goes by the room's row. The room itself has the last word.
+    """
+    is_full = role is Role.PLAYER and 0 < server.limit <= server.member_count
+    if (server.locked or is_full) and not is_returning(player, server, role):
+        raise RefusalError("room_locked" if server.locked else "room_full")
+
+
 def admit_unless_locked(player: Player, server: Server) -> None:
     """For a code or a password. A locked room keeps even its page from newcomers."""
-    if server.locked and not is_returning(player, server, Role.WATCHER):
-        raise RefusalError("room_locked")
+    check_has_place(player, server, Role.WATCHER)
     admit(player, server)
 
 
 def tidy_code(typed: str) -> str:
-    """People type codes with spaces and dashes, in any case, and in their keyboard's digits."""
+    """People type codes with spaces and dashes, in any case, and in their keyboard's digits.
+
+    Or they paste a link, which has the code in its fragment.
+    """
+    if link := LINK_FRAGMENT.search(typed[:MAX_PASTED_LENGTH]):
+        typed = link[1]
     characters = (c for c in name_key(typed[:100]).upper() if c.isalnum())
     return "".join(str(unicodedata.decimal(c, c)) for c in characters)
 

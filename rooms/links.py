@@ -1,10 +1,14 @@
 """Addresses to hand to other people."""
 
+import re
 import socket
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import is_valid_path, reverse
+
+# People paste addresses with or without the scheme, and among other words.
+ADDRESS = re.compile(r"(?:^|\s|//)(?P<host>[^\s/]+)(?P<path>/(?!/)[\w/-]*)(?P<rest>[?#]\S*)?")
 
 
 def site_url(request: HttpRequest) -> str:
@@ -18,6 +22,17 @@ def site_url(request: HttpRequest) -> str:
 def invite_url(request: HttpRequest, code: str) -> str:
     """The code rides in the fragment, which browsers never send, so no log sees it."""
     return f"{site_url(request)}{reverse('join')}#{code}"
+
+
+def pasted_page(request: HttpRequest, text: str) -> str | None:
+    """Where on this site a pasted address leads. A room's id means nothing on another site."""
+    own_hosts = (request.get_host().lower(), site_url(request).partition("//")[2].lower())
+    for address in ADDRESS.finditer(text):
+        if address["host"].lower() in own_hosts:
+            for path in (address["path"], f"{address['path']}/"):
+                if is_valid_path(path):
+                    return path + (address["rest"] or "")
+    return None
 
 
 def lan_address() -> str:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_variables
 
 from rooms.addresses import address_group, is_unlimited, request_address
+from rooms.exceptions import RefusalError
 from rooms.players import set_persistent_cookie
 from rooms.ratelimit import GuessLimit, Rate, rate_limited, stored_key
 
@@ -85,7 +86,11 @@ class ThrottledBackend(ModelBackend):
         limits = limits_for(request, username) if request else []
         # Before the slow check, or guesses sent at once would all get through.
         spend_all(limits)
-        user = super().authenticate(request, username, password)
+        try:
+            user = super().authenticate(request, username, password)
+        except RefusalError:  # The server was too busy to check it.
+            refund(limits)
+            raise
         if user:
             refund(limits)
         return user

@@ -114,7 +114,7 @@ def export(player: Player) -> dict[str, Any]:
 def erase(player: Player) -> Player:
     """Returns the guest who takes their place.
 
-    A staff account stays, since the admin's log names it and the site may have no other.
+    A staff account stays, since the site may have no other.
     """
     successor = new_guest()
     if not lock_player(player.pk):

@@ -55,4 +55,4 @@ class ReportAdmin(NoAddAdmin):
         waiting = queryset.filter(status=Report.Status.OPEN)
         done = self.change_all(request, waiting, "Dismissed.", status=Report.Status.DISMISSED)
         message = ngettext("Dismissed %(count)d report.", "Dismissed %(count)d reports.", len(done))
-        self.message_user(request, message % {"count": len(done)})
+        self.report_count(request, len(done), message)

@@ -6,15 +6,17 @@ from django.contrib import admin
 from django.contrib.admin.helpers import AdminForm
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from rooms.admin.base import NoAddAdmin
-from rooms.admin.subjects import find_subject, people_at
+from rooms.admin.base import NoAddAdmin, with_reason
+from rooms.admin.changes import format_time, quoted
+from rooms.admin.subjects import find_subject, in_force_on, people_at, why_no_effect
 from rooms.forms import NameField
 from rooms.moderation.models import Sanction, not_expired
 from rooms.moderation.sanctions import Subject, impose, redo, undo
@@ -32,6 +34,28 @@ EFFECTS = {
     ),
     Kind.ADDRESS_BAN: _("Nobody at this address can use the site, whoever they are."),
 }
+DURATIONS = [
+    (1, _("An hour")),
+    (24, _("A day")),
+    (168, _("A week")),
+    (720, _("30 days")),
+    (0, _("Ever")),
+]
+
+
+def summary(sanction: Sanction, length: object = None) -> str:
+    """For the log. It leaves the address out, since the log is never purged."""
+    lines = [f"New name: {quoted(sanction.new_name)}."] if sanction.new_name else []
+    if sanction.kind != Kind.KICK:
+        ends = sanction.expires_at
+        span = [f"For {str(length).lower()}"] if length else []
+        span += [f"until {format_time(ends)}"] if ends else []
+        lines.append(f"{capfirst(', '.join(span)) or 'For ever'}.")
+    if room := sanction.server:
+        lines.append(f"Room: {quoted(room.name)} (#{room.pk}).")
+    elif sanction.kind == Kind.KICK:
+        lines.append("From every room.")
+    return with_reason(" ".join(lines), sanction.reason)
 
 
 class ImposeForm(forms.Form):
@@ -46,13 +70,7 @@ class ImposeForm(forms.Form):
         label=_("For"),
         coerce=int,
         initial=24,
-        choices=[
-            (1, _("An hour")),
-            (24, _("A day")),
-            (168, _("A week")),
-            (720, _("30 days")),
-            (0, _("Ever")),
-        ],
+        choices=DURATIONS,
     )
 
     def __init__(self, kind: Kind, *args: Any, **kwargs: Any) -> None:
@@ -98,8 +116,8 @@ class SanctionAdmin(NoAddAdmin):
         action, subject = Kind(kind), find_subject(request.GET)
         initial = {"new_name": generated_name(f"{subject.seat}{subject.name}")}
         form = ImposeForm(action, request.POST or None, initial=initial)
-        is_possible = action != Kind.ADDRESS_BAN or bool(subject.address)
-        if is_possible and form.is_valid():
+        obstacle = why_no_effect(action, subject)
+        if not obstacle and form.is_valid():
             return self.apply_sanction(request, action, subject, form.cleaned_data)
         context = self.admin_site.each_context(request) | {
             "title": f"{action.label}: {subject.name}",
@@ -107,9 +125,10 @@ class SanctionAdmin(NoAddAdmin):
             "action": action,
             "effect": EFFECTS[action],
             "subject": subject,
-            "is_possible": is_possible,
+            "obstacle": obstacle,
+            "in_force": in_force_on(action, subject.player, subject.seat, subject.address),
             "sharing": people_at(subject.address)
-            if action == Kind.ADDRESS_BAN and is_possible
+            if action == Kind.ADDRESS_BAN and not obstacle
             else None,
             "adminform": AdminForm(form, [(None, {"fields": list(form.fields)})], {}),  # type: ignore[arg-type]
         }
@@ -123,7 +142,8 @@ class SanctionAdmin(NoAddAdmin):
             sanction = impose(
                 kind, subject, request.user, chosen["reason"], lasts, chosen.get("new_name", "")
             )
-            self.log_addition(request, sanction, sanction.reason)
+            length = dict(DURATIONS).get(chosen.get("hours"))
+            self.log_addition(request, sanction, summary(sanction, length))
         self.message_user(request, _("Done. %(sanction)s") % {"sanction": sanction})
         if subject.report:
             return redirect("admin:moderation_report_changelist")
@@ -133,23 +153,32 @@ class SanctionAdmin(NoAddAdmin):
 
     @admin.action(description=_("Undo selected sanctions"), permissions=["change"])
     def undo_sanctions(self, request: HttpRequest, queryset: QuerySet[Sanction]) -> None:
-        sanctions = list(queryset.filter(undone=False))
+        # A new name stays after its sanction has expired. Nothing else is left to undo by then.
+        sanctions = list(queryset.filter(not_expired() | Q(kind=Kind.RENAME), undone=False))
         with transaction.atomic():
             for sanction in sanctions:
                 sanction.undone = True
                 sanction.save(update_fields=["undone"])
                 undo(sanction)
-                self.log_change(request, sanction, "Undone.")
+                self.log_change(request, sanction, f"Undone. It was: {summary(sanction)}")
         message = ngettext(
             "Undid %(count)d sanction.", "Undid %(count)d sanctions.", len(sanctions)
         )
-        self.message_user(request, message % {"count": len(sanctions)})
+        self.report_count(request, len(sanctions), message)
+        self.warn_of_others(request, sanctions)
+
+    def warn_of_others(self, request: HttpRequest, undone: list[Sanction]) -> None:
+        left = (in_force_on(each.kind, each.player, each.seat, each.address) for each in undone)
+        if others := sorted({str(other) for each in left for other in each}):
+            message = _("Others of the same kind are still in force. %(sanctions)s")
+            self.message_user(request, message % {"sanctions": "; ".join(others)}, "warning")
 
     def save_model(self, request: HttpRequest, obj: Sanction, form: Any, change: bool) -> None:
         was_in_force = Sanction.objects.get(pk=obj.pk).in_force
         super().save_model(request, obj, form, change)
         if obj.undone and "undone" in form.changed_data:
             undo(obj)
+            self.warn_of_others(request, [obj])
         elif obj.in_force and not was_in_force:
             redo(obj)
 

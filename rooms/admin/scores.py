@@ -13,8 +13,8 @@ from rooms.cluster.events import MemberChanged
 from rooms.envelope import Notice
 from rooms.messages import Params
 from rooms.models import Game, Player, Score
-from rooms.names import tidy
 from rooms.scores.bests import set_voided
+from rooms.search import search_terms
 
 MAX_AT_ONCE = 1000
 
@@ -67,8 +67,9 @@ class ScoreAdmin(NoAddAdmin):
         self, request: HttpRequest, queryset: QuerySet[Score], search_term: str
     ) -> tuple[QuerySet[Score], bool]:
         # Each name is read once, not once for each of its scores.
-        if name := tidy(search_term[:100]):
-            queryset = queryset.filter(player__in=Player.objects.filter(name__icontains=name))
+        if search_terms(search_term):
+            players = self.search(request, Player.objects.all(), ["name"], search_term)
+            queryset = queryset.filter(player__in=players)
         return queryset, False
 
     @admin.display(description=_("status"))
@@ -81,13 +82,13 @@ class ScoreAdmin(NoAddAdmin):
     def void_scores(self, request: HttpRequest, queryset: QuerySet[Score]) -> None:
         count = self.change_voided(request, queryset, True, "Voided.")
         message = ngettext("Voided %(count)d score.", "Voided %(count)d scores.", count)
-        self.message_user(request, message % {"count": count})
+        self.report_count(request, count, message)
 
     @admin.action(description=_("Undo the voiding of selected scores"), permissions=["change"])
     def restore_scores(self, request: HttpRequest, queryset: QuerySet[Score]) -> None:
         count = self.change_voided(request, queryset, False, "Restored.")
         message = ngettext("Restored %(count)d score.", "Restored %(count)d scores.", count)
-        self.message_user(request, message % {"count": count})
+        self.report_count(request, count, message)
 
     def save_model(self, request: HttpRequest, obj: Score, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

@@ -21,6 +21,7 @@ from rooms.cluster.events import RoomsChanged
 from rooms.lifecycle import end_rooms, name_is_taken
 from rooms.messages import Params, format_message
 from rooms.models import Server
+from rooms.moderation.models import Report
 from rooms.players import current_player
 from rooms.runtime.calls import ask_running
 from rooms.runtime.moderator import RoomModerator
@@ -138,10 +139,22 @@ class ServerAdmin(NoAddAdmin):
         servers = list(queryset.filter(ended_at=None))
         reason = given_reason(request)
         chosen = Server.objects.filter(pk__in=[server.pk for server in servers])
-        end_rooms(chosen, {"cause": "closed", "reason": reason})
+        self.close(request, chosen, reason)
         self.log_all(request, servers, with_reason("Closed.", reason))
         message = ngettext("Closed %(count)d room.", "Closed %(count)d rooms.", len(servers))
-        self.message_user(request, message % {"count": len(servers)})
+        self.report_count(request, len(servers), message)
+
+    def close(self, request: HttpRequest, rooms: QuerySet[Server], reason: str = "") -> None:
+        reports = Report.objects.open().filter(server__in=rooms)
+        reports.filter(seat="").update(status=Report.Status.ACTED)
+        end_rooms(rooms, {"cause": "closed", "reason": reason})
+        if count := reports.count():
+            message = ngettext(
+                "A report about one of the players is still open.",
+                "%(count)d reports about the players are still open.",
+                count,
+            )
+            self.message_user(request, message % {"count": count}, "warning")
 
     @admin.action(description=_("Lock selected rooms"), permissions=["change"])
     def lock_rooms(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
@@ -173,7 +186,7 @@ class ServerAdmin(NoAddAdmin):
         ids = self.change_all(request, rooms, format_message("", why), **{field: value})
         bus.publish(RoomsChanged(ids, why))
         message = ngettext("Changed %(count)d room.", "Changed %(count)d rooms.", len(ids))
-        self.message_user(request, message % {"count": len(ids)})
+        self.report_count(request, len(ids), message)
 
     def save_model(self, request: HttpRequest, obj: Server, form: Any, change: bool) -> None:
         if obj.visibility == Server.Visibility.UNLISTED:
@@ -189,5 +202,5 @@ class ServerAdmin(NoAddAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Server]) -> None:
         chosen = Server.objects.filter(pk__in=list(queryset.values_list("pk", flat=True)))
-        end_rooms(chosen, {"cause": "closed"})
+        self.close(request, chosen)
         chosen.delete()

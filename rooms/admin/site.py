@@ -1,5 +1,6 @@
 """What holds for the whole site: words, announcements, switches, and the log of it all."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -7,9 +8,13 @@ from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
-from rooms.admin.base import NoAddAdmin
+from rooms.admin.base import BaseAdmin, NoAddAdmin
+from rooms.models import Server
 from rooms.moderation.models import Announcement, BlockedWord, SiteSettings
 from rooms.moderation.policy import policy_changed
 from rooms.moderation.words import pieces
@@ -35,8 +40,8 @@ class NewWordsForm(forms.ModelForm[BlockedWord]):
         label=_("Words and phrases"),
         widget=forms.Textarea,
         help_text=_(
-            "One a line, or with commas. Case, width and invisible characters make no "
-            "difference. A longer word that contains one stays allowed."
+            "One a line, or with commas. Case, width, added accents and invisible characters make "
+            "no difference. Punctuation does. A longer word that contains one stays allowed."
         ),
     )
 
@@ -51,7 +56,7 @@ class NewWordsForm(forms.ModelForm[BlockedWord]):
 
 
 @admin.register(BlockedWord)
-class BlockedWordAdmin(admin.ModelAdmin[BlockedWord]):
+class BlockedWordAdmin(BaseAdmin):
     search_fields = ordering = ["word"]
 
     def get_fields(self, request: HttpRequest, obj: BlockedWord | None = None) -> list[Any]:
@@ -65,18 +70,32 @@ class BlockedWordAdmin(admin.ModelAdmin[BlockedWord]):
         )
 
     def save_model(self, request: HttpRequest, obj: BlockedWord, form: Any, change: bool) -> None:
-        obj.save()
+        super().save_model(request, obj, form, change)
         if others := form.cleaned_data.get("words", [])[1:]:
             BlockedWord.objects.bulk_create(BlockedWord(word=word) for word in others)
             policy_changed()
             self.message_user(
                 request, _("%(count)d more were added with it.") % {"count": len(others)}
             )
-            self.log_addition(request, obj, f"With: {', '.join(others)}")
+
+
+class AnnouncementForm(forms.ModelForm[Announcement]):
+    def clean_server(self) -> Server | None:
+        server: Server | None = self.cleaned_data["server"]
+        if server and server.ended_at and not self.instance.pk:
+            raise forms.ValidationError(_("That room has ended, so nobody would see this."))
+        return server
+
+    def clean_expires_at(self) -> datetime:
+        expires_at: datetime = self.cleaned_data["expires_at"]
+        if expires_at <= timezone.now() and not self.instance.pk:
+            raise forms.ValidationError(_("That time has passed, so nobody would see this."))
+        return expires_at
 
 
 @admin.register(Announcement)
-class AnnouncementAdmin(admin.ModelAdmin[Announcement]):
+class AnnouncementAdmin(BaseAdmin):
+    form = AnnouncementForm
     list_display = ["text", "server", "expires_at"]
     list_select_related = ["server"]
     raw_id_fields = ["server"]
@@ -93,7 +112,7 @@ class SiteSettingsAdmin(NoAddAdmin):
 
 @admin.register(LogEntry)
 class LogAdmin(NoAddAdmin):
-    list_display = ["action_time", "user", "action_flag", "content_type", "object_repr", "details"]
+    list_display = ["action_time", "user", "details"]
     list_display_links = None
     list_select_related = ["user", "content_type"]
     list_filter = ["action_flag", "action_time"]
@@ -102,12 +121,17 @@ class LogAdmin(NoAddAdmin):
 
     @admin.display(description=_("details"))
     def details(self, entry: LogEntry) -> str:
-        return entry.get_change_message()
+        kind = entry.content_type.name if entry.content_type else ""
+        action = f"{capfirst(kind)}, {entry.get_action_flag_display().lower()}"
+        return format_html(
+            '<strong><bdi>{}</bdi></strong> <span class="quiet">{}</span><br>{}',
+            entry.object_repr,
+            action,
+            entry.get_change_message(),
+        )
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a user asks this of their entries; the log's own pages never allow it.
-        own_page = request.resolver_match and "logentry" in (request.resolver_match.url_name or "")
-        return not own_page and request.user.is_superuser
+        return False

@@ -1,14 +1,18 @@
 """Whom a moderator is about to act on, wherever they clicked."""
 
+from django.db.models import Q, QuerySet
 from django.http import Http404, QueryDict
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from rooms.addresses import address_group
 from rooms.models import Player, Seat, Server
-from rooms.moderation.models import Report
-from rooms.moderation.sanctions import Subject, last_seat
+from rooms.moderation.models import Report, Sanction, not_expired
+from rooms.moderation.sanctions import Subject, last_seat, seats_in_reach
 from rooms.runtime.calls import ask_running
 from rooms.runtime.moderator import RoomModerator
+
+Kind = Sanction.Kind
 
 
 def find_subject(query: QueryDict) -> Subject:
@@ -44,6 +48,41 @@ def in_room(server: Server, seat: str) -> Subject:
 def last_address(player: Player) -> str:
     seat = last_seat(player)
     return seat.address if seat else ""
+
+
+def why_no_effect(kind: Kind, subject: Subject) -> str:
+    """Empty if the sanction would have one."""
+    if kind == Kind.ADDRESS_BAN:
+        return (
+            "" if subject.address else _("This player’s address is not known, or no longer kept.")
+        )
+    if (subject.player and kind != Kind.KICK) or is_in_room(subject):
+        return ""
+    if kind == Kind.KICK and subject.server:
+        return _("They are no longer in that room, so there is nobody to kick.")
+    if kind == Kind.KICK:
+        return _("They are in no room, so there is nobody to kick.")
+    if kind == Kind.BAN and subject.address and subject.server and not subject.server.ended_at:
+        return ""  # It still keeps their address out of the room.
+    return _("They have left, and the site cannot recognise them if they return.")
+
+
+def is_in_room(subject: Subject) -> bool:
+    """In the subject's room, or in any if it names none."""
+    player_id, server = subject.player.pk if subject.player else None, subject.server
+    theirs = seats_in_reach(player_id, subject.seat, server.pk if server else None)
+    if theirs.filter(held=True, removed=False).exists():
+        return True
+    rooms = [server] if server else Server.objects.exclude(lease="").only("lease")
+    return any(ask_running(rooms, RoomModerator.is_present, player_id, subject.seat).values())
+
+
+def in_force_on(kind: str, player: Player | None, seat: str, address: str) -> QuerySet[Sanction]:
+    if kind == Kind.ADDRESS_BAN:
+        theirs = Q(address=address)
+    else:
+        theirs = Q(player=player) | Q(guests=player) if player else Q(seat=seat, player=None)
+    return Sanction.objects.filter(theirs, not_expired(), kind=kind, undone=False).distinct()
 
 
 def people_at(address: str) -> int:

@@ -1,4 +1,4 @@
-from rooms.envelope import Notice
+from rooms.envelope import Announcements, Notice
 from rooms.moderation.policy import policy
 
 
@@ -8,6 +8,15 @@ class Announcer:
     def __init__(self, server_id: int | None = None) -> None:
         self._server_id = server_id
         self._seen = self._in_force()
+        self._listed = self.for_pages()
+
+    def for_pages(self) -> Announcements:
+        return Announcements(policy.announcement_texts(self._server_id))
+
+    def changed_for_pages(self) -> Announcements | None:
+        """The whole list, if one was made, edited, deleted or has expired since the last call."""
+        listed, self._listed = self._listed, self.for_pages()
+        return self._listed if self._listed != listed else None
 
     def current(self) -> list[Notice]:
         return list(self._in_force().values())

@@ -12,6 +12,7 @@ class MemberRecord(Struct):
     address: str
     present: bool
     muted: bool
+    is_host: bool = False
 
 
 class ChatLine(Struct):

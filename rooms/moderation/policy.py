@@ -14,6 +14,7 @@ from rooms.cluster.bus import bus
 from rooms.cluster.events import PolicyChanged
 from rooms.cluster.load import load_monitor
 from rooms.exceptions import RefusalError
+from rooms.games import GameKind, all_games
 from rooms.models import Game
 from rooms.moderation.models import (
     KEEP_OUT,
@@ -90,6 +91,9 @@ class Policy:
 
     def is_off(self, kind: str, game_id: int | None = None) -> bool:
         return kind in self.kinds_off or game_id in self.games_off
+
+    def games_on(self) -> list[GameKind]:
+        return [game for game in all_games() if not self.is_off(game.slug)]
 
     def check_game(self, kind: str, game_id: int | None = None) -> None:
         if self.is_off(kind, game_id):

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
 from rooms import seats
@@ -62,7 +62,7 @@ def impose(
     if kind == Kind.KICK:
         kick(sanction)
     redo(sanction)
-    waiting = Report.objects.filter(status=Report.Status.OPEN).exclude(seat="")
+    waiting = Report.objects.open().exclude(seat="")
     if subject.seat:
         waiting.filter(server=subject.server, seat=subject.seat).update(status=Report.Status.ACTED)
     if kind == Kind.BAN and subject.player:
@@ -115,12 +115,16 @@ def rename(
     )
 
 
+def seats_in_reach(player_id: int | None, seat: str, server_id: int | None) -> QuerySet[Seat]:
+    theirs = Seat.objects.filter(Q(player=player_id) if player_id else Q(pk=seat))
+    recent = ~Q(server__lease="") | Q(joined_at__gt=timezone.now() - RECENTLY)
+    return theirs.filter(Q(server=server_id) if server_id else recent)
+
+
 def kick(sanction: Sanction) -> None:
     """From its room, or from all. A report names the seat of the time: they may have another."""
     player_id, server_id = sanction.player_id, sanction.server_id
-    theirs = Seat.objects.filter(Q(player=player_id) if player_id else Q(pk=sanction.seat))
-    recent = ~Q(server__lease="") | Q(joined_at__gt=timezone.now() - RECENTLY)
-    seats.remove(theirs.filter(Q(server=server_id) if server_id else recent))
+    seats.remove(seats_in_reach(player_id, sanction.seat, server_id))
     change = MemberChanged(player_id=player_id, member_id=sanction.seat, server_id=server_id)
     change.removed, change.notice = True, Notice("removed", sanction.params)
     bus.publish(change)

@@ -18,6 +18,7 @@ from rooms.runtime.context import RoomContext
 from rooms.runtime.members import Connection, Member
 from rooms.runtime.seating import Seating
 from rooms.transport.close_codes import CloseCode
+from rooms.transport.framing import json_frame
 
 
 class RoomModerator:
@@ -31,8 +32,13 @@ class RoomModerator:
     # The policy
 
     def send_notices(self, connection: Connection) -> None:
-        for notice in self._announcer.current():
-            self._context.notify([connection], notice)
+        if not connection.client.is_page:
+            for notice in self._announcer.current():
+                self._context.notify([connection], notice)
+        elif not (connection.member or connection.watcher):  # The others' `Welcome` has them.
+            self._context.output.send(
+                [connection], json_frame(self._announcer.for_pages()), at_once=True
+            )
         if policy.has_sanctions and (member := connection.member or connection.watcher):
             member.muted = False  # So that the new socket is told too.
             self._enforce_mute(member)
@@ -51,9 +57,18 @@ class RoomModerator:
                 if ban := policy.find_ban(connection.client.player_id, connection.client.address):
                     self._seating.disconnect(connection, CloseCode.BANNED, ban.params)
         self._had_sanctions = policy.has_sanctions
-        for notice in self._announcer.new():
-            context.notify(context.connections, notice)
+        self._announce()
         self._chat.purge(time.time() - settings.EVIDENCE_DAYS * 24 * 3600)
+
+    def _announce(self) -> None:
+        context = self._context
+        for notice in self._announcer.new():
+            context.notify(
+                [each for each in context.connections if not each.client.is_page], notice
+            )
+        if announcements := self._announcer.changed_for_pages():
+            pages = [each for each in context.connections if each.client.is_page]
+            context.output.send(pages, json_frame(announcements), at_once=True)
 
     def _enforce_ban(self, member: Member) -> None:
         ban = policy.find_ban(member.player_id, "", member.id)
@@ -148,6 +163,7 @@ class RoomModerator:
                 address_group(each.address),
                 present=each in present,
                 muted=policy.find_mute(each.player_id, each.id) is not None,
+                is_host=each.role is Role.HOST,
             )
             for each in {member.id: member for member in self._known()}.values()
             if each.role is not Role.MODERATOR
@@ -157,6 +173,11 @@ class RoomModerator:
             for at, member, name, text, withheld in map(astuple, self._chat.log)
         ]
         return Evidence(sorted(members, key=lambda each: not each.present), chat)
+
+    def is_present(self, player_id: int | None, member_id: str) -> bool:
+        """A player in any seat or role, or else a member whose player is unknown."""
+        change = MemberChanged(player_id=player_id, member_id=member_id)
+        return any(self._concerns(change, m.player_id, m.id) for m in self._context.everybody())
 
     def people_at(self, group: str) -> set[int | str]:
         """Player ids, or member ids where the player is unknown."""

@@ -12,8 +12,8 @@ from rooms.moderation.policy import policy
 from rooms.players import current_player
 from rooms.views.errors import refusal_response, wants_json
 
-# A banned player's data is still their own, and a game needs the library to tell them of the ban.
-ALWAYS_OPEN = {"download", "delete_me", "text", "library"}
+# A banned player's data and account are their own, and games need the library to tell of the ban.
+ALWAYS_OPEN = {"download", "delete_me", "sign_out", "text", "library"}
 
 
 class BanMiddleware(MiddlewareMixin):

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.functional import SimpleLazyObject
 
+from rooms.database_status import database_status
 from rooms.messages import MESSAGES
 from rooms.moderation.policy import policy
 from rooms.players import current_player
@@ -22,5 +23,6 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
         "me": SimpleLazyObject(lambda: current_player(request)),
         "player_fingerprint": fingerprint,
         "announcements": policy.announcements,
+        "database_problem": lambda: database_status.problem and database_status.notice().message,
         "message_texts": lambda: {code: text for code, (_, text) in MESSAGES.items()},
     }

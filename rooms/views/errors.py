@@ -12,6 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from rooms.api import json_refusal, refused
+from rooms.database_status import database_status
 from rooms.exceptions import RefusalError
 
 logger = logging.getLogger(__name__)
@@ -78,7 +79,7 @@ def error_response(request: HttpRequest, error: Exception) -> HttpResponse | Non
     """None for an error that is a fault in the code."""
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database failed a request: %s", error)
-        error = RefusalError("unavailable")
+        error = database_status.refusal(error)
     return refusal_response(request, error) if isinstance(error, RefusalError) else None
 
 

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from rooms.games import all_games
 from rooms.lifecycle import built_in_game
 from rooms.models import Best
+from rooms.moderation.policy import policy
 from rooms.players import current_player
 from rooms.scores.boards import Leaderboard
 
@@ -25,6 +26,7 @@ def leaderboard(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     context = {
         "games": games,
         "game": game,
+        "can_start": policy.allow_new_rooms and not policy.is_off(game.slug),
         "periods": Best.Period.choices,
         "period": period,
         "top": top,

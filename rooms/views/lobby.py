@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rooms.games import GameKind, all_games
+from rooms.games import all_games
 from rooms.models import Game, Player, Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.names import tidy
@@ -29,7 +29,9 @@ class Filter:
 @never_cache
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    return render(request, "rooms/lobby.html", {"games": games_on(), **listing(request)})
+    # The page has every game's card, since its socket tells when one is switched on or off.
+    offers = {"games": all_games(), "off": policy.kinds_off, "new_rooms": policy.allow_new_rooms}
+    return render(request, "rooms/lobby.html", offers | listing(request))
 
 
 @never_cache
@@ -55,15 +57,13 @@ def listing(request: HttpRequest) -> dict[str, Any]:
     }
 
 
-def games_on() -> list[GameKind]:
-    return [game for game in all_games() if not policy.is_off(game.slug)]
-
-
 def game_filters() -> list[Filter]:
-    built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in games_on()]
+    games = policy.games_on()
+    built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in games]
     featured = Game.objects.filter(featured=True, enabled=True, built_in=False).order_by(
         "name", "version"
     )
+    featured = featured.exclude(kind__in=policy.kinds_off)
     return built_in + [Filter(str(game.pk), str(game), Q(game=game)) for game in featured]
 
 

@@ -15,7 +15,7 @@ from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.games import GameKind, find_game
 from rooms.lifecycle import open_room
-from rooms.models import Game, Player, Server
+from rooms.models import Game, Player, Seat, Server
 from rooms.moderation.policy import policy
 from rooms.players import current_player
 
@@ -31,12 +31,12 @@ def play_now(request: HttpRequest, slug: str) -> HttpResponse:
     with transaction.atomic():
         # The lock brings two people who press at once into one room.
         game = Game.objects.select_for_update(no_key=True).get(kind=slug, built_in=True)
-        server = best_room(game, kind.play_now, player, address)
+        server = best_room(game, kind.play_now, player, address, request.POST.get("except", ""))
         return redirect(server or open_room(default_room(kind, game, player), address))
 
 
 def best_room(
-    game: Game, suits: Callable[[dict[str, Any]], bool], player: Player, address: str
+    game: Game, suits: Callable[[dict[str, Any]], bool], player: Player, address: str, leaving: str
 ) -> Server | None:
     """The fullest with a free seat. Somebody's own room counts only while people are in it."""
     rooms = Server.objects.live().filter(
@@ -47,8 +47,11 @@ def best_room(
         locked=False,
         made_by_api=False,
     )
+    # They may go back by themselves, but are not sent there.
+    removed_from = Seat.objects.filter(player=player.pk or 0, removed=True).values("server")
+    rooms = rooms.exclude(pk__in=removed_from)
     for server in rooms.only("options").order_by("-member_count", "id"):
-        if suits(server.options):
+        if str(server.pk) != leaving and suits(server.options):
             with suppress(RefusalError):
                 policy.check_newcomer(server.pk, player.pk, address)
                 return server

@@ -13,7 +13,7 @@ from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
 from rooms.models import Player, Server
-from rooms.moderation.evidence import Evidence
+from rooms.moderation.evidence import Evidence, MemberRecord
 from rooms.moderation.models import Report
 from rooms.names import tidy
 from rooms.players import current_player, saved_player
@@ -37,10 +37,14 @@ def report(request: HttpRequest, server_id: int) -> HttpResponse:
     evidence = ask(server, RoomModerator.evidence)
     if request.method != "POST":
         others = [each for each in evidence.members if each.player_id != (player.pk or 0)]
-        return json_response([{"seat": each.seat, "name": each.name} for each in others])
+        return json_response([{"seat": each.seat, "name": label(each)} for each in others])
     fields = accept_report(ReportForm(request.POST), request_address(request))
     file_report(saved_player(request), server, evidence, **fields)
     return HttpResponse(status=204)
+
+
+def label(member: MemberRecord) -> str:
+    return _("%(name)s (host)") % {"name": member.name} if member.is_host else member.name
 
 
 def accept_report(form: ReportForm, address: str) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any
 import segno
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
@@ -13,18 +14,18 @@ from django.views.decorators.http import require_POST
 
 from rooms import access
 from rooms.addresses import request_address
-from rooms.api import json_response
+from rooms.api import json_response, refused
 from rooms.exceptions import RefusalError
 from rooms.forms import ROOM_NAME_LENGTH
 from rooms.games import find_game
 from rooms.lifecycle import built_in_game, open_room
-from rooms.links import invite_url, site_url
+from rooms.links import invite_url, pasted_page, site_url
 from rooms.models import Player, Role, Server
 from rooms.moderation.policy import policy
 from rooms.players import current_player, saved_player
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
-from rooms.views.errors import form_page
+from rooms.views.errors import form_page, wants_json
 
 
 def visible_room(server_id: int, player: Player, kind: str = "") -> Server:
@@ -70,9 +71,11 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
 
 @never_cache
 def join(request: HttpRequest) -> HttpResponse:
-    code = request.POST.get("code", "")
+    code = request.POST.get("code", "")[: access.MAX_PASTED_LENGTH]
 
     def enter() -> HttpResponse:
+        if (page := pasted_page(request, code)) and not page.startswith(reverse("join")):
+            return redirect(page)
         server = access.find_by_code(code, request_address(request))
         if server is None:
             message = _("No room has that code. Check it and try again.")
@@ -88,7 +91,12 @@ def join(request: HttpRequest) -> HttpResponse:
 def room(request: HttpRequest, server_id: int, kind: str = "", page: str = "room") -> HttpResponse:
     """A game's other pages, such as a projector's, pass their game's slug and their name."""
     player = current_player(request)
-    server = visible_room(server_id, player, kind)
+    try:
+        server = visible_room(server_id, player, kind)
+    except RefusalError as refusal:
+        if refusal.code != "not_found" or wants_json(request):
+            raise
+        return refused(render(request, "rooms/ask_for_code.html", status=404), refusal)
     if access.needs_password(player, server):
         return ask_for_password(request, server)
     return render(request, f"{server.kind.slug}/{page}.html", room_context(request, server))
@@ -112,9 +120,12 @@ def qr_code(link: str) -> str:
 
 
 def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:
+    role = Role.WATCHER if server.kind.open_to_watchers else Role.PLAYER
+    access.check_has_place(current_player(request), server, role)
+
     def enter() -> HttpResponse:
         access.require_password(server, request.POST.get("password", ""), request_address(request))
-        access.admit_unless_locked(saved_player(request), server)
+        access.admit(saved_player(request), server)
         return redirect(request.get_full_path())
 
     return form_page(request, "rooms/password.html", enter, server=server)
@@ -129,7 +140,8 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     def claim(role: Role) -> HttpResponse:
         key = claim_seat(server, player, Client(request_address(request), role, is_page=True)).key
         access.admit(player, server)
-        return json_response({"token": key, "role": role})
+        passes_lock = role is Role.PLAYER or access.is_returning(player, server)
+        return json_response({"token": key, "role": role, "passes_lock": passes_lock})
 
     if "watch" in request.POST and access.is_moderator(player):
         return claim(Role.MODERATOR)

@@ -21,6 +21,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from rooms.database_status import database_status
 from rooms.exceptions import RefusalError
 from rooms.models import Submission
 from rooms.views.errors import error_response
@@ -122,14 +123,18 @@ class SubmitOnceMiddleware(MiddlewareMixin):
         # First, or another site could have a visitor repeat its own sign-in.
         if rejection := CsrfViewMiddleware(view).process_view(request, view, *args):
             return rejection
+        try:
+            database_status.check_method(request.method)
+            return self.earlier_reply(request)
+        except (RefusalError, OperationalError, InterfaceError) as error:
+            return error_response(request, error)
+
+    def earlier_reply(self, request: HttpRequest) -> HttpResponse | None:
         if not (form_id := request.POST.get(ID_FIELD) or request.POST.get(TOKEN_FIELD)):
             return None
         attempt = Attempt(request, form_id)
-        try:
-            if (reply := attempt.begin()) is None:
-                request.META[REQUEST_KEY] = attempt
-        except (RefusalError, OperationalError, InterfaceError) as error:
-            return error_response(request, error)
+        if (reply := attempt.begin()) is None:
+            request.META[REQUEST_KEY] = attempt
         return reply
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -3,27 +3,39 @@
 import { byId, el, icon } from "./dom.js";
 import { gettext } from "./text.js";
 
-/** @type {Set<string>} An announcement comes again with each reconnection. */
-const dismissed = new Set();
+/** @type {Set<string>} The announcements come again with each change and each reconnection. */
+let dismissed = new Set();
 
-/**
- * @param {string} code
- * @param {string} text
- */
-export function showNotice(code, text) {
-  const board = byId("announcements");
-  const isAnnouncement = code === "announcement";
-  if (isAnnouncement && dismissed.has(text)) return;
-  for (const old of [...board.children]) {
-    // Of the words to this player, only the latest still holds.
-    if (old.textContent === text || (!isAnnouncement && old.matches(".personal"))) old.remove();
-  }
-  const notice = el("p", { className: `notice news ${isAnnouncement ? "" : "personal"}` }, text);
+/** @type {(text: string, className: string) => HTMLElement} */
+function notice(text, className) {
+  const line = el("p", { className: `notice news ${className}` }, text);
   const onclick = () => {
     dismissed.add(text);
-    notice.remove();
+    line.remove();
   };
-  const dismiss = { className: "icon-button", ariaLabel: gettext("Dismiss"), onclick };
-  notice.append(el("button", dismiss, icon("cross")));
-  board.append(notice);
+  line.append(el("button", { className: "icon-button", ariaLabel: gettext("Dismiss"), onclick }, icon("cross")));
+  return line;
+}
+
+/**
+ * Of the words to this player, only the latest still holds.
+ * @param {string} _code
+ * @param {string} text
+ */
+export function showNotice(_code, text) {
+  const board = byId("announcements");
+  board.querySelector(".personal")?.remove();
+  board.append(notice(text, "personal"));
+}
+
+/** @param {string[]} texts All that are in force. */
+export function showAnnouncements(texts) {
+  const board = byId("announcements");
+  dismissed = new Set(texts.filter((text) => dismissed.has(text)));
+  const missing = new Set(texts.filter((text) => !dismissed.has(text)));
+  for (const old of board.querySelectorAll(".news:not(.personal)")) {
+    // One that came with the page has no button yet. The others stay, or they would be read out again.
+    if (!old.querySelector("button") || !missing.delete(old.textContent ?? "")) old.remove();
+  }
+  board.append(...[...missing].map((text) => notice(text, "")));
 }

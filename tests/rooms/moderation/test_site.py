@@ -8,7 +8,6 @@ from tests.support.moderation import ADMIN, act, announce, block_words, status_i
 from tests.support.people import Person
 from tests.support.relay import call, create_room, join, room_id
 from tests.support.snake import create_game, told
-from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
@@ -19,7 +18,7 @@ def start(request):
     return request.getfixturevalue(request.param)
 
 
-async def test_announcements_reach_a_room_or_the_site_and_those_who_come_later(start):
+async def test_announcements_reach_a_room_or_the_site_and_latecomers_until_edited_or_deleted(start):
     site = await start()
     boss, alice = await Person(site).sign_in_as_admin(), Person(site)
     relay, own = await create_room(site), await alice.create("snake")
@@ -29,15 +28,26 @@ async def test_announcements_reach_a_room_or_the_site_and_those_who_come_later(s
 
     await announce(boss, "Only here", room=own.id)
     await announce(boss, "Back <soon>")
-    heard = [worded(await page.find(site="notice")) for _ in range(2)]
-    assert heard == ["Only here", "Back <soon>"]
+    await page.find(site="announcements", announcements=["Only here", "Back <soon>"])
     assert (await client.next())["data"] == {"kind": "announcement", "message": "Back <soon>"}
     await bot.find(type="broadcast", payload="Back <soon>")
-    await lobby.find(site="notice", params={"text": "Back <soon>"})
+    await lobby.find(announcements=["Back <soon>"])
     for own_city in (city, await site.socket("/ws/simplecity")):
         assert (await own_city.text()).endswith(" NOTICE Back <soon>")
     assert "Back &lt;soon&gt;" in (await alice.get("/join")).text
     assert (await (await join(site, relay)).next())["code"] == "notice"
+
+    [(edited,), (deleted,)] = site.query("select id from moderation_announcement order by id desc")
+    later = {"expires_at_0": "2999-01-01", "expires_at_1": "00:00"}
+    await boss.post(f"{ADMIN}/announcement/{edited}/change/", text="Back at ten", **later)
+    await page.find(site="announcements", announcements=["Only here", "Back at ten"])
+    await lobby.find(announcements=["Back at ten"])
+    await boss.post(f"{ADMIN}/announcement/{deleted}/delete/", post="yes")
+    await page.find(site="announcements", announcements=["Back at ten"])
+    assert (await alice.enter(own)).welcome["announcements"] == ["Back at ten"]
+    await boss.post(f"{ADMIN}/announcement/{edited}/delete/", post="yes")
+    for socket in (page, lobby):
+        await socket.find(announcements=[])
 
 
 async def test_the_word_list_covers_names_titles_and_chat(start_site):
