@@ -3,7 +3,7 @@ from functools import partial
 from django.urls import path
 
 from buzzar.consumers import BuzzarConsumer, PageConsumer
-from buzzar.views import api, links, pages
+from buzzar.views import api, downloads, links, pages
 from rooms.api import endpoint
 from rooms.views.room import room
 
@@ -13,7 +13,7 @@ ROOM = "rooms/<id:server_id>"
 urlpatterns = [
     path("api/game", rest(post=api.create_game)),
     path("api/game/join", rest(post=api.join_game)),
-    path("api/game/export", rest(post=api.export)),
+    path("api/game/export", rest(post=downloads.export)),
     path(f"{ROOM}/host", room, {"kind": "buzzar", "page": "host"}, "buzzar_host"),
     path(f"{ROOM}/projector", room, {"kind": "buzzar", "page": "projector"}, "buzzar_projector"),
     path(f"{ROOM}/quiz/seat", pages.seat),

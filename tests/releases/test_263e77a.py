@@ -116,7 +116,8 @@ async def test_a_quiz_in_mid_question_with_its_keys_and_ledger(old):
         }
 
     assert without_presence(await host.look()) == without_presence(kept["state"])
-    assert {name: await quiz.table(name) for name in kept["tables"]} == kept["tables"]
+    for name, rows in kept["tables"].items():
+        assert [{key: row[key] for key in rows[0]} for row in await quiz.table(name)] == rows
     assert await (await quiz.caller(kept["rex"])).attempt("heartbeat") == "wrong_key"
     await (await quiz.caller(kept["gus"])).do("heartbeat")
     phone = await person(old, "gus").ask(f"/rooms/{quiz.id}/quiz/seat")

@@ -1,0 +1,42 @@
+// The host's buttons that download the results. The page has them in two places.
+
+import { el } from "../rooms/dom.js";
+import { gettext } from "../rooms/text.js";
+import { client } from "./host-client.js";
+
+// Safari reads the file only once its user has allowed the download.
+const KEEP_FILE_MS = 300_000;
+
+let isBusy = false;
+
+/** @param {string} text Shown beside the buttons, since a dialog would cover a toast. */
+function say(text) {
+  for (const status of document.querySelectorAll(".download-status")) status.textContent = text;
+}
+
+/**
+ * @param {string} format
+ * @param {string} [table]
+ * @returns {Promise<string>} What went wrong, if anything did.
+ */
+async function download(format, table) {
+  // Where the decimal sign is a comma, Excel expects semicolons.
+  const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
+  const body = JSON.stringify({ ...client.credentials, format, table, delimiter });
+  const response = await fetch("/api/game/export", { method: "POST", body });
+  if (!response.ok) return (await response.json()).message;
+  const href = URL.createObjectURL(await response.blob());
+  el("a", { href, download: `${client.view.quiz.title} ${table ?? "results"}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+  return "";
+}
+
+document.addEventListener("click", async (event) => {
+  if (!(event.target instanceof HTMLElement) || isBusy || event.detail > 1) return;
+  const { downloadFormat, downloadTable } = event.target.dataset;
+  if (!downloadFormat) return;
+  isBusy = true;
+  say(gettext("Preparing the file…"));
+  say(await download(downloadFormat, downloadTable).catch(() => gettext("The download failed. Try again.")));
+  isBusy = false;
+});
