@@ -52,15 +52,19 @@ def count_closed(clients: Sequence[Client]) -> int:
     return sum(client.transport is None for client in clients)
 
 
-@asynccontextmanager
-async def connected(clients: Sequence[Client]) -> AsyncIterator[None]:
+def raise_open_file_limit() -> None:
     _soft, max_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(max_files, 65536), max_files))
+
+
+@asynccontextmanager
+async def connected(clients: Sequence[Client], **options: Any) -> AsyncIterator[None]:
+    raise_open_file_limit()
     semaphore = asyncio.Semaphore(MAX_CONCURRENT_CONNECTS)
 
     async def connect(client: Client) -> None:
         async with semaphore:
-            await client.connect(read_buffer_init_size=READ_BYTES)
+            await client.connect(read_buffer_init_size=READ_BYTES, **options)
 
     try:
         async with asyncio.TaskGroup() as group:

@@ -27,6 +27,8 @@ class RunningServer:
     pid: int
     port: int
     http: httpx.AsyncClient
+    # Gamesite's data folder.
+    data: str = ""
 
     def socket_url(self, path: str) -> str:
         return f"ws://{HOST}:{self.port}{path}"
@@ -48,7 +50,7 @@ async def run_server(
                 await asyncio.sleep(0.1)
         url = f"http://{HOST}:{port}"
         async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
-            yield RunningServer(process.pid, port, http)
+            yield RunningServer(process.pid, port, http, env.get("GAMESITE_DATA", ""))
     finally:
         with suppress(ProcessLookupError):
             process.terminate()

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rooms import envelope
 from rooms.exceptions import RefusalError
+from rooms.models import Role
 from rooms.moderation.policy import policy
 from rooms.runtime.context import RoomContext
 from rooms.runtime.members import Member
@@ -34,10 +35,16 @@ class Chat:
     def __init__(self, context: RoomContext, roster: Roster) -> None:
         self._context = context
         self._roster = roster
-        # All that `hear` was given, for moderators, and those lines of it that were chat.
-        self.log: deque[LogEntry] = deque(maxlen=MAX_LINES)
         self.lines: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self._heard: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        # Apart, or a room's answers would push out the question.
+        self._heard_from_hosts: deque[LogEntry] = deque(maxlen=MAX_LINES)
         self._started_at = time.time()
+
+    @property
+    def log(self) -> list[LogEntry]:
+        """What `hear` was given, chat included. For moderators."""
+        return sorted([*self._heard_from_hosts, *self._heard], key=lambda entry: entry.at)
 
     def say(self, member: Member, typed: str) -> None:
         """Tidies a line and posts it. Raises RefusalError."""
@@ -52,7 +59,7 @@ class Chat:
         if not member.chat_limit.take(now):
             raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")
         self.hear(member, text, check_words=True)
-        self.lines.append(self.log[-1])
+        self.lines.append(self._heard[-1])
         self._roster.send(self.lines[-1].for_pages(), self._roster.pages)
         self._context.hooks.on_chat(member, text)
 
@@ -64,7 +71,8 @@ class Chat:
                 policy.check_words(str(text))
             withheld = False
         finally:
-            self.log.append(LogEntry(time.time(), member, member.name, text[:MAX_LENGTH], withheld))
+            log = self._heard_from_hosts if member.role is Role.HOST else self._heard
+            log.append(LogEntry(time.time(), member, member.name, text[:MAX_LENGTH], withheld))
 
     def since(self, moment: float) -> tuple[list[envelope.Chat], float]:
         """The lines from that moment, or from a later one if the room has none that old."""
@@ -73,11 +81,13 @@ class Chat:
         return [line.for_pages() for line in self.lines if line.at >= moment], moment
 
     def erase(self, member: Member) -> None:
-        self.log = deque((each for each in self.log if each.member is not member), MAX_LINES)
-        self.lines = deque((each for each in self.lines if each.member is not member), MAX_LINES)
+        for entries in (self.lines, self._heard, self._heard_from_hosts):
+            kept = [each for each in entries if each.member is not member]
+            entries.clear()
+            entries.extend(kept)
         self._roster.send(envelope.Erased(member.id), self._roster.pages)
 
     def purge(self, before: float) -> None:
-        for entries in (self.log, self.lines):
+        for entries in (self.lines, self._heard, self._heard_from_hosts):
             while entries and entries[0].at < before:
                 entries.popleft()

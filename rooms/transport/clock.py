@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextvars import Context
 from math import inf
 from time import perf_counter
+from time import time as time_of_day
 from typing import Any
 
 HEARTBEAT_SECONDS = 0.25
@@ -47,8 +48,12 @@ class WorkerClock:
         self._read_at = asyncio.get_running_loop().time()
         try:
             while True:
+                before, resumed_at = time_of_day(), self.resumed_at
                 await asyncio.sleep(HEARTBEAT_SECONDS)
                 self.time()
+                # The loop's own time leaves out a laptop's sleep.
+                if self.resumed_at == resumed_at and time_of_day() - before > STALL_SECONDS:
+                    self.on_stall()
         finally:
             self._read_at = inf
 

@@ -197,6 +197,13 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
         elif self.content:
             self.content.truncate(0)  # The application has its copy.
 
+    def handle_exception(self, exception: Exception) -> None:
+        if not self._response_started:
+            super().handle_exception(exception)
+        elif self.channel:
+            # Daphne would start a second reply. This way a download is seen to be incomplete.
+            abort(self.channel.transport)
+
     def connectionLost(self, reason: Any) -> None:
         if self.application_queue and not self.application_queue.empty():
             # It is still waiting for its turn, and would keep its body until then.
