@@ -71,12 +71,21 @@ export function fillRect(context, colour, ...box) {
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {string} colour
- * @param {Parameters<CanvasPath["roundRect"]>} box With the corners' radii last.
+ * @param {[x: number, y: number, width: number, height: number, radii: number | number[]]} box
+ *   One radius, or four clockwise from the top left.
  */
 export function fillRoundRect(context, colour, ...box) {
+  const [x, y, width, height, radii] = box;
+  const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
   context.fillStyle = colour;
   context.beginPath();
-  context.roundRect(...box);
+  // Safari 15 has no roundRect.
+  context.moveTo(x, y + height / 2);
+  for (const [index, [cornerX, cornerY]] of corners.entries()) {
+    const radius = Math.min(Array.isArray(radii) ? radii[index] : radii, width / 2, height / 2);
+    const [nextX, nextY] = corners[(index + 1) % 4];
+    context.arcTo(cornerX, cornerY, nextX, nextY, Math.max(0, radius));
+  }
   context.fill();
 }
 

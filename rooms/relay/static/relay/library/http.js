@@ -17,11 +17,15 @@ export async function call(url, body) {
   const request = body ? { method: "POST", body: toJson(body) } : {};
   for (let tries = 1; ; tries++) {
     let response, answer;
+    const timeout = new AbortController();
+    const timer = setTimeout(() => timeout.abort(), HTTP_MS);
     try {
-      response = await fetch(url, { ...request, signal: AbortSignal.timeout(HTTP_MS) });
+      response = await fetch(url, { ...request, signal: timeout.signal });
       answer = await response.json();
     } catch {
       throw offline();
+    } finally {
+      clearTimeout(timer);
     }
     if (response.ok) return answer;
     if (answer.code !== "unavailable" || tries === HTTP_TRIES) {
