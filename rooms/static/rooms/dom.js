@@ -1,5 +1,7 @@
 // Building and finding elements. Strings only ever become text.
 
+export { keyed, refill } from "./live-list.js";
+
 const TOAST_MS = 5000;
 const LOG_LINES = 200;
 
@@ -65,37 +67,17 @@ export function icon(name) {
 }
 
 /**
- * Replaces an element's children, and keeps the focus on the one with the same id.
- * @param {Element} parent
- * @param {Iterable<Node>} children
- */
-export function refill(parent, children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
-  parent.replaceChildren(...children);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
-
-/**
- * Returns a function that asks for `render` on the next frame. It waits while a button in a list
- * is pressed, since one that is replaced between press and release never gets its click.
+ * Returns a function that asks for `render` on the next frame, once however often it is called.
  * @param {() => void} render
  */
 export function renderer(render) {
-  let [frame, isPressed] = [0, false];
-  const request = () => {
+  let frame = 0;
+  return () => {
     frame ||= requestAnimationFrame(() => {
       frame = 0;
-      if (!isPressed) render();
+      render();
     });
   };
-  addEventListener("pointerdown", (event) => (isPressed = comesFrom(event, "li button")));
-  for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
-    addEventListener(type, () => {
-      if (isPressed) request();
-      isPressed = false;
-    });
-  }
-  return request;
 }
 
 /** @type {(event: Event, selector: string) => boolean} */

@@ -1,10 +1,12 @@
 // A tab remembers its seat tokens, and the browser keeps longer-lived ones under names that begin
 // with "secret ". They must not pass to whoever uses the browser next.
 
+import { browserStorage, tabStorage } from "./storage.js";
+
 const now = document.querySelector("meta[name=player]")?.getAttribute("content");
 
 /**
- * @param {Storage} storage
+ * @param {import("./storage.js").SafeStorage} storage
  * @param {string} player
  */
 function hasChangedHands(storage, player) {
@@ -14,12 +16,9 @@ function hasChangedHands(storage, player) {
   return before !== player && !(before.startsWith("guest") && player.startsWith("account"));
 }
 
-if (now && hasChangedHands(sessionStorage, now)) {
-  sessionStorage.clear();
-  sessionStorage.setItem("player", now);
+if (now && hasChangedHands(tabStorage, now)) {
+  for (const name of tabStorage.keys()) if (name !== "player") tabStorage.removeItem(name);
 }
-if (now && hasChangedHands(localStorage, now)) {
-  for (const name of Object.keys(localStorage)) {
-    if (name.startsWith("secret ")) localStorage.removeItem(name);
-  }
+if (now && hasChangedHands(browserStorage, now)) {
+  for (const name of browserStorage.keys()) if (name.startsWith("secret ")) browserStorage.removeItem(name);
 }

@@ -16,3 +16,19 @@ export function directionKeys(directions) {
 
 /** @param {KeyboardEvent} event */
 export const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+/**
+ * What a key press means as a shortcut: a small letter, a digit, or else `event.key`. A Latin letter
+ * counts as it is printed. A layout that has none there, or no digit, gets that of a US keyboard.
+ * @param {KeyboardEvent} event
+ * @returns {string} Empty with Ctrl, Alt or Meta, since those shortcuts are the browser's.
+ */
+export function shortcutKey(event) {
+  const { key, code, shiftKey } = event;
+  if (isShortcut(event)) return "";
+  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
+  if (/^Digit\d$/.test(code) && !shiftKey) return code.slice(-1);
+  // An input method, such as Korean, reports "Process".
+  const isOtherScript = key === "Process" || /^(?!\p{Script=Latin})[\p{L}\p{M}]/u.test(key);
+  return isOtherScript && /^Key[A-Z]$/.test(code) ? code.slice(-1).toLowerCase() : key;
+}

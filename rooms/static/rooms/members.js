@@ -1,6 +1,6 @@
 // The list of who is in a room.
 
-import { byId, el, icon, refill, renderer } from "./dom.js";
+import { byId, el, icon, keyed, refill, renderer } from "./dom.js";
 import { gettext } from "./text.js";
 
 /**
@@ -57,7 +57,7 @@ export class MemberList {
   #fill(id, members, countId, count) {
     const list = document.getElementById(id);
     if (!list) return;
-    refill(list, members.map((member) => this.#row(member)));
+    refill(list, members.map((member) => keyed(member.id, this.#row(member))));
     byId(countId).textContent = count;
   }
 

@@ -1,43 +1,72 @@
-// The browser's storage, which may be blocked, full or missing.
+// The browser's storage, which may be blocked, full or missing. No other file touches it.
 
-/** @typedef {{getItem(key: string): string | null, setItem(key: string, value: string): void}} Store */
+/** Never throws. What the browser will not store is kept in memory, for the life of the page. */
+export class SafeStorage {
+  /** @type {Map<string, string>} */
+  #unstored = new Map();
+  #open;
 
-/**
- * A sandboxed frame throws at the mere mention of its storage, and Node has none.
- * @param {"localStorage" | "sessionStorage"} kind
- * @returns {Store}
- */
-export function storageOrMemory(kind) {
-  try {
-    window[kind].getItem("");
-    return window[kind];
-  } catch {
-    const memory = new Map();
-    return { getItem: (key) => memory.get(key), setItem: (key, value) => memory.set(key, value) };
+  /** @param {() => Storage} open A sandboxed frame throws at the mere mention of its storage, and Node has none. */
+  constructor(open = () => window.localStorage) {
+    this.#open = open;
+  }
+
+  /** @param {string} key */
+  getItem(key) {
+    return this.#unstored.get(key) ?? this.#attempt((storage) => storage.getItem(key)) ?? null;
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} value
+   */
+  setItem(key, value) {
+    try {
+      this.#open().setItem(key, value);
+      this.#unstored.delete(key);
+    } catch {
+      // Or the next page would take the older value for the latest.
+      this.removeItem(key);
+      this.#unstored.set(key, value);
+    }
+  }
+
+  /** @param {string} key */
+  removeItem(key) {
+    this.#unstored.delete(key);
+    this.#attempt((storage) => storage.removeItem(key));
+  }
+
+  keys() {
+    return [...(this.#attempt(Object.keys) ?? []), ...this.#unstored.keys()];
+  }
+
+  /**
+   * @template T
+   * @param {(storage: Storage) => T} action
+   */
+  #attempt(action) {
+    try {
+      return action(this.#open());
+    } catch {
+      return null;
+    }
   }
 }
 
-export const browserStorage = storageOrMemory("localStorage");
-export const tabStorage = storageOrMemory("sessionStorage");
+export const browserStorage = new SafeStorage();
+export const tabStorage = new SafeStorage(() => window.sessionStorage);
+
+/** @type {(storage: SafeStorage, key: string, value: string) => void} */
+export const store = (storage, key, value) => storage.setItem(key, value);
 
 /**
- * A game's own saves may have filled the storage, which must not keep its player out.
- * @param {Store} storage
- * @param {string} key
- * @param {string} value
+ * @param {string} key Any script on this origin can have written anything there.
+ * @param {SafeStorage} storage
  */
-export function store(storage, key, value) {
+export function readSaved(key, storage = tabStorage) {
   try {
-    storage.setItem(key, value);
-  } catch (error) {
-    console.warn(error);
-  }
-}
-
-/** @param {string} key Any script on this origin can have written anything there. */
-export function readSaved(key) {
-  try {
-    return JSON.parse(tabStorage.getItem(key) ?? "");
+    return JSON.parse(storage.getItem(key) ?? "");
   } catch {
     return null;
   }
@@ -51,8 +80,8 @@ export function readSaved(key) {
  */
 export function keepOverReload(key, getValue, signal) {
   if (!globalThis.document) return;
-  const clear = () => store(tabStorage, key, "");
-  addEventListener("pagehide", () => store(tabStorage, key, JSON.stringify(getValue())), { signal });
+  const clear = () => tabStorage.removeItem(key);
+  addEventListener("pagehide", () => tabStorage.setItem(key, JSON.stringify(getValue())), { signal });
   addEventListener("pageshow", clear, { signal });
   clear();
 }

@@ -1,7 +1,7 @@
 // Things that can be drawn in a minute.
 
 import { randomChoice } from "../rooms/math.js";
-import { store, tabStorage } from "../rooms/storage.js";
+import { readSaved, tabStorage } from "../rooms/storage.js";
 
 const WORDS = `
   anchor, ant, apple, arrow, axe, backpack, balloon, banana, basket, bathtub, beach, beard, bed, bee,
@@ -30,10 +30,10 @@ const REMEMBERED = 50;
  * @returns {string}
  */
 export function secretWord(round) {
-  const kept = JSON.parse(tabStorage.getItem(KEY) ?? '{"recent":[]}');
+  const kept = readSaved(KEY) ?? { recent: [] };
   if (kept.round === round) return kept.recent[0];
   const word = randomChoice(WORDS.filter((each) => !kept.recent.includes(each)));
   const recent = [word, ...kept.recent].slice(0, REMEMBERED);
-  store(tabStorage, KEY, JSON.stringify({ round, recent }));
+  tabStorage.setItem(KEY, JSON.stringify({ round, recent }));
   return word;
 }

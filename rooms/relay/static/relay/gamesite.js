@@ -4,7 +4,7 @@
 import { GamesiteError, isTemporary } from "../rooms/errors.js";
 import { toJson } from "../rooms/outbox.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
-import { keepOverReload, readSaved, storageOrMemory, store, tabStorage } from "../rooms/storage.js";
+import { keepOverReload, readSaved, SafeStorage, tabStorage } from "../rooms/storage.js";
 import { call } from "./library/http.js";
 import { Room } from "./library/room.js";
 
@@ -38,7 +38,7 @@ export class Gamesite {
     this.#url = new URL(url).origin;
     this.#WebSocket = WebSocket;
     this.#game = { game: game ?? "", version: String(version ?? "") };
-    this.#storage = storage ?? storageOrMemory("localStorage");
+    this.#storage = new SafeStorage(storage && (() => /** @type {Storage} */ (storage)));
     this.name = name;
   }
 
@@ -90,7 +90,7 @@ export class Gamesite {
     const fields = Object.entries({ ...body, ...this.#game, ...who });
     const given = Object.fromEntries(fields.filter(([, value]) => value !== null));
     const { id, token, identity } = await call(url, given);
-    if (identity) store(this.#storage, key, identity);
+    if (identity) this.#storage.setItem(key, identity);
     return this.#open({ id, token }, body.watch ? [] : [name]);
   }
 
@@ -140,7 +140,7 @@ export class Gamesite {
     return this.#open(kept.ticket, kept.names, kept.progress).catch((error) => {
       if (!isTemporary(error)) return null;
       // A seat does not time out while its server is down.
-      store(tabStorage, this.#seatKey, toJson({ ...kept, progress: { ...kept.progress, until: undefined } }));
+      tabStorage.setItem(this.#seatKey, toJson({ ...kept, progress: { ...kept.progress, until: undefined } }));
       throw error;
     });
   }
