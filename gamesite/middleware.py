@@ -17,7 +17,7 @@ Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # Django gives each request a thread, and every running thread slows the rooms' event loop.
 # With separate limits, slow forms and downloads cannot block the API and the pages.
-MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3, "downloads": 2}
+MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3, "downloads": 2, "files": 8}
 
 
 class SiteMiddleware:
@@ -36,7 +36,7 @@ class SiteMiddleware:
             await send_text(send, *await health())
         elif not is_allowed_host(scope):
             await refuse_host(scope, send)
-        elif scope["type"] == "http" and not scope["path"].startswith(settings.STATIC_URL):
+        elif scope["type"] == "http":
             await self._answer_in_turn(scope, receive, send)
         else:
             await self.application(scope, receive, send)
@@ -64,6 +64,8 @@ class SiteMiddleware:
 
 
 def request_kind(scope: dict[str, Any]) -> str:
+    if scope["path"].startswith(settings.STATIC_URL):
+        return "files"
     if scope["path"].endswith("/export"):
         return "downloads"
     if re.match(settings.CORS_URLS_REGEX, scope["path"]):

@@ -68,7 +68,7 @@ class Bystander:
             await self._get("/healthz")
             metrics = await self._get("/metrics", Authorization=f"Bearer {METRICS_TOKEN}")
             await asyncio.sleep(PROBE_SECONDS)
-            if "gamesite_overloaded 1" in metrics:
+            if "\ngamesite_overloaded 1" in metrics:
                 self.overloaded_seconds += perf_counter() - started
 
     async def _get(self, path: str, **headers: str) -> str:

@@ -24,9 +24,7 @@ LIBRARY = "/relay/api/v1"
 GAME = {"game": "Isolation"}
 REQUEST = b"GET /ws/lobby HTTP/1.1\r\nHost: localhost\r\n"
 FILL_SECONDS = 300
-BLOCK_WORD = (
-    "from rooms.moderation.models import SiteSettings as S; S(1, blocked_words='zounds').save()"
-)
+BLOCK_WORD = "BlockedWord.objects.create(word='zounds')"
 
 # Quizzes
 
