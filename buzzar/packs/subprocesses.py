@@ -1,0 +1,58 @@
+"""Reads uploaded files in a short-lived child process, one at a time per worker.
+
+A parser holds the GIL, and a hostile file can make it take all memory, loop or crash. In a child
+with limits, none of that reaches the rooms.
+"""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple, cast
+
+from django.db import connection
+
+from buzzar.packs import subprocess_main
+from rooms.transport.request_queue import FairQueue, outside_slot
+
+MAX_SECONDS = 30
+MAX_WAITING = 20
+
+logger = logging.getLogger(__name__)
+queue = FairQueue(1, MAX_WAITING)
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
+
+
+class ChildFailedError(Exception):
+    """The child ran out of memory or time, or crashed."""
+
+
+def run_limited(function: Callable[[*Args], Result], *args: *Args) -> Result:
+    """Returns what `function(*args)` returns in a child process, or raises what it raises.
+
+    The function, its arguments and its outcome are pickled, and its module must not need Django's
+    settings. Call it outside a transaction. Raises RefusalError if too many are waiting.
+    """
+    if connection.vendor != "sqlite" and not connection.in_atomic_block:
+        connection.close()  # Back to the pool.
+    with outside_slot(queue):
+        try:
+            child = subprocess.run(
+                [sys.executable, "-P", "-m", subprocess_main.__name__],
+                input=pickle.dumps((function, args)),
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                capture_output=True,
+                timeout=MAX_SECONDS,
+                check=True,
+            )
+        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as failure:
+            logger.info("%s failed: %s %r", function, failure, (failure.stderr or b"")[-500:])
+            raise ChildFailedError from failure
+    result, error = pickle.loads(child.stdout)
+    if error:
+        raise error
+    return cast(Result, result)
