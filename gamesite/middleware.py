@@ -12,12 +12,13 @@ from gamesite.hosts import is_allowed_host
 from rooms.addresses import address_group, client_address, header, is_proxy
 from rooms.runtime.worker import worker
 from rooms.transport.request_queue import FairQueue, Slot, current_slot
+from rooms.transport.uploads import is_upload
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # Django gives each request a thread, and every running thread slows the rooms' event loop.
 # With separate limits, slow forms and downloads cannot block the API and the pages.
-MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3, "downloads": 2, "files": 8}
+MAX_CONCURRENCY = {"api": 6, "pages": 4, "forms": 3, "downloads": 2, "uploads": 2, "files": 8}
 
 
 class SiteMiddleware:
@@ -68,6 +69,8 @@ def request_kind(scope: dict[str, Any]) -> str:
         return "files"
     if scope["path"].endswith("/export"):
         return "downloads"
+    if scope["method"] == "POST" and is_upload(scope["path"]):
+        return "uploads"
     if re.match(settings.CORS_URLS_REGEX, scope["path"]):
         return "api"
     return "pages" if scope["method"] == "GET" else "forms"

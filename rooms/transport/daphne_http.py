@@ -18,6 +18,7 @@ from twisted.web import http
 from rooms.transport.clock import clock
 from rooms.transport.connections import OpenConnections
 from rooms.transport.request_queue import current_slot
+from rooms.transport.uploads import MIN_UPLOAD_BYTES_PER_SECOND, is_upload
 
 KEEP_ALIVE_SECONDS = 60
 # A streamed reply waits while its client is this far behind.
@@ -100,6 +101,8 @@ class BoundedChannel(Channel):  # type: ignore[misc]
         if backlog != self._backlog or (self._handlingRequest and not backlog):
             self._waiting_since, self._backlog = now, backlog
         limit = settings.REQUEST_SECONDS if backlog or self.requests else KEEP_ALIVE_SECONDS
+        if self.requests and self.requests[-1].is_upload and not self._handlingRequest:
+            limit += self.body_bytes / MIN_UPLOAD_BYTES_PER_SECOND
         if now - self._waiting_since > limit:
             abort(self.transport)
 
@@ -168,6 +171,7 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
     """Keeps just enough of an oversized body for Django to refuse it, and no odd headers."""
 
     application_queue: asyncio.Queue[Any] | None
+    is_upload = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Django parses forms; Twisted would do it too, on the event loop.
@@ -175,9 +179,14 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:
         self.content = BytesIO()  # A temporary file would take a descriptor and the disk.
+        # The request learns its own path only after the body. HTTP/2 has the ordinary limit.
+        self.is_upload = is_upload(getattr(self.channel, "_path", b"").decode("latin-1"))
 
     def handleContentChunk(self, data: bytes) -> None:
-        if self.content.tell() <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        max_bytes = (
+            settings.UPLOAD_BYTES if self.is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        )
+        if self.content.tell() <= max_bytes:
             super().handleContentChunk(data)
             if isinstance(self.channel, BoundedChannel):
                 self.channel.body_bytes += len(data)

@@ -1,0 +1,1 @@
+"""Prepared quizzes: their storage, their media and their pages."""

@@ -1,0 +1,1 @@
+"""Pictures and clips: checked, stripped of metadata, stored and served."""

@@ -1,0 +1,13 @@
+"""The costly part of an upload, for a child process."""
+
+from buzzar.packs.media.audio import clean_audio
+from buzzar.packs.media.files import Cause, CleanFile, MediaError
+from buzzar.packs.media.pictures import clean_picture, is_picture
+
+
+def clean_file(data: bytes) -> CleanFile | Cause:
+    """Goes by the content, whatever the file's name says."""
+    try:
+        return clean_picture(data) if is_picture(data) else clean_audio(data)
+    except MediaError as error:
+        return error.cause
