@@ -3,9 +3,8 @@
 import re
 import unicodedata
 
-from django.contrib.auth.hashers import check_password
-
 from rooms.exceptions import RefusalError
+from rooms.hashers import check_room_password
 from rooms.models import Admission, Player, Role, Seat, Server
 from rooms.names import name_key, tidy
 from rooms.ratelimit import GuessLimit
@@ -84,7 +83,7 @@ def require_password(server: Server, typed: str, address: str) -> None:
     password = tidy_password(typed)
 
     def check() -> bool | None:
-        return check_password(password, server.password) or None
+        return check_room_password(password, server.password) or None
 
     if not GuessLimit(address).attempt(f"{server.pk} {server.password} {password}", check):
         raise RefusalError("wrong_password")

@@ -25,7 +25,7 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     ),
     "database_read_only": (503, _("The server’s database is read-only, so nothing can be saved.")),
     "database_down": (503, _("The server cannot reach its database, so nothing can be saved.")),
-    "not_found": (404, _("This room has ended, or opens only with its code.")),
+    "not_found": (404, _("This room has ended, or never existed.")),
     "password_needed": (403, _("This room asks for a password.")),
     "wrong_password": (403, _("That is not the password. Capital letters matter.")),
     "not_owner": (403, _("Only the room’s creator can do that.")),

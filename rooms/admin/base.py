@@ -53,7 +53,7 @@ class BaseAdmin(admin.ModelAdmin[Any]):
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
-        return with_changed_fields(super().get_form(request, obj, change, **kwargs))
+        return with_changed_fields(super().get_form(request, obj, change=change, **kwargs))
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
         return with_changed_fields(super().get_changelist_form(request, **kwargs))

@@ -10,11 +10,19 @@ import logging
 import time
 import zlib
 from base64 import urlsafe_b64encode
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from cryptography.fernet import Fernet
-from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, transaction
+from django.db import (
+    DatabaseError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.crypto import salted_hmac
@@ -24,6 +32,7 @@ from django.utils.translation import gettext as _
 from rooms.database_status import database_status
 from rooms.exceptions import RefusalError
 from rooms.models import Submission
+from rooms.transport.request_queue import FairQueue, outside_slot
 from rooms.views.errors import error_response
 
 logger = logging.getLogger(__name__)
@@ -34,8 +43,11 @@ REQUEST_KEY = "gamesite.submission"
 MAX_STORED = 2000
 # Compressed. Only a whole page can be larger, and a form that has acted redirects.
 MAX_REPLY_BYTES = 12 * 1024
-WAIT_SECONDS = 10
+WAIT_SECONDS = 30
 POLL_SECONDS = 0.05
+
+# Repeats wait here, so that they hold up no other form.
+waiting = FairQueue(8, max_waiting=32)
 
 
 class Reply(msgspec.Struct):
@@ -61,12 +73,19 @@ class Attempt:
     def begin(self) -> HttpResponse | None:
         """Returns an earlier request's reply, or None if this request is the one to act."""
         deadline = time.monotonic() + WAIT_SECONDS
+        while not self._claim():
+            with outside_slot(waiting):
+                if reply := self._wait_for_reply(deadline):
+                    return decode(self._cipher.decrypt(reply))
+        return None
+
+    def _wait_for_reply(self, deadline: float) -> str | None:
+        """None if the earlier request was refused."""
         while time.monotonic() < deadline:
             reply = self._row.values_list("reply", flat=True).first()
-            if reply:
-                return decode(self._cipher.decrypt(reply))
-            if reply is None and self._claim():
-                return None
+            if reply != "":
+                return reply
+            release_connection()
             time.sleep(POLL_SECONDS)
         message = _("That form was sent already, and may have worked. Check before you repeat it.")
         raise RefusalError("already_sent", message, 409)
@@ -77,6 +96,7 @@ class Attempt:
                 newest = Submission.objects.create(key=self._key)
                 Submission.objects.filter(pk__lte=newest.pk - MAX_STORED).delete()
         except IntegrityError:
+            release_connection()
             return False
         return True
 
@@ -88,6 +108,12 @@ class Attempt:
             self._row.update(reply=self._cipher.encrypt(reply).decode())
         else:
             self._row.delete()
+
+
+def release_connection() -> None:
+    """Back to PostgreSQL's pool, which is too small for all who may wait."""
+    if connection.vendor != "sqlite":
+        connection.close()
 
 
 def encode(response: HttpResponse) -> bytes:
@@ -115,7 +141,9 @@ class SubmitOnceMiddleware(MiddlewareMixin):
         try:
             return await asyncio.shield(handling)
         finally:
-            await handling
+            while not handling.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([handling])
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponseBase | None:
         if request.method != "POST" or getattr(view, "csrf_exempt", False):

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from tests.support.moderation import impose
 from tests.support.people import Person
 from tests.support.sockets import worded
 from tests.support.waiting import until
@@ -122,3 +125,33 @@ async def test_the_creator_of_a_full_room_gets_in_to_watch(alice, bob):
 async def test_a_password_is_the_same_however_a_keyboard_writes_its_accents(alice, bob):
     room = await alice.create("relay", visibility="password", password="caf\u00e9")
     assert (await bob.post(room.url, password="cafe\u0301")).status_code == 302
+
+
+async def test_a_stranger_is_asked_for_the_code_in_the_words_of_a_room_that_never_was(alice, bob):
+    room = await alice.create("relay", visibility="unlisted")
+    pages = [(await bob.get(url)).text for url in (room.url, "/rooms/0/")]
+    unlisted, missing = (re.sub(r'"\w{64}"', "", page) for page in pages)
+    assert unlisted == missing
+    assert 'name="code"' in unlisted
+
+
+@pytest.mark.parametrize("by_moderator", [True, False], ids=["kicked", "removed"])
+async def test_somebody_who_was_sent_out_of_an_unlisted_room_may_return(
+    boss, alice, bob, by_moderator
+):
+    room = await alice.create("snake", visibility="unlisted")
+    await bob.post("/join", code=room.code)
+    page = await bob.enter(room)
+    if by_moderator:
+        await impose(boss, "kick", room=room.id, seat=page.member)
+    else:
+        await alice.ask(f"{room.url}remove", member=page.member)
+    assert await page.close_code() == 4004
+    assert (await bob.get(room.url)).status_code == 200
+    assert (await bob.enter(room)).member
+
+
+async def test_a_watchers_page_learns_whether_a_lock_would_let_it_take_a_seat(alice, bob):
+    room = await alice.create("snake")
+    tickets = [(await each.ask(f"{room.url}seat", watch="true")).json() for each in (alice, bob)]
+    assert [ticket["passes_lock"] for ticket in tickets] == [True, False]

@@ -47,3 +47,18 @@ async def test_play_now_is_a_post_for_games_that_offer_it(alice):
     assert (await alice.post("/play/snake")).status_code == 302
     assert (await alice.get("/play/snake")).status_code == 405
     assert (await alice.post("/play/relay")).status_code == 404
+
+
+async def test_play_now_leads_neither_to_the_room_being_left_nor_to_one_that_removed_you(
+    site, alice, bob
+):
+    rooms = [await alice.create("snake", speed="normal") for _ in range(2)]
+    for room in rooms:
+        await asyncio.gather(*(alice.enter(room) for _ in range(4)))
+    page = await bob.enter(rooms[0])
+    await alice.ask(f"{rooms[0].url}remove", member=page.member)
+    await page.close_code()
+    counted = "select count(*) from rooms_server where member_count = 4 and id >= ?"
+    await until(lambda: site.query(counted, rooms[0].id) == [(2,)])
+    reply = await bob.post("/play/snake", **{"except": rooms[1].id})
+    assert reply.headers["Location"] not in [room.url for room in rooms]

@@ -284,3 +284,22 @@ async def test_undoing_a_rename_gives_a_quiz_seat_and_its_player_each_their_name
     await undo(boss, sanction)
     await host.sees(lambda state: "Table 4" in points(state))
     assert (await bob.get("/me/data")).json()["player"]["name"] == "Robert"
+
+
+async def test_a_banned_account_can_sign_out_and_its_browser_stays_banned(site, boss, bob):
+    name, password = uuid4().hex, "purple tram ticket"
+    await bob.post("/sign-up", username=name, password1=password, password2=password)
+    [(player,)] = site.query("select max(id) from rooms_player")
+    await impose(boss, "ban", player=player)
+    assert 'action="/sign-out"' in (await bob.get("/")).text
+    assert (await bob.post("/sign-out")).status_code == 302
+    page = await bob.get("/")
+    assert (page.status_code, 'action="/sign-out"' in page.text) == (403, False)
+
+
+async def test_a_kick_from_a_players_page_reaches_somebody_who_only_watches(site, boss, alice, bob):
+    room = await alice.create("snake")
+    key = (await bob.ask(f"{room.url}seat", watch="true")).json()["token"]
+    page = await bob.enter(room, key)
+    await impose(boss, "kick", player=site.query("select max(id) from rooms_player")[0][0])
+    assert await page.close_code() == 4004

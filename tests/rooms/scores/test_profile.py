@@ -2,6 +2,7 @@ import pytest
 
 from rooms.scores.chart import BARS, Chart
 from rooms.scores.history import personal_bests
+from rooms.views.lobby import ROOMS_PER_PAGE
 from tests.support.accounts import Browser, score
 
 
@@ -34,3 +35,12 @@ def test_bars_rise_and_fall_from_zero_under_a_line_that_only_rises():
     assert chart.bars() == "M1 80.0V60.0h8V80.0zM11 80.0V100.0h8V80.0zM21 80.0V0.0h8V80.0z"
     assert chart.best_line() == "M0 60.0h10V60.0h10V0.0h10"
     assert Chart([0], None).best_line() == "M0 100.0h10"
+
+
+@pytest.mark.django_db
+def test_the_last_page_of_your_rooms_has_a_way_back():
+    ada = Browser()
+    for _ in range(ROOMS_PER_PAGE + 1):
+        ada.post("/new/relay", {"name": "Den", "visibility": "public"})
+    last = ada.get("/me?rooms=2").text
+    assert ('href="?rooms=1#your-rooms"' in last, "Older rooms" in last) == (True, False)
