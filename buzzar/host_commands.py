@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
 from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
@@ -9,17 +10,39 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from buzzar import protocol, storage, validators
+from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Mark
-from rooms.validators import validate_line, validate_name
+from buzzar.rules.teams import Team, identify_teams
+from rooms.exceptions import RefusalError
+from rooms.runtime.members import Member
+from rooms.validators import validate_name
 
 if TYPE_CHECKING:
     from buzzar.room import BuzzarRoom
 
-QUESTION_LENGTH = 500
+# An undo is not among them, so that a last mistake can be put right. Few entries can be undone.
+ADDS_HISTORY = (
+    protocol.NextRound,
+    protocol.EnableUserInput,
+    protocol.ChangeQuestionType,
+    protocol.Mark,
+    protocol.AddPoints,
+    protocol.IncreaseParticipantPoints,
+    protocol.DecreaseParticipantPoints,
+    protocol.Rematch,
+)
 
 
-def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
+def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand) -> None:
     controller, quiz, now = room.controller, room.quiz, room.time()
+
+    def hear(texts: Iterable[str], shown: Collection[str]) -> None:
+        """What a host adds to the screens is moderated as chat is."""
+        if new := ", ".join(text for text in texts if text and text not in shown):
+            room.hear(host, new)
+
+    if room.state.history_is_full and isinstance(command, ADDS_HISTORY):
+        raise RefusalError("history_full")
     match command:
         case protocol.EnableUserInput():
             controller.enable_input(now)
@@ -28,7 +51,8 @@ def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
         case protocol.ChangeQuestionType(kind):
             controller.change_type(kind, now)
         case protocol.RevealAnswers():
-            quiz.round.hidden, quiz.slide = False, "round"
+            quiz.round.reveal()
+            quiz.slide = "round"
         case protocol.HideAnswers():
             quiz.round.hidden = True
         case protocol.IncreaseParticipantPoints(user_id):
@@ -36,17 +60,21 @@ def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
         case protocol.DecreaseParticipantPoints(user_id):
             controller.award(user_id, -1, now)
         case protocol.ChangeParticipantTags(user_id, tags):
-            quiz.participant(user_id).tags = validators.validate_tags(tags)
+            participant, tags = quiz.participant(user_id), validators.validate_tags(tags)
+            hear(tags, participant.tags)
+            participant.tags = tags
         case protocol.NextRound(kind, question, seconds, opens):
-            controller.next_round(
-                kind, validate_line(question, "bad_question", QUESTION_LENGTH), seconds
-            )
+            hear([question := validators.validate_question(question)], [quiz.round.question])
+            controller.next_round(kind, question, seconds)
             if opens:
                 controller.open(now)
         case protocol.OpenRound():
             controller.open(now)
-        case protocol.Mark(user_id, right, points):
-            controller.mark(user_id, Mark(right, int(right) if points is None else points), now)
+        case protocol.Mark(user_id, right, points, text):
+            if text is not None:
+                quiz.round.check_answer_is(user_id, text)
+            stake = quiz.right_points if right else quiz.wrong_points
+            controller.mark(user_id, Mark(right, stake if points is None else points), now)
         case protocol.AddPoints(user_id, points):
             controller.award(user_id, points, now)
         case protocol.Undo(entry):
@@ -60,25 +88,41 @@ def apply_command(room: BuzzarRoom, command: protocol.HostCommand) -> None:
                 room.save_score(room.members[best.id], best.points)
         case protocol.Resume():
             controller.resume()
-            finish = (quiz.round.match, room.state.finished_at)
-            room.save(partial(storage.erase_finish, room.config.id, *finish))
+            room.save(partial(storage.erase_scores, room.config.id, room.state.finished_at))
         case protocol.Rematch():
             controller.rematch()
         case protocol.RenameParticipant(user_id, alias):
             member = room.members[quiz.participant(user_id).id]
             room.check_alias_is_free(alias := validate_name(alias, "bad_alias"), member.name)
+            hear([alias], [member.name])
             room.seating.rename(member, alias)
         case protocol.RemoveParticipant(user_id):
             room.seating.remove(quiz.participant(user_id).id, {})
         case protocol.SetTeams(teams):
-            quiz.set_teams(validators.validate_teams(teams))
+            named = _read_teams(quiz, teams)
+            hear((team.name for team in named), quiz.teams.values())
+            quiz.set_teams(named)
         case protocol.AssignTeam(user_id, team):
             quiz.assign(user_id, team)
         case protocol.DealTeams():
             quiz.deal_teams(Random())
-        case protocol.Configure(locked, credit_lag, slide):
+        case protocol.Configure(locked, credit_lag, slide, right_points, wrong_points):
             quiz.slide = slide or quiz.slide
             if credit_lag is not None:
                 quiz.credits_lag = credit_lag
+            if right_points is not None:
+                quiz.right_points = right_points
+            if wrong_points is not None:
+                quiz.wrong_points = wrong_points
             if locked is not None:
                 room.save_lock(locked)
+
+
+def _read_teams(quiz: Quiz, items: list[str | Team]) -> list[Team]:
+    teams = validators.validate_teams(
+        [Team(each) if isinstance(each, str) else each for each in items]
+    )
+    if any(isinstance(each, Team) for each in items):
+        return teams
+    in_use = {participant.team for participant in quiz.everybody.values()}
+    return identify_teams([team.name for team in teams], quiz.teams, in_use)

@@ -13,8 +13,16 @@ MESSAGES = {
     "same_team_name": (400, _("Two teams have the same name.")),
     "too_many_items": (400, _("Give at most %(max)s.")),
     "too_many_games": (400, _("This socket follows too many quizzes. Open another.")),
+    "too_many_commands": (429, _("A quiz takes %(max)s commands with an id in an hour.")),
+    "history_full": (
+        409,
+        _(
+            "This quiz has used all its storage, so it takes no more questions or points. Nothing "
+            "is lost: finish it, download the results, and go on in a new room."
+        ),
+    ),
     "unknown_user": (404, _("That player is not in this quiz.")),
-    "unclear_teams": (400, _("Rename teams in one save, and add or remove them in another.")),
+    "unclear_teams": (400, _("It is not clear which team each name is for. Give the teams’ ids.")),
     "unknown_team": (404, _("There is no such team.")),
     "has_team": (409, _("You are in a team already. Only the host can move you.")),
     "round_over": (409, _("That was too late: the question had changed.")),
@@ -22,6 +30,7 @@ MESSAGES = {
     "input_enabled": (409, _("Close the question before you mark its answers.")),
     "wrong_question_type": (409, _("This is the other type of question.")),
     "already_marked": (409, _("Your answer has been marked, so it cannot change.")),
+    "answer_changed": (409, _("That answer has just changed. Look again before you mark it.")),
     "nothing_to_mark": (409, _("That player has no buzz or answer in this round.")),
     "nothing_to_undo": (409, _("There is nothing to undo.")),
     "marked_again": (409, _("That was marked again later. Undo the later mark first.")),

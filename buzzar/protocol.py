@@ -6,9 +6,11 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from buzzar.rules.quiz import Slide
-from buzzar.rules.round import QuestionType
+from buzzar.rules.round import QuestionType, Round
+from buzzar.rules.teams import Team
 from rooms import jsontext
 from rooms.exceptions import RefusalError
+from rooms.names import tidy
 from rooms.runtime.frames import Frames, json_frame
 from rooms.seats import hash_key
 
@@ -56,6 +58,7 @@ class Buzz(ParticipantCommand):
 class Answer(ParticipantCommand):
     is_for_one_round = True
     text: str
+    last_call: bool = False
 
 
 class Heartbeat(ParticipantCommand):
@@ -63,7 +66,7 @@ class Heartbeat(ParticipantCommand):
 
 
 class ChooseTeam(ParticipantCommand):
-    team: str
+    team: int | str
 
 
 class HostCommand(Command):
@@ -125,6 +128,7 @@ class Mark(RoundCommand):
     user_id: str
     right: bool
     points: Points | None = None
+    text: str | None = None
 
 
 class Finish(RoundCommand):
@@ -158,12 +162,12 @@ class RemoveParticipant(HostCommand):
 
 
 class SetTeams(HostCommand):
-    teams: list[str]
+    teams: list[str | Team]
 
 
 class AssignTeam(HostCommand):
     user_id: str
-    team: str
+    team: int | str
 
 
 class DealTeams(HostCommand):
@@ -174,6 +178,8 @@ class Configure(HostCommand):
     locked: bool | None = None
     credit_lag: bool | None = None
     slide: Slide | None = None
+    right_points: Points | None = None
+    wrong_points: Points | None = None
 
 
 def _destinations(prefix: str, commands: list[type[Command]]) -> dict[str, type[Command]]:
@@ -203,6 +209,16 @@ class Request(Struct):
     credentials: Credentials
     id: str | None = None
     round: int | None = None
+
+    def is_too_late_for(self, current: Round) -> bool:
+        if not self.command.is_for_one_round or self.round in (None, current.serial):
+            return False
+        # Each step in preparing a question is a new round, which the next step need not wait for.
+        goes_on = isinstance(self.command, OpenRound) or (
+            isinstance(self.command, NextRound)
+            and current.question in ("", tidy(self.command.question))
+        )
+        return not (goes_on and current.was_prepared_after(self.round or 0))
 
 
 def read_header(data: bytes) -> tuple[str, Header, bytes]:

@@ -1,33 +1,34 @@
 """A running quiz. `host_commands` has what the host can do."""
 
 import math
-import time
 from functools import partial
+from uuid import NAMESPACE_OID, uuid5
 
 from django.conf import settings
+from django.utils.translation import gettext as _
 
 from buzzar import host_commands, protocol, storage, validators
+from buzzar.clock import QuizClock
 from buzzar.protocol import Credentials, Request
 from buzzar.rules.errors import RuleError
 from buzzar.rules.quiz import QuizController
 from buzzar.rules.round import credit_for
+from buzzar.state import State
 from buzzar.subscribers import Subscriber, Subscribers
 from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
 from rooms.models import Role
+from rooms.moderation.policy import policy
 from rooms.names import name_key
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Client, Connection, Member
 from rooms.runtime.room import Room
-from rooms.runtime.timers import Timer
 from rooms.transport.close_codes import CloseCode
 
 HAMMER = "🔨"
 PRESENCE_SECONDS = 0.5
 MOVE_SECONDS = 600
 MAX_HOST_KEYS = 20
-# Delays below this are noise, and not worth holding a buzz for.
-NEGLIGIBLE_SECONDS = 0.003
 
 
 class BuzzarRoom(Room[Request]):
@@ -36,43 +37,50 @@ class BuzzarRoom(Room[Request]):
     seats_per_player = 1
 
     def load(self, state: str) -> None:
-        self.state = storage.State.read(state)
+        self.state = State.read(state)
         self.quiz = self.state.quiz
         self.host_keys, entries = storage.read_rows(self.config.id)
         ledger = [entry for entry in entries if entry.match == self.quiz.round.match]
         self.controller = QuizController(self.quiz, ledger)
         self.subscribers = Subscribers(self)
         self.connected: set[str] = set()
-        self._timer: Timer | None = None
 
     def dump(self) -> str:
+        self.state.saved_at = self.time()
         return self.state.text()
 
     def on_start(self) -> None:
-        self._epoch = time.time() - self.now()
+        self.clock = QuizClock(self)
         for user_id in list(self.quiz.everybody):
             if member := self.members.get(user_id):
                 self.quiz.set_suspended(user_id, False)  # A ban that still holds comes next.
                 self._update_heckling(member)
             else:
                 self.state.remove(user_id)
+        self.clock.start()
         self._update_presence()
         self.every(PRESENCE_SECONDS, self._update_presence)
-        self._on_timer()
+
+    def on_stall(self) -> None:
+        skipped = self.clock.catch_up()
+        for user_id in self.state.seen_at:
+            self.state.seen_at[user_id] += skipped
+        self.changed()
 
     def on_dispose(self) -> None:
+        self.clock.save_countdown()
         if self.connected:
             self.save()  # Heartbeats are not saved one by one.
 
     def time(self) -> float:
-        """The time of day, on a clock that does not jump while the room runs."""
-        return self._epoch + self.now()
+        return self.clock.time()
 
-    def changed(self) -> None:
+    def changed(self, only_phone_of: str | None = None) -> None:
         """Stores the quiz, and then shows it."""
         history = self.controller.drain()
+        self.state.count_history(history)
         self.save(partial(storage.write_history, self.config.id, history) if history else None)
-        self.subscribers.publish()
+        self.subscribers.publish(only_phone_of)
 
     def on_reconfigure(self) -> None:
         self.subscribers.publish()
@@ -152,7 +160,7 @@ class BuzzarRoom(Room[Request]):
         self.changed()
 
     def on_disconnect(self, connection: Connection) -> None:
-        self.subscribers.by_connection.pop(connection, None)
+        self.subscribers.remove(connection)
 
     def connections_of(self, member: Member) -> list[Connection]:
         everybody = self.subscribers.by_connection.values()
@@ -216,13 +224,15 @@ class BuzzarRoom(Room[Request]):
         subscriber = self.subscribers.update(connection, request)
         is_back = user_id is not None and self._mark_seen(user_id)
         try:
-            has_changed = self._apply(subscriber, request, connection.message_id or request.id)
+            has_changed = self._apply(subscriber, request)
         except (RuleError, RefusalError):
             if is_back:
                 self.subscribers.publish()
             raise
         if has_changed:
-            self.changed()
+            # While answers are hidden, one shows on no other phone.
+            is_private = isinstance(request.command, protocol.Answer) and self.quiz.round.hidden
+            self.changed(user_id if is_private and self.quiz.round.is_open else None)
         elif is_back:
             self.subscribers.publish()
         elif connection in self.connections and not self._is_held(request):
@@ -230,37 +240,51 @@ class BuzzarRoom(Room[Request]):
         if not connection.message_id and (request.id is not None or self._is_held(request)):
             self.send(connection, protocol.ack(request.id))
 
-    def _apply(self, subscriber: Subscriber, request: Request, command_id: str | None) -> bool:
+    def _apply(self, subscriber: Subscriber, request: Request) -> bool:
         """Whether there is something new to show to all."""
         command, user_id = request.command, request.credentials.user_id or ""
         if isinstance(command, protocol.Heartbeat):
             subscriber.awake = command.awake
         if isinstance(command, protocol.Heartbeat | protocol.Subscribe):
             return False
-        if command_id in self.state.command_ids.get(user_id, ()):
-            return False
-        if command.is_for_one_round and request.round not in (None, self.quiz.round.serial):
+        connection, applied = subscriber.connection, self.state.applied
+        if request.id is not None:
+            if applied.has(user_id, request.id):
+                return False
+            applied.make_room(user_id, self.time())
+        if request.is_too_late_for(self.quiz.round):
             raise RefusalError("round_over")
         match command:
             case protocol.HostCommand():
-                host_commands.apply_command(self, command)
-            case protocol.Answer(text):
-                answer = validators.validate_answer(text)
+                host_commands.apply_command(self, self._host(connection, request), command)
+            case protocol.Answer(text, last_call):
+                answer = validators.validate_answer(text, shortens=last_call)
                 # The right answer to a question can be any word.
                 self.hear(self.members[user_id], answer, check_words=False)
-                self.quiz.round.answer(user_id, answer)
+                arrival = self.time() - connection.message_age
+                self.quiz.round.answer(user_id, answer, arrival, last_call=last_call)
             case protocol.ChooseTeam(team):
                 if self.quiz.participant(user_id).team:
                     raise RefusalError("has_team")
                 self.quiz.assign(user_id, team)
             case protocol.Buzz():
-                if not self._buzz(user_id, subscriber.connection):
+                if not self._buzz(user_id, connection):
                     return False
-        if command_id is not None:
-            self.state.remember(user_id, command_id)
-        return self._advance() or not isinstance(command, protocol.Buzz)
+        if request.id is not None:
+            applied.add(user_id, request.id)
+        return self.clock.advance() or not isinstance(command, protocol.Buzz)
 
-    # The buzzer and the clock
+    def _host(self, connection: Connection, request: Request) -> Member:
+        """Who a host's command is from. A plain client is no member, so its key stands for it."""
+        if connection.watcher:
+            return connection.watcher
+        client = connection.client
+        seat = str(uuid5(NAMESPACE_OID, request.credentials.key_hash or ""))
+        player_id = client.player_id or self.config.owner_id
+        policy.check_ban(player_id, client.address, seat)
+        return Member(seat, _("Host"), player_id, address=client.address, role=Role.HOST)
+
+    # The buzzer
 
     def _buzz(self, user_id: str, connection: Connection) -> bool:
         credit = credit_for(connection.client.round_trip) if self.quiz.credits_lag else 0.0
@@ -274,23 +298,3 @@ class BuzzarRoom(Room[Request]):
         current = self.quiz.round
         waiting = [buzz.user_id for buzz in current.buzzes[current.placed :]]
         return isinstance(request.command, protocol.Buzz) and request.credentials.user_id in waiting
-
-    def _on_timer(self) -> None:
-        if self._advance():
-            self.changed()
-
-    def _advance(self) -> bool:
-        """Does what is due, sets the timer for what is not, and says whether anything was."""
-        current, now = self.quiz.round, self.time()
-        hold = self.subscribers.longest_delay(with_credit=self.quiz.credits_lag)
-        has_changed = current.settle(now - hold if hold > NEGLIGIBLE_SECONDS else math.inf)
-        if current.deadline and current.deadline <= now:
-            current.close(now)
-            has_changed = True
-        waiting = current.first_waiting
-        due = [moment for moment in (current.deadline, waiting and waiting.at + hold) if moment]
-        if self._timer:
-            self._timer.cancel()
-        # A millisecond late, so that rounding cannot make it fire just too early.
-        self._timer = self.after(min(due) - now + 0.001, self._on_timer) if due else None
-        return has_changed

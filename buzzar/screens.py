@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from msgspec import Raw
 
 from buzzar.protocol import encoded
@@ -76,6 +77,8 @@ class Screens:
             "question": self.round.question,
             "locked": self.config.locked,
             "finished": self.quiz.finished,
+            "teams": self._teams,
+            **self._stakes,
         }
 
     # For our pages
@@ -84,6 +87,7 @@ class Screens:
     def host(self) -> Parts:
         standing = {entry.number for entry in in_force(self.ledger)}
         return self._shared | _parts(
+            stakes=self._stakes,
             players=self._players,
             standings=self._standings(None),
             buzzes=self._buzzes,
@@ -94,25 +98,25 @@ class Screens:
     @cached_property
     def projector(self) -> Parts:
         everybody = list(self.quiz.participants)
+        shows_all = self.quiz.finished or self.quiz.slide == "scores"
         return self._shared | _parts(
-            standings=self._standings(PROJECTOR_ROWS),
+            standings=self._standings(None if shows_all else PROJECTOR_ROWS),
             newest=[self._name(user_id) for user_id in everybody[-PROJECTOR_ROWS:]],
             counts={
                 "players": len(everybody),
                 "ranked": len(self._result.players),
                 "buzzes": self.round.placed,
                 "answers": len(self.round.answers),
-                "groups": len(self._revealed),
             },
             buzzes=self._buzzes[: len(self.round.marks) + PHONE_ROWS * 2],
-            answers=self._revealed[:PROJECTOR_ROWS],
+            answers=self._revealed,
         )
 
     def phone(self, user_id: str) -> Parts:
         """Small, and the same size however many play."""
         participant = self.quiz.participants[user_id]
         place = self._place_of.get(user_id)
-        team = self._team_standing.get(participant.team)
+        team = self._team_standing.get(self.quiz.team_name(participant))
         you = {
             "alias": self._name(user_id),
             "tags": participant.tags,
@@ -134,6 +138,7 @@ class Screens:
             for group in self._revealed[:PHONE_ROWS]
         ]
         return self._shared | _parts(
+            answerLength=settings.QUIZ_ANSWER_LENGTH,
             headcount=len(self._result.players),
             standings=self._standings(PHONE_ROWS),
             answers=answers,
@@ -150,7 +155,7 @@ class Screens:
                 "creditLag": self.quiz.credits_lag,
                 "slide": self.quiz.slide,
             },
-            teams=self.quiz.teams,
+            teams=self._teams,
             round={
                 "serial": current.serial,
                 "number": current.number,
@@ -167,6 +172,14 @@ class Screens:
 
     # Their pieces
 
+    @property
+    def _teams(self) -> list[Json]:
+        return [{"id": team_id, "name": name} for team_id, name in self.quiz.teams.items()]
+
+    @property
+    def _stakes(self) -> Json:
+        return {"rightPoints": self.quiz.right_points, "wrongPoints": self.quiz.wrong_points}
+
     @cached_property
     def _players(self) -> list[Json]:
         return [
@@ -175,7 +188,7 @@ class Screens:
                 "alias": self._name(p.id),
                 "points": p.points,
                 "tags": p.tags,
-                "team": p.team,
+                "team": self.quiz.team_name(p),
             }
             for p in self.quiz.participants.values()
         ]

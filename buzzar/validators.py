@@ -2,30 +2,40 @@
 
 from django.conf import settings
 
+from buzzar.rules.teams import Team
 from rooms.exceptions import RefusalError
-from rooms.names import name_key
+from rooms.names import name_key, tidy
 from rooms.validators import validate_line, validate_name
 
+QUESTION_LENGTH = 500
 MAX_TEAMS = 100
 MAX_TARGET_WORDS = 100
 
 
-def validate_answer(text: str) -> str:
-    answer = validate_line(text, "bad_answer", settings.QUIZ_ANSWER_LENGTH)
+def validate_answer(text: str, *, shortens: bool = False) -> str:
+    """`shortens` is for a writer who has no time left to do so."""
+    limit = settings.QUIZ_ANSWER_LENGTH
+    answer = validate_line(tidy(text)[:limit] if shortens else text, "bad_answer", limit)
     if not answer:
         raise RefusalError("bad_answer", cause="empty_answer")
     return answer
+
+
+def validate_question(text: str) -> str:
+    return validate_line(text, "bad_question", QUESTION_LENGTH)
 
 
 def validate_tags(texts: list[str]) -> list[str]:
     return _names(texts, settings.QUIZ_TAGS, "bad_tags")
 
 
-def validate_teams(texts: list[str]) -> list[str]:
-    names = _names(texts, MAX_TEAMS, "bad_teams")
+def validate_teams(teams: list[Team]) -> list[Team]:
+    """Those without a name are left out."""
+    ids = [team.id for team in teams if team.name.strip()]
+    names = _names([team.name for team in teams], MAX_TEAMS, "bad_teams")
     if len({name_key(name) for name in names}) < len(names):
         raise RefusalError("bad_teams", cause="same_team_name")
-    return names
+    return list(map(Team, names, ids))
 
 
 def validate_target_words(texts: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
-"""Names, players and keys move from a quiz's state and history to its seats."""
+"""Names, players and keys move from a quiz's state and history to its seats, and teams get ids."""
 
 import json
+from hashlib import blake2b
 from uuid import uuid4
 
 from django.db import migrations
@@ -27,15 +28,21 @@ def convert_state(apps, server, names):
     keyring = state.pop("keyring")
     for key_hash in keyring["host_keys"]:
         create_seat(apps, server, str(uuid4()), None, role="host", key_hash=key_hash)
-    state |= {"seen_at": {}, "command_ids": {"": keyring["host_commands"]}, "move_codes": {}}
+    digests = [blake2b(each.encode(), digest_size=7).digest() for each in keyring["host_commands"]]
+    applied = {"latest": [int.from_bytes(digest) for digest in digests], "by_seat": {}}
+    state |= {"seen_at": {}, "applied": applied, "move_codes": {}}
+    team_ids = {name: team_id for team_id, name in enumerate(state["quiz"]["teams"], 1)}
+    state["quiz"] |= {"teams": {team_id: name for name, team_id in team_ids.items()}, "last_team": len(team_ids)}
+    state["quiz"]["round"]["follows"] = state["quiz"]["round"]["serial"]
     for colour, (seat_id, participant) in enumerate(state["quiz"]["participants"].items(), 1):
         seat = keyring["seats"][seat_id]
         alias = participant.pop("alias")
+        participant["team"] = team_ids.get(participant["team"], 0)
         columns = {"name": alias, "own_name": alias, "colour": colour}
         create_seat(apps, server, seat_id, seat["player_id"], key_hash=seat["key"], held=True, **columns)
         names.pop(seat_id, None)
         state["seen_at"][seat_id] = seat["seen_at"]
-        state["command_ids"][seat_id] = seat["commands"]
+        applied["by_seat"][seat_id] = seat["commands"]
         if seat["move_code"]:
             state["move_codes"][seat_id] = seat["move_code"], seat["move_until"]
     return json.dumps(state)

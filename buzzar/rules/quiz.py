@@ -19,6 +19,7 @@ from buzzar.rules.history import (
     ranked,
 )
 from buzzar.rules.round import Mark, QuestionType, Round
+from buzzar.rules.teams import NO_TEAM, Team
 
 Slide = Literal["round", "scores", "join"]
 
@@ -29,7 +30,7 @@ class Participant(Struct):
     id: str
     points: int = 0
     tags: list[str] = []
-    team: str = ""
+    team: int = NO_TEAM
     # Their alias holds one of the host's target words.
     heckled: bool = False
     # They joined after the finish, and are no part of its result.
@@ -41,11 +42,16 @@ class Quiz(Struct):
     # Those who are banned. They keep their points, in case the ban ends.
     suspended: dict[str, Participant] = {}
     round: Round = field(default_factory=Round)
-    teams: list[str] = []
+    # Their names by their ids, which never repeat.
+    teams: dict[int, str] = {}
+    last_team: int = NO_TEAM
     finished: bool = False
     credits_lag: bool = True
     slide: Slide = "join"
     last_entry: int = 0
+    # What a mark is worth, unless it says otherwise.
+    right_points: int = 1
+    wrong_points: int = 0
 
     @property
     def everybody(self) -> ChainMap[str, Participant]:
@@ -74,36 +80,45 @@ class Quiz(Struct):
         elif not suspended and user_id in self.suspended:
             self.participants[user_id] = self.suspended.pop(user_id)
 
+    def team_name(self, participant: Participant) -> str:
+        return self.teams.get(participant.team, "")
+
     def result(self) -> Result:
-        ranked_players = [each for each in self.participants.values() if not each.came_late]
-        totals: Counter[str] = Counter()
-        for participant in ranked_players:
+        """A team that has no players is no part of a final one."""
+        players = [each for each in self.participants.values() if not each.came_late]
+        totals: Counter[int] = Counter()
+        for participant in players:
             totals[participant.team] += participant.points
+        teams = [team for team in self.teams if team in totals or not self.finished]
         return Result(
             self.round.match,
-            ranked([Standing(0, p.id, p.points, p.team) for p in ranked_players]),
-            ranked([Standing(0, team, totals[team]) for team in self.teams]),
+            ranked([Standing(0, p.id, p.points, self.team_name(p)) for p in players]),
+            ranked([Standing(0, self.teams[team], totals[team]) for team in teams]),
         )
 
-    def set_teams(self, names: list[str]) -> None:
-        """A new name in the place of one that has gone is the same team, renamed."""
+    def set_teams(self, teams: list[Team]) -> None:
+        """The players of a team that is left out have none."""
         self.check_running()
-        gone = [team for team in self.teams if team not in names]
-        new = [name for name in names if name not in self.teams]
-        has_players = any(each.team in gone for each in self.participants.values())
-        if has_players and new and len(new) != len(gone):
-            raise RuleError("unclear_teams")
-        renamed = dict(zip(gone, new, strict=False))
-        for participant in self.everybody.values():
-            if participant.team in gone:
-                participant.team = renamed.get(participant.team, "")
-        self.teams = names
-
-    def assign(self, user_id: str, team: str) -> None:
-        self.check_running()
-        if team and team not in self.teams:
+        ids = [team.id for team in teams if team.id is not None]
+        if not self.teams.keys() >= set(ids):
             raise RuleError("unknown_team")
-        self.participant(user_id).team = team
+        if len(set(ids)) < len(ids):
+            raise RuleError("unclear_teams")
+        self.teams = {}
+        for team in teams:
+            self.last_team += team.id is None
+            self.teams[team.id or self.last_team] = team.name
+        for participant in self.everybody.values():
+            if participant.team not in self.teams:
+                participant.team = NO_TEAM
+
+    def assign(self, user_id: str, team: int | str) -> None:
+        """By the team's id or its name. 0 and "" are no team."""
+        self.check_running()
+        found = next((each for each, name in self.teams.items() if team in (each, name)), NO_TEAM)
+        if team and not found:
+            raise RuleError("unknown_team")
+        self.participant(user_id).team = found
 
     def deal_teams(self, rng: Random) -> None:
         """Each participant without a team goes, by lot, to the smallest."""
@@ -138,7 +153,9 @@ class QuizController:
         self.quiz.check_running()
         old = self.quiz.round
         number = old.number + old.was_played
-        self._replace_round(Round(old.serial + 1, old.match, number, kind, question, seconds))
+        new = Round(old.serial + 1, old.match, number, kind, question, seconds)
+        new.follows = old.serial if old.was_played else old.follows
+        self._replace_round(new)
         if question:
             self.quiz.slide = "round"
 
@@ -171,7 +188,6 @@ class QuizController:
         self.quiz.check_running()
         self.quiz.round.close(now)
         self.quiz.finished, self.quiz.slide = True, "round"
-        self._history.append(self.quiz.result())
 
     def resume(self) -> None:
         """Takes back the finish. The round in hand stays closed."""
@@ -182,9 +198,11 @@ class QuizController:
             participant.came_late = False
 
     def rematch(self) -> None:
+        result = self.quiz.result()
         self.resume()
-        old = self.quiz.round
-        self._replace_round(Round(old.serial + 1, old.match + 1, type=old.type))
+        self._history.append(result)
+        old, serial = self.quiz.round, self.quiz.round.serial + 1
+        self._replace_round(Round(serial, old.match + 1, type=old.type, follows=serial))
         self.quiz.slide, self.ledger = "join", []
         for participant in self.quiz.everybody.values():
             participant.points = 0
@@ -213,8 +231,7 @@ class QuizController:
                 changes.append(Change(each, amount, former))
         if changes:
             self._enter("right" if mark.right else "wrong", changes, now)
-        if mark.right:
-            current.close(now)
+        self._update_buzzers(mark, now)
 
     def undo(self, number: int | None, now: float) -> None:
         """Takes back that entry, or the latest."""
@@ -225,21 +242,30 @@ class QuizController:
             raise RuleError("nothing_to_undo")
         if any(later.number > entry.number and later.overrides(entry) for later in standing):
             raise RuleError("marked_again")
-        present = [change for change in entry.changes if change.user_id in self.quiz.everybody]
-        if entry.is_mark and entry.round_serial == self.quiz.round.serial:
-            for change in present:
-                self.quiz.round.marks.pop(change.user_id, None)
-                if change.former_mark and change.user_id in self.quiz.round.took_part:
-                    self.quiz.round.marks[change.user_id] = change.former_mark
-        reverse = [Change(change.user_id, -change.amount) for change in present]
+        current = self.quiz.round
+        if entry.is_mark and entry.round_serial == current.serial:
+            took_part = set(current.took_part)
+            for change in entry.changes:
+                current.marks.pop(change.user_id, None)
+                if change.former_mark and change.user_id in took_part:
+                    current.marks[change.user_id] = change.former_mark
+            self._update_buzzers(entry.changes[0].former_mark, now)
+        reverse = [Change(change.user_id, -change.amount) for change in entry.changes]
         self._enter("undo", reverse, now, entry.number)
+
+    def _update_buzzers(self, new_mark: Mark | None, now: float) -> None:
+        if new_mark and new_mark.right:
+            self.quiz.round.close_if_won(now)
+        else:
+            self.quiz.round.resume_unless_won(now)
 
     def _enter(
         self, reason: Reason, changes: list[Change], now: float, undoes: int | None = None
     ) -> None:
         quiz, current = self.quiz, self.quiz.round
         for change in changes:
-            quiz.everybody[change.user_id].points += change.amount
+            if participant := quiz.everybody.get(change.user_id):
+                participant.points += change.amount
         quiz.last_entry += 1
         where = (current.match, current.serial, current.number)
         entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)

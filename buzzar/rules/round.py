@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import insort
 from functools import lru_cache
+from math import inf
 from typing import Literal
 
 from msgspec import Struct
@@ -16,6 +17,8 @@ MAX_CREDIT = 0.150
 # Two buzzes are too close to call within this, plus a share of the larger credit.
 CLOSE_CALL = 0.020
 CREDIT_DOUBT = 0.25
+# Phones send what is in their answer box when a question closes. It has this long to arrive.
+LAST_CALL_SECONDS = 3
 # Only these are folded: the whole of NFKC would also make 10² into 102.
 WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
 
@@ -66,6 +69,13 @@ class Round(Struct):
     placed: int = 0
     answers: dict[str, str] = {}
     marks: dict[str, Mark] = {}
+    # The serial of the latest round that was played before it, or of its match's first.
+    follows: int = 0
+    # How long its countdown has stood still.
+    paused_seconds: float = 0.0
+    last_call_until: float = 0.0
+    # A right buzz closed it, so it goes on if that mark is taken back.
+    closed_by_mark: bool = False
 
     @property
     def was_played(self) -> bool:
@@ -74,7 +84,7 @@ class Round(Struct):
     @property
     def deadline(self) -> float | None:
         if self.is_open and self.seconds and self.opened_at is not None:
-            return self.opened_at + self.seconds
+            return self.opened_at + self.seconds + self.paused_seconds
         return None
 
     @property
@@ -96,13 +106,49 @@ class Round(Struct):
         winners = (buzz for buzz, mark in marked if mark and mark.right)
         return next(winners, None) or next((buzz for buzz, mark in marked if not mark), None)
 
+    def was_prepared_after(self, serial: int) -> bool:
+        """Whether it is still the question that came next when that round was the current one."""
+        return not self.was_played and self.follows <= serial <= self.serial
+
     def open(self, now: float) -> None:
         self.is_open, self.hidden, self.opened_at = True, True, now
+        self.paused_seconds, self.last_call_until, self.closed_by_mark = 0.0, 0.0, False
 
     def close(self, now: float) -> None:
+        self.closed_by_mark = False
         if self.is_open:
             self.closed_at = min(now, self.deadline or now)
             self.is_open = False
+            if self.type == "Question" and self.hidden:
+                self.last_call_until = self.closed_at + LAST_CALL_SECONDS
+
+    def reveal(self) -> None:
+        self.hidden, self.last_call_until = False, 0.0
+
+    def close_if_won(self, now: float) -> None:
+        if self.is_open and self._has_winner:
+            self.close(now)
+            self.closed_by_mark = True
+
+    def resume_unless_won(self, now: float) -> None:
+        """With the time that was left when a right buzz closed it."""
+        if self.closed_by_mark and not self._has_winner:
+            self.is_open, self.closed_by_mark = True, False
+            self.paused_seconds += now - self.closed_at
+
+    @property
+    def _has_winner(self) -> bool:
+        return self.type == "Buzz" and any(mark.right for mark in self.marks.values())
+
+    def is_counting_down(self, now: float) -> bool:
+        return self.deadline is not None or now < self.last_call_until
+
+    def postpone(self, stopped_at: float, now: float, at_least: float) -> None:
+        """Gives back the time that was left at `stopped_at`, or `at_least` if that is more."""
+        if deadline := self.deadline:
+            self.paused_seconds += now + max(deadline - stopped_at, at_least) - deadline
+        elif stopped_at < self.last_call_until:
+            self.last_call_until = now + max(self.last_call_until - stopped_at, at_least)
 
     def has_buzzed(self, user_id: str) -> bool:
         return any(buzz.user_id == user_id for buzz in self.buzzes)
@@ -128,14 +174,22 @@ class Round(Struct):
             self.placed += 1
         return self.placed > before
 
-    def answer(self, user_id: str, text: str) -> None:
+    def answer(
+        self, user_id: str, text: str, arrival: float = inf, *, last_call: bool = False
+    ) -> None:
+        """One that arrived before the close still counts, unless the others were revealed."""
         if self.type != "Question":
             raise RuleError("wrong_question_type")
-        if not self.is_open:
+        until = self.last_call_until if last_call else min(self.closed_at, self.last_call_until)
+        if not self.is_open and arrival >= until:
             raise RuleError("input_disabled")
         if user_id in self.marks:
             raise RuleError("already_marked")
         self.answers[user_id] = text
+
+    def check_answer_is(self, user_id: str, text: str) -> None:
+        if answer_key(self.answers.get(user_id, "")) != answer_key(text):
+            raise RuleError("answer_changed")
 
     def equal_answers(self) -> list[list[str]]:
         """Who wrote the same, the most common answer first."""

@@ -1,7 +1,5 @@
 """The protocol's REST routes."""
 
-from typing import Literal
-
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +7,6 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from buzzar import queries, storage, validators
-from buzzar.export import Export, Table, as_csv
 from buzzar.room import BuzzarRoom
 from rooms import jsontext
 from rooms.addresses import request_address
@@ -17,7 +14,6 @@ from rooms.api import json_refusal, json_response
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Server
-from rooms.runtime.calls import ask
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
 from rooms.seats import hash_key, new_key
@@ -38,13 +34,6 @@ class NewGame(Struct, rename="camel"):
 class JoinBody(Struct, rename="camel"):
     alias: str
     game_code: str
-
-
-class ExportBody(Struct, rename="camel"):
-    game_code: str
-    admin_key: str
-    table: Table
-    delimiter: Literal[",", ";"] = ","
 
 
 def refuse(refusal: RefusalError) -> HttpResponse:
@@ -81,13 +70,3 @@ def take_seat(server: Server, player: Player | None, client: Client) -> HttpResp
     """Every participant comes this way, from our page or from a plain client."""
     user_id, key = claim_seat(server, player, client, BuzzarRoom.join)
     return json_response({"userId": user_id, "userKey": key})
-
-
-def export(request: HttpRequest) -> HttpResponse:
-    body = jsontext.decode(request.body, ExportBody, BAD_REQUEST)
-    server = queries.hosted_quiz(body.game_code, body.admin_key, request_address(request))
-    rows = getattr(Export(server.pk, ask(server, BuzzarRoom.dump)), body.table)()
-    disposition = {"Content-Disposition": f'attachment; filename="quiz-{body.table}.csv"'}
-    return HttpResponse(
-        as_csv(rows, body.delimiter), "text/csv; charset=utf-8", headers=disposition
-    )

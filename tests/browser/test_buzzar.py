@@ -111,7 +111,7 @@ async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site,
     host, old = await open_quiz(visit, await Quiz.create(site))
     assert "#" not in host.url
     await press(host, "Teams")
-    await host.get_by_label("One name a line").fill("Owls\nFoxes\n")
+    await host.get_by_label("New teams").fill("Owls\nFoxes\n")
     await press(host, "Save teams")
     await press(old, "Foxes")
     await press(old, "Report")
@@ -124,7 +124,7 @@ async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site,
     await press(host, "Save")
     await press(host, "Anna 👑 Foxes")
     await host.get_by_label("Points to add").fill("40")
-    await press(host, "Add points")
+    await press(host, "Save")
     await says(old, "#you-team", "Foxes · 1st · 40 points")
 
     await press(host, "Lock")
@@ -159,7 +159,7 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
         await expect(phone.locator("#you-points")).to_have_text("1")
 
 
-async def test_what_is_typed_when_time_runs_out_is_sent(site, visit):
+async def test_what_stands_in_the_box_when_a_question_closes_is_the_answer(site, visit):
     quiz = await Quiz.create(site)
     phone = await visit(f"/join#{quiz.code}", phone=True)
     await join(phone, "Ann")
@@ -168,9 +168,21 @@ async def test_what_is_typed_when_time_runs_out_is_sent(site, visit):
     await expect(phone.locator("#you-name")).to_have_text("Ann")
     host = await quiz.host()
     await host.do("nextRound", questionType="Question", seconds=600)
-    await phone.get_by_label("Your answer").fill("Lim")
-    await phone.clock.set_fixed_time(await phone.evaluate("Date.now() / 1000 + 599.5"))
-    await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Lim"])
+    box, now = phone.get_by_label("Your answer"), await phone.evaluate("Date.now() / 1000")
+    await box.fill("Pari")
+    await phone.clock.set_fixed_time(now + 599)
+    await says(phone, "#timer", "0:01")
+    await box.press("s")
+    await phone.clock.set_fixed_time(now + 601)
+    await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Paris"])
+    await expect(box).not_to_be_editable()
+
+    await phone.clock.set_fixed_time(now)
+    await host.do("nextRound", questionType="Question")
+    await box.fill("x" * 501)
+    await says(phone, "#answer-limit", "at most 500")
+    await host.do("disableUserInput")
+    await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["x" * 500])
 
 
 async def test_the_pages_come_back_by_themselves_after_a_crash(start_site, visit):
@@ -197,8 +209,11 @@ async def test_the_creator_shows_a_question_first_steers_the_projector_and_ends_
     await host.get_by_label("Question text").fill("Ready?")
     await press(host, "Show it, open later")
     await says(phone, "#status", "Get ready")
-    await press(host, "Open buzzers")
+    await host.get_by_label("Question text").fill("The one after")
+    await press(host, "Start question 1")
     await touch_buzzer(phone)
+    await says(phone, "#question", "Ready?")
+    await expect(host.get_by_label("Question text")).to_have_value("The one after")
     await says(host, "#spotlight", "Ann")
     await host.keyboard.press("p")
     await expect(screen.locator("#board")).to_be_visible()
@@ -266,16 +281,23 @@ async def test_a_double_click_marks_one_player_and_undo_means_what_was_pressed_l
     ]
 
 
-async def test_a_reload_keeps_the_stakes_and_a_half_typed_answer(site, visit):
+async def test_a_reload_keeps_the_stakes_the_next_question_and_a_half_typed_answer(site, visit):
     quiz = await Quiz.create(site)
     host, phone = await open_quiz(visit, quiz)
     plain = await quiz.host()
     await plain.do("nextRound", questionType="Question")
-    typed = ((host, "#worth", "5"), (host, "#penalty", "2"), (phone, "#answer", "Lim"))
+    typed = [(host, "#worth", "5"), (host, "#penalty", "2"), (phone, "#answer", "Lim")]
+    typed += [(host, "#next-question", "Who?")]
     for page, selector, text in typed:
         await page.locator(selector).fill(text)
+    await host.get_by_label("Timer").select_option("30")
     await asyncio.gather(host.reload(), phone.reload())
-    for page, selector, text in typed:
+    for page, selector, text in [*typed, (host, "#next-seconds", "30")]:
         await expect(page.locator(selector)).to_have_value(text)
+
+    second_device = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}")
+    await press(second_device, "Close answers")
+    await press(second_device, "Mark Lim right")
+    await expect(phone.locator("#you-points")).to_have_text("5")
     await plain.do("nextRound", questionType="Question")
     await expect(phone.locator("#answer")).to_have_value("")

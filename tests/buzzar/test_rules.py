@@ -8,6 +8,7 @@ from buzzar.rules.errors import RuleError
 from buzzar.rules.history import Entry
 from buzzar.rules.quiz import Participant, Quiz, QuizController
 from buzzar.rules.round import MAX_CREDIT, Buzz, Mark, Round, answer_key, credit_for
+from buzzar.rules.teams import Team, identify_teams
 
 RIGHT, WRONG = Mark(True, 3), Mark(False, -1)
 
@@ -93,6 +94,37 @@ def test_wrong_passes_the_turn_and_keeps_that_player_out_and_right_ends_the_roun
     assert (points(controller), current.is_open) == ([-1, 3, 0], False)
 
 
+def test_taking_back_a_right_mark_opens_the_buzzers_again_with_the_time_that_was_left():
+    controller = buzzed("a")
+    current = controller.quiz.round
+    current.seconds = 30
+    controller.mark("a", RIGHT, 20)
+    controller.undo(None, 50)
+    controller.mark("a", WRONG, 51)
+    assert (current.is_open, current.deadline) == (True, 70)
+    controller.mark("a", RIGHT, 52)
+    controller.mark("a", WRONG, 53)
+    assert current.is_open
+    controller.undo(None, 54)
+    assert not current.is_open
+
+
+def test_taking_back_a_right_mark_leaves_closed_what_the_host_had_closed():
+    controller = buzzed("a")
+    controller.quiz.round.close(19)
+    controller.mark("a", RIGHT, 20)
+    controller.undo(None, 21)
+    assert not controller.quiz.round.is_open
+
+
+def test_the_undo_of_a_removed_players_points_is_in_the_ledger():
+    controller = new_controller()
+    controller.award("a", 5, 20)
+    controller.quiz.remove("a")
+    controller.undo(None, 21)
+    assert [(each.user_id, each.amount) for each in controller.drain()[-1].changes] == [("a", -5)]
+
+
 def test_a_new_mark_replaces_the_old_and_undo_walks_back():
     controller = buzzed("a")
     for mark in (RIGHT, RIGHT, WRONG):
@@ -151,23 +183,66 @@ def test_only_rounds_that_opened_are_numbered_and_kept():
     assert [(type(past), past.took_part) for past in controller.drain()] == [(Round, ["a"])]
 
 
-def test_teams_are_dealt_evenly_keep_their_players_when_renamed_and_add_up():
+def test_teams_are_dealt_evenly_and_add_up():
     controller = new_controller(names="abcdefg")
     quiz = controller.quiz
-    quiz.set_teams(["Red", "Blue", "Green"])
+    quiz.set_teams([Team("Red"), Team("Blue"), Team("Green")])
     quiz.assign("a", "Blue")
     quiz.deal_teams(Random(1))
-    with refused("unclear_teams"):
-        quiz.set_teams(["Red", "Navy"])
-    quiz.set_teams(["Red", "Blue"])
-    quiz.set_teams(["Red", "Navy"])
-    teams = Counter(participant.team for participant in quiz.participants.values())
+    quiz.set_teams([Team("Red", 1), Team("Navy", 2)])
+    teams = Counter(map(quiz.team_name, quiz.participants.values()))
     assert teams == {"Red": 3, "Navy": 2, "": 2}
     controller.award("a", 5, 20)
     assert [(t.rank, t.id, t.points) for t in quiz.result().teams] == [
         (1, "Navy", 5),
         (2, "Red", 0),
     ]
+
+
+def test_a_team_keeps_its_players_whatever_its_name_and_position_and_its_id_is_not_used_again():
+    quiz = new_controller().quiz
+    quiz.set_teams([Team("Red"), Team("Blue")])
+    quiz.assign("a", 1)
+    quiz.assign("b", 2)
+    quiz.set_teams([Team("Red", 2), Team("Blue", 1)])
+    assert [each.team for each in quiz.result().players] == ["Blue", "Red", ""]
+    quiz.set_teams([Team("Blue", 1), Team("Red")])
+    assert [each.team for each in quiz.result().players] == ["Blue", "", ""]
+    with refused("unknown_team"):
+        quiz.assign("b", 2)
+    with refused("unknown_team"):
+        quiz.set_teams([Team("Green", 2)])
+    with refused("unclear_teams"):
+        quiz.set_teams([Team("Green", 1), Team("Pink", 1)])
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["Blue", "Red"], [2, 1]),
+        (["Red team", "Blue team"], [1, 2]),
+        (["Owls", "Foxes"], [1, 2]),
+        (["Navy", "Red"], [2, 1]),
+        (["Red", "Blue", "Green"], [1, 2, None]),
+    ],
+)
+def test_names_without_ids_find_their_teams(names, ids):
+    assert [team.id for team in identify_teams(names, {1: "Red", 2: "Blue"}, {1, 2})] == ids
+
+
+@pytest.mark.parametrize("names", [["Blue team", "Red team"], ["Navy"], ["Red", "Navy", "Green"]])
+def test_names_without_ids_are_refused_if_players_might_change_sides(names):
+    with refused("unclear_teams"):
+        identify_teams(names, {1: "Red", 2: "Blue"}, {1, 2})
+
+
+def test_a_team_without_players_cannot_win():
+    controller = new_controller()
+    controller.quiz.set_teams([Team("Red"), Team("Empty")])
+    controller.quiz.assign("a", "Red")
+    controller.award("a", -1, 20)
+    controller.finish(21)
+    assert [(team.rank, team.id) for team in controller.quiz.result().teams] == [(1, "Red")]
 
 
 def test_equal_points_share_a_rank():
@@ -231,7 +306,7 @@ def test_repeating_the_type_keeps_the_round_and_its_answers():
 def test_neither_a_newcomer_nor_a_change_of_team_alters_a_final_result():
     controller = new_controller()
     quiz = controller.quiz
-    quiz.set_teams(["Owls", "Foxes"])
+    quiz.set_teams([Team("Owls"), Team("Foxes")])
     controller.award("a", 5, 20)
     controller.award("b", -1, 20)
     controller.finish(21)

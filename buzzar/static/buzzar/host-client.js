@@ -1,10 +1,10 @@
 // What the parts of the host's page share: the client, and ways to act and to ask.
 
-import { byId, el, onClick, toast, write } from "../rooms/dom.js";
+import { byId, el, onClick, show, toast, write } from "../rooms/dom.js";
 import { GamesiteError } from "../rooms/errors.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
-import { browserStorage, store } from "../rooms/storage.js";
+import { browserStorage } from "../rooms/storage.js";
 import { gettext } from "../rooms/text.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
 
@@ -13,6 +13,7 @@ import { HOST_KEY, QuizClient } from "./quiz-client.js";
  * @typedef {{text: string, ids: string[], mark: import("./quiz-client.js").Mark | null}} Group
  *
  * @typedef {import("./quiz-client.js").View & {
+ *   stakes: {rightPoints: number, wrongPoints: number},
  *   players: import("./quiz-client.js").Player[],
  *   phones: (number | null)[],
  *   buzzes: import("./quiz-client.js").Buzz[],
@@ -23,14 +24,14 @@ import { HOST_KEY, QuizClient } from "./quiz-client.js";
 
 /** @param {string} adminKey */
 function ticketFor(adminKey) {
-  store(browserStorage, HOST_KEY, adminKey);
+  browserStorage.setItem(HOST_KEY, adminKey);
   return { token: adminKey };
 }
 
 /** The room's creator is known by their cookie, and needs no link. */
 export async function newTicket(alone = false) {
   if (!("owner" in root.dataset)) {
-    store(browserStorage, HOST_KEY, "");
+    browserStorage.removeItem(HOST_KEY);
     throw new GamesiteError("wrong_key", gettext("To host this quiz, open the private link from the host’s settings."));
   }
   return ticketFor((await post(`${root.dataset.url}quiz/host-key`, { alone: String(alone) })).adminKey);
@@ -71,7 +72,7 @@ export function onPress(id, action) {
 
 /**
  * A small button in a row.
- * @param {string} id Keeps the focus when the row is built again.
+ * @param {string} id
  * @param {string} text
  * @param {string} label
  * @param {() => unknown} onclick
@@ -84,13 +85,16 @@ export function rowButton(id, text, label, onclick) {
  * @param {string} heading
  * @param {string} text
  * @param {string} yes
+ * @param {string} [warning]
  * @returns {Promise<boolean>}
  */
-export function confirmed(heading, text, yes) {
+export function confirmed(heading, text, yes, warning = "") {
   const dialog = byId("confirm", HTMLDialogElement);
   write("confirm-heading", heading);
   write("confirm-text", text);
   write("confirm-yes", yes);
+  write("confirm-warning", warning);
+  show("confirm-warning", warning);
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {

@@ -1,24 +1,21 @@
-// The host's view of the question in hand, and the form for the next.
+// The host's view of the question in hand.
 
-import { byId, el, onClick, onSubmit, show, write } from "../rooms/dom.js";
-import { root } from "../rooms/room-page.js";
-import { browserStorage, store } from "../rooms/storage.js";
+import { byId, el, show, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { act, confirmed, client, onPress, rowButton } from "./host-client.js";
+import { act, client, onPress, rowButton } from "./host-client.js";
+import { hasStake } from "./host-stakes.js";
 import * as parts from "./parts.js";
 
 /** @typedef {import("./host-client.js").HostView} HostView */
 
 const NAMES_PER_GROUP = 6;
-// A second press this soon after the first is a slip of the finger.
-const BOUNCE_MS = 700;
+// Phones send what is typed when a question closes, and a reveal would shut that out.
+const LAST_CALL_MS = 1000;
 
 const { showRows } = parts;
-const nextForm = byId("next", HTMLFormElement);
-const nextText = byId("next-question", HTMLInputElement);
-const typeChoice = /** @type {RadioNodeList} */ (nextForm.elements.namedItem("type"));
-let startedAt = -Infinity;
-let hasChosenType = false;
+const revealButton = byId("reveal", HTMLButtonElement);
+let wasOpen = false;
+let closedAt = -Infinity;
 
 /** @param {HostView} view */
 export function showRound(view) {
@@ -27,7 +24,8 @@ export function showRound(view) {
   const isBuzz = round.type === "Buzz";
   show("welcome", !isAsked && round.number === 1 && !quiz.finished);
   show("round", isAsked && !quiz.finished);
-  show("next", !quiz.finished);
+  if (wasOpen && !round.open) closedAt = performance.now();
+  wasOpen = round.open;
   write("round-name", parts.roundName(round));
   write("round-state", round.open ? gettext("Open") : gettext("Closed"));
   byId("round-state").classList.toggle("is-right", round.open);
@@ -36,18 +34,19 @@ export function showRound(view) {
   byId("toggle").classList.toggle("primary", !round.played || (round.open && !isBuzz));
   show("reveal", !isBuzz && round.played);
   write("reveal-label", round.hidden ? gettext("Reveal answers") : gettext("Hide answers"));
-  byId("reveal").classList.toggle("primary", round.hidden && !round.open);
+  revealButton.classList.toggle("primary", round.hidden && !round.open);
   show("verdicts", view.turn && !view.turn.won);
   show("entries", view.buzzes.length + view.answers.length);
   if (!round.played) spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   if (isBuzz) showBuzzes(view);
   else showAnswers(view);
+}
 
-  if (!hasChosenType) typeChoice.value = round.type;
-  write(
-    "start-label",
-    gettext("Start question %(number)s", { number: round.number + Number(round.played) }),
-  );
+/** @param {HostView} view */
+export function unmarkedWarning({ turn, answers }) {
+  if (turn && !turn.won) return gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
+  const count = answers.some((group) => group.mark) ? 0 : answers.flatMap((group) => group.ids).length;
+  return count ? ngettext("%(count)s answer has no mark yet.", "%(count)s answers have no mark yet.", count) : "";
 }
 
 /** @param {import("./quiz-client.js").Round} round */
@@ -106,7 +105,7 @@ function showBuzzes({ round, turn, buzzes }) {
         ),
       ),
       el("span", { className: "points" }, place > 1 && parts.gap(gap)),
-      markButtons(id, alias, mark),
+      markButtons({ userId: id }, alias, mark),
     ),
   );
 }
@@ -153,22 +152,24 @@ function showAnswers({ round, players, phones, answers }) {
         el("bdi", {}, text),
         el("small", {}, parts.someNames(names, count)),
       ),
-      canMark && markButtons(id, text, mark),
+      canMark && markButtons({ userId: id, text }, text, mark),
     ),
+    ({ text }) => text,
   );
 }
 
 /**
- * @param {string} userId
+ * @param {{userId: string, text?: string}} subject
  * @param {string} name
  * @param {import("./quiz-client.js").Mark | null} given
  */
-function markButtons(userId, name, given) {
+function markButtons(subject, name, given) {
+  const { userId } = subject;
   const right = rowButton(`right-${userId}`, "✓", gettext("Mark %(name)s right", { name }), () =>
-    mark(userId, true),
+    mark(subject, true),
   );
   const wrong = rowButton(`wrong-${userId}`, "✗", gettext("Mark %(name)s wrong", { name }), () =>
-    mark(userId, false),
+    mark(subject, false),
   );
   right.setAttribute("aria-pressed", String(given?.right === true));
   wrong.setAttribute("aria-pressed", String(given?.right === false));
@@ -182,78 +183,24 @@ function markButtons(userId, name, given) {
 }
 
 /**
- * @param {string | undefined} userId
+ * @param {{userId?: string, text?: string}} subject
  * @param {boolean} right
  */
-function mark(userId, right) {
-  const field = byId(right ? "worth" : "penalty", HTMLInputElement);
-  if (field.reportValidity())
-    act("mark", { userId, right, points: field.valueAsNumber * (right ? 1 : -1) });
+function mark(subject, right) {
+  if (hasStake(right)) act("mark", { ...subject, right });
 }
 
-/** @param {boolean} open */
-async function start(open) {
-  if (performance.now() - startedAt < BOUNCE_MS) return;
-  const { round, answers, turn } = client.view;
-  const unmarked = answers.some((group) => group.mark)
-    ? 0
-    : answers.flatMap((group) => group.ids).length;
-  const waiting =
-    turn && !turn.won && gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
-  const left =
-    waiting ||
-    (unmarked &&
-      ngettext(
-        "%(count)s answer has no mark yet.",
-        "%(count)s answers have no mark yet.",
-        unmarked,
-      ));
-  if (left && !(await confirmed(gettext("Move on without marking?"), left, gettext("Move on"))))
-    return;
-  startedAt = performance.now();
-  const [question, seconds] = [
-    nextText.value,
-    Number(byId("next-seconds", HTMLSelectElement).value),
-  ];
-  // Leaving the form lets the single keys work again.
-  if (
-    nextForm.contains(document.activeElement) &&
-    document.activeElement instanceof HTMLInputElement
-  )
-    document.activeElement.blur();
-  const hasStarted = await act("nextRound", {
-    round: round.serial,
-    questionType: typeChoice.value,
-    question,
-    seconds,
-    open,
-  });
-  if (hasStarted && nextText.value === question) nextText.value = "";
-  show("stage", nextText.value);
-}
-
-// Or a reload would quietly change what the next mark is worth.
-for (const id of ["worth", "penalty"]) {
-  const [field, name] = [byId(id, HTMLInputElement), `quiz ${id} ${root.dataset.uid}`];
-  field.value = browserStorage.getItem(name) || field.value;
-  field.addEventListener("input", () => store(browserStorage, name, field.value));
-}
-
-onSubmit("next", () => start(true));
-onClick("stage", () => start(false));
-nextText.addEventListener("input", () => show("stage", nextText.value));
-nextForm.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || target.name !== "type") return;
-  hasChosenType = true;
-  const { played, question } = client.view.round;
-  if (!played && !question) act("changeQuestionType", { questionType: target.value });
-});
-onPress("toggle", () => act(client.view.round.open ? "disableUserInput" : "openRound"));
-onPress("reveal", () => {
-  const { hidden, open } = client.view.round;
+async function reveal() {
+  const { serial, open } = client.view.round;
+  revealButton.disabled = true;
   // Or the slow ones could copy.
-  if (hidden && open) act("disableUserInput");
-  act(hidden ? "revealAnswers" : "hideAnswers");
-});
-onPress("right", () => mark(client.view.turn?.id, true));
-onPress("wrong", () => mark(client.view.turn?.id, false));
+  if (open && (await act("disableUserInput"))) closedAt = performance.now();
+  await new Promise((resolve) => setTimeout(resolve, closedAt + LAST_CALL_MS - performance.now()));
+  revealButton.disabled = false;
+  if (client.view.round.serial === serial) act("revealAnswers");
+}
+
+onPress("toggle", () => act(client.view.round.open ? "disableUserInput" : "openRound"));
+onPress("reveal", () => (client.view.round.hidden ? reveal() : act("hideAnswers")));
+onPress("right", () => mark({ userId: client.view.turn?.id }, true));
+onPress("wrong", () => mark({ userId: client.view.turn?.id }, false));

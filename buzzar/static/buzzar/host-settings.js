@@ -1,6 +1,6 @@
-// The host's links to other devices, downloads and settings.
+// The host's links to other devices, and settings.
 
-import { byId, closeDialogs, el, onClick, toast, write } from "../rooms/dom.js";
+import { byId, closeDialogs, onClick, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
@@ -26,21 +26,6 @@ export async function showLink(route, heading, text, fields = {}) {
     ...new DOMParser().parseFromString(answer.qr, "text/html").body.children,
   );
   byId("link", HTMLDialogElement).showModal();
-}
-
-/** @param {string} table */
-async function download(table) {
-  // Where the decimal sign is a comma, Excel expects semicolons.
-  const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
-  const body = JSON.stringify({ ...client.credentials, table, delimiter });
-  const response = await fetch("/api/game/export", { method: "POST", body }).catch(() => null);
-  if (!response?.ok) {
-    closeDialogs();
-    toast(gettext("The download failed. Try again."));
-    return;
-  }
-  const href = URL.createObjectURL(await response.blob());
-  el("a", { href, download: `${client.view.quiz.title} ${table}.csv` }).click();
 }
 
 async function signOutOthers() {
@@ -72,7 +57,3 @@ document.getElementById("end-links")?.addEventListener("click", signOutOthers);
 onClick("credit-lag", () =>
   act("configure", { creditLag: byId("credit-lag", HTMLInputElement).checked }),
 );
-
-document.addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLElement && target.dataset.table) download(target.dataset.table);
-});

@@ -1,11 +1,14 @@
 // The host's page: drawing the parts, and the single-key shortcuts.
 
 import { byId, onClick, renderer, show, write } from "../rooms/dom.js";
-import { isShortcut } from "../rooms/keyboard.js";
+import { shortcutKey } from "../rooms/keyboard.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { act, client, confirmed, updates } from "./host-client.js";
+import { showNext } from "./host-next.js";
 import { showLedger, showPeople } from "./host-people.js";
-import { showRound } from "./host-round.js";
+import { showRound, unmarkedWarning } from "./host-round.js";
+import { showStakes } from "./host-stakes.js";
+import { teamlessWarning } from "./host-teams.js";
 import { contenders, keepAwake, runTimer, showPodium } from "./parts.js";
 
 // Commands are usually answered well within this, and a flickering notice would only worry.
@@ -19,6 +22,8 @@ function render() {
   const { view } = client;
   show("controls", true);
   showRound(view);
+  showNext(view);
+  showStakes(view);
   showPeople(view);
   showLedger(view);
   show("result", view.quiz.finished);
@@ -53,8 +58,8 @@ function pressKey(event) {
     if (key === "Escape") target.blur();
     return;
   }
-  if (repeat || isShortcut(event) || !byId("use-keys", HTMLInputElement).checked) return;
-  const letter = key.toLowerCase();
+  if (repeat || !byId("use-keys", HTMLInputElement).checked) return;
+  const letter = shortcutKey(event);
   if (letter === "p") {
     slide.selectedIndex = (slide.selectedIndex + 1) % slide.length;
     slide.dispatchEvent(new Event("change"));
@@ -78,7 +83,8 @@ onClick("ask-finish", async () => {
   const text = gettext(
     "Everybody sees the podium. You can then download the results, play a rematch or go back to the quiz.",
   );
-  if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"))) act("finish");
+  const warning = `${teamlessWarning(client.view)} ${unmarkedWarning(client.view)}`.trim();
+  if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"), warning)) act("finish");
 });
 runTimer(client);
 keepAwake();

@@ -1,6 +1,6 @@
 // Words and pieces that the three pages share.
 
-import { byId, el, refill, show, write } from "../rooms/dom.js";
+import { byId, el, keyed, refill, show, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 /**
@@ -56,28 +56,29 @@ export function roundName({ number }) {
   return gettext("Question %(number)s", { number });
 }
 
-/** @type {Map<string, Map<string, HTMLElement>>} */
-const builtRows = new Map();
+/** @type {Map<string, Map<string, ChildNode>>} By list, and then by what the row shows. */
+const shownRows = new Map();
+
+/** @param {any} item */
+const defaultKey = (item) => item.id ?? item.name ?? item.text ?? JSON.stringify(item);
 
 /**
- * Fills a list, and builds only the rows whose item has changed.
+ * Updates a list, and builds only the rows whose item has changed.
  * @template T
  * @param {string} id
  * @param {T[]} items
  * @param {(item: T) => HTMLElement} build
+ * @param {(item: T) => string | number} [keyOf] What makes it the same row. By default its id, name or text.
  */
-export function showRows(id, items, build) {
-  const [list, before, after] = [byId(id), builtRows.get(id), new Map()];
-  const rows = items.map((item) => {
-    const key = JSON.stringify(item);
-    const row = (!after.has(key) && before?.get(key)) || build(item);
-    after.set(key, row);
-    return row;
+export function showRows(id, items, build, keyOf = defaultKey) {
+  const before = shownRows.get(id);
+  const contents = items.map((item) => JSON.stringify(item));
+  const rows = items.map((item, index) => {
+    const unchanged = before?.get(contents[index]);
+    before?.delete(contents[index]);
+    return unchanged ?? keyed(keyOf(item), build(item));
   });
-  builtRows.set(id, after);
-  const same =
-    rows.length === list.childElementCount && rows.every((row, at) => row === list.children[at]);
-  if (!same) refill(list, rows);
+  shownRows.set(id, new Map(refill(byId(id), rows).map((row, index) => [contents[index], row])));
 }
 
 /** @param {Mark | null} mark */
@@ -126,7 +127,7 @@ export function showPodium(standings) {
       el("span", {}, pointsText(step[0].points)),
       el("span", { className: "block" }, String(step[0].rank)),
     );
-  });
+  }, (step) => step[0].rank);
 }
 
 /**

@@ -1,10 +1,11 @@
 // A player's page: the name prompt, and then the buzzer or the answer box.
 
-import { byId, el, onSubmit, show, toast, write } from "../rooms/dom.js";
+import { byId, el, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
-import { browserStorage, readSaved, store, tabStorage } from "../rooms/storage.js";
+import { browserStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
+import { AnswerBox } from "./answer-box.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
 import { heckleFor, statusFor } from "./status.js";
@@ -23,16 +24,14 @@ import { play } from "./sound.js";
  * @property {string | null} answer
  * @property {import("./quiz-client.js").Mark | null} mark
  *
- * @typedef {import("./quiz-client.js").View & {you: You, headcount: number, answers: import("./quiz-client.js").Revealed[]}} PhoneView
+ * @typedef {import("./quiz-client.js").View & {you: You, headcount: number, answerLength: number, answers: import("./quiz-client.js").Revealed[]}} PhoneView
  */
 
 const HEARTBEAT_MS = 5000;
-const LAST_CALL_SECONDS = 1;
-const DRAFT = `quiz draft ${root.dataset.uid}`;
 
 const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
-const answerBox = byId("answer", HTMLInputElement);
+const answerBox = new AnswerBox((text) => send("answer", { text, lastCall: true }, { answer: text }));
 /** @type {QuizClient<PhoneView>} */
 const client = new QuizClient("phone", render, { getTicket });
 
@@ -74,16 +73,22 @@ async function askForName(url) {
  * @param {string} command
  * @param {object} payload
  * @param {Partial<typeof sent>} effect
+ * @returns {Promise<boolean>} False if it was refused, which the player has then been told.
  */
 async function send(command, payload, effect) {
   const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
   Object.assign(mine, effect).waiting += 1;
-  await client.command(`participant.${command}`, payload).catch((refusal) => {
-    Object.assign(mine, before);
-    toast(refusal.message);
-  });
+  const isAccepted = await client.command(`participant.${command}`, payload).then(
+    () => true,
+    (refusal) => {
+      Object.assign(mine, before);
+      toast(refusal.message);
+      return false;
+    },
+  );
   mine.waiting -= 1;
   render();
+  return isAccepted;
 }
 
 function canBuzz() {
@@ -97,11 +102,6 @@ function buzz() {
   play("buzz");
 }
 
-function sendAnswer() {
-  const text = answerBox.value.trim();
-  if (text && text !== sent.answer) send("answer", { text }, { answer: text });
-}
-
 buzzer.addEventListener("pointerdown", buzz);
 // A screen reader sends only the click. A finger's own click comes too late to be meant.
 buzzer.addEventListener("click", (event) => event.detail === 0 && buzz());
@@ -112,10 +112,6 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat) buzz();
 });
-answerBox.addEventListener("input", () =>
-  store(tabStorage, DRAFT, JSON.stringify({ serial: sent.serial, text: answerBox.value })),
-);
-onSubmit("answer-panel", sendAnswer);
 
 function heartbeat() {
   client.send("participant.heartbeat", { awake: !document.hidden });
@@ -125,11 +121,7 @@ function heartbeat() {
 
 function render() {
   const { quiz, round, you, answers } = client.view;
-  if (round.serial !== sent.serial) {
-    sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
-    const draft = readSaved(DRAFT);
-    answerBox.value = draft?.serial === round.serial ? draft.text : sent.answer;
-  }
+  if (round.serial !== sent.serial) sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
   // The stored answer is the tidied one, and another tab may have changed it.
   if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
   storedAnswer = you.answer;
@@ -145,7 +137,7 @@ function render() {
   write("question", round.question);
   show("buzz-panel", !quiz.finished && round.type === "Buzz");
   showBuzzer(view);
-  showAnswerBox(view);
+  answerBox.show(client.view, client.secondsLeft() === 0);
   showStatus(view);
   show("revealed", isRevealed);
   showRows("revealed", answers, ({ text, count, mark }) =>
@@ -164,7 +156,7 @@ function render() {
 }
 
 /** @param {PhoneView} view */
-function showYou({ quiz, you, teams, headcount }) {
+function showYou({ quiz, you, teams, headcount, standings }) {
   write("you-name", [you.alias, ...you.tags].join(" "));
   write(
     "you-team",
@@ -174,13 +166,16 @@ function showYou({ quiz, you, teams, headcount }) {
   );
   write("you-points", String(you.points));
   write("you-points-label", ngettext("point", "points", you.points));
+  // A team quiz has one result, which is the teams'.
+  show("you-place", !(quiz.finished && standings.teams.length));
   write("you-rank", you.rank ? parts.ordinal(you.rank) : "–");
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
-  showRows("team-buttons", teams, (team) => {
+  showRows("team-buttons", teams, ({ id, name }) => {
+    // The second half of a double tap would only be refused.
     const onclick = () =>
-      client.command("participant.chooseTeam", { team }).catch((why) => toast(why.message));
-    return el("button", { className: "button", onclick }, team);
+      client.unsent || client.command("participant.chooseTeam", { team: id }).catch((why) => toast(why.message));
+    return el("button", { className: "button", onclick }, name);
   });
 }
 
@@ -193,17 +188,6 @@ function showBuzzer({ you, turn }) {
   buzzer.dataset.state = state;
   buzzer.setAttribute("aria-disabled", String(state !== "ready"));
   write("buzzer-label", label);
-}
-
-/** @param {PhoneView} view */
-function showAnswerBox({ round, you }) {
-  const [wasHidden, isOpen] = [
-    byId("answer-panel").hidden,
-    round.type === "Question" && round.open && !you.mark,
-  ];
-  show("answer-panel", isOpen);
-  write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
-  if (isOpen && wasHidden) answerBox.focus();
 }
 
 /** @param {PhoneView} view */
@@ -222,14 +206,7 @@ function showStatus(view) {
   lastSound = `${round.serial} ${sound}`;
 }
 
-// What is typed when time runs out is sent, once.
-let lastCallFor = 0;
-parts.runTimer(client, (left) => {
-  const { type, deadline } = client.view.round;
-  if (left > LAST_CALL_SECONDS || type !== "Question" || lastCallFor === deadline) return;
-  lastCallFor = deadline ?? 0;
-  sendAnswer();
-});
+parts.runTimer(client, (left) => left === 0 && render());
 parts.keepAwake();
 setInterval(heartbeat, HEARTBEAT_MS);
 document.addEventListener("visibilitychange", heartbeat);

@@ -23,7 +23,7 @@ import { RoomPage, root } from "../rooms/room-page.js";
  * @typedef {object} View What every page is shown. buzzar/screens.py builds it.
  * @property {{title: string, locked: boolean, finished: boolean, creditLag: boolean, slide: string}} quiz
  * @property {Round} round
- * @property {string[]} teams
+ * @property {{id: number, name: string}[]} teams
  * @property {{id: string, alias: string, won: boolean} | null} turn
  * @property {{players: Standing[], teams: Standing[]}} standings
  */
@@ -33,7 +33,8 @@ export const HOST_KEY = `secret quiz host ${root.dataset.uid}`;
 /** @template {View} V */
 export class QuizClient {
   view = /** @type {V} */ ({});
-  #clockOffset = -Infinity;
+  #clockOffset = 0;
+  #isNewSocket = true;
 
   /**
    * @param {"phone" | "host" | "projector"} view
@@ -43,7 +44,7 @@ export class QuizClient {
   constructor(view, onChange, options) {
     this.onChange = () => this.view.quiz && onChange();
     const onState = (/** @type {string} */ state) => {
-      this.#clockOffset = -Infinity;
+      this.#isNewSocket = true;
       if (state === "live") this.send("game.subscribe", { view });
     };
     this.page = new RoomPage((message) => this.#receive(message), { ...options, onState });
@@ -73,7 +74,7 @@ export class QuizClient {
    * @param {object} [payload]
    */
   command(command, payload = {}) {
-    const answer = this.page.request(this.#text(command, { round: this.view.round.serial, ...payload }));
+    const answer = this.page.request(this.#text(command, { round: this.view.round?.serial, ...payload }));
     this.onChange();
     return answer.finally(this.onChange);
   }
@@ -96,7 +97,8 @@ export class QuizClient {
   #receive({ destination, payload }) {
     if (destination !== "buzzar.game.view") return;
     // The message that travelled fastest tells the server's time best.
-    this.#clockOffset = Math.max(this.#clockOffset, payload.now - Date.now());
+    this.#clockOffset = Math.max(this.#isNewSocket ? -Infinity : this.#clockOffset, payload.now - Date.now());
+    this.#isNewSocket = false;
     Object.assign(this.view, payload);
     this.onChange();
   }

@@ -14,7 +14,7 @@ import { gap, ordinal, pointsText, signed } from "./parts.js";
  * @returns {Status}
  */
 export function statusFor(view, sending) {
-  const { quiz, round, you } = view;
+  const { quiz, round, you, standings } = view;
   if (quiz.finished) {
     const { rank, points } = you.team ?? you;
     if (!rank)
@@ -22,6 +22,8 @@ export function statusFor(view, sending) {
         title: gettext("This quiz has finished"),
         detail: gettext("You are in if the host plays on."),
       };
+    if (standings.teams.length && !you.team)
+      return { title: gettext("This quiz has finished"), detail: gettext("The result is by team, and you were in none.") };
     const place = ordinal(rank);
     const title = you.team
       ? gettext("Your team came %(place)s", { place })
