@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from nightwatch import assets
 from nightwatch.files.parsing import MAX_BYTES, FileError, as_text
 from nightwatch.models import UploadedLevel
+from rooms.admin.base import BaseAdmin
 
 
 class LevelForm(forms.ModelForm[UploadedLevel]):
@@ -40,7 +41,7 @@ class LevelForm(forms.ModelForm[UploadedLevel]):
 
 
 @admin.register(UploadedLevel)
-class LevelAdmin(admin.ModelAdmin[UploadedLevel]):
+class LevelAdmin(BaseAdmin):
     form = LevelForm
     list_display = ["name", "key", "offered", "changed_at"]
     list_filter = ["offered"]

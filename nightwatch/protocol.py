@@ -96,7 +96,9 @@ BODY_TYPES: dict[str, Any] = {
     "N_Update": Order,
     "N_Quit": Any,
     "N_Ping": float,
+    # Of our own pages.
     "N_Table": Choice,
+    "N_Draft": Init,
 }
 _envelope = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _decoders = {name: msgspec.json.Decoder(body_type) for name, body_type in BODY_TYPES.items()}

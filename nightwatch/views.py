@@ -19,12 +19,14 @@ from rooms.api import json_response
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Server
+from rooms.moderation.policy import policy
 from rooms.players import saved_player
 
 
 @never_cache
 @require_safe
 def start(request: HttpRequest) -> HttpResponse:
+    policy.check_game(SLUG)
     return render(request, "nightwatch/start.html", {"levels": assets.available_levels()})
 
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from nightwatch import protocol
 from nightwatch.protocol import ErrorCode, Init, Message
+from nightwatch.results import Departure, Reason, Result
 from nightwatch.rules.actors import OPPONENT, ROLES, Role
 from nightwatch.rules.orders import Order
 from rooms.runtime.frames import Frames
@@ -38,7 +39,7 @@ class Host(Protocol):
 
     def send_to_moderators(self, frames: Callable[[], Frames]) -> None: ...
 
-    def match_ended(self, winner: Role | None, reason: str, points: dict[Role, int]) -> None: ...
+    def match_ended(self, result: Result) -> None: ...
 
 
 class Match:
@@ -93,14 +94,14 @@ class Match:
     def is_past_verifying(self, role: Role) -> bool:
         return role == "Thief" and self.phase in (Phase.COUNTDOWN, Phase.PLAY)
 
-    def forfeit(self, role: Role) -> None:
+    def forfeit(self, role: Role, reason: Departure = "Left") -> None:
         self.host.send_to_role(OPPONENT[role], protocol.error(ErrorCode.PARTNER_LEFT))
-        self.end(OPPONENT[role], "Left")
+        self.end(OPPONENT[role], reason)
 
-    def cancel(self, role: Role) -> None:
-        """The member in this role was removed, so the match has no winner."""
+    def cancel(self, role: Role, reason: Departure) -> None:
+        """The member in this role has gone, and neither side is to blame."""
         self.host.send_to_role(OPPONENT[role], protocol.error(ErrorCode.PARTNER_LEFT))
-        self.end(None, "Left")
+        self.end(None, reason)
 
     # Phases
 
@@ -151,10 +152,9 @@ class Match:
     def play(self) -> None:
         self.begin(Phase.PLAY)
 
-    def end(self, winner: Role | None, reason: str) -> None:
-        """`reason` is Escaped, Caught or Time, or for an early end Left, Cheated or NotLoaded."""
+    def end(self, winner: Role | None, reason: Reason) -> None:
         self.begin(Phase.OVER)
-        self.host.match_ended(winner, reason, {})
+        self.host.match_ended(Result(reason, winner))
 
     def send(self, role: Role, name: str, body: object) -> None:
         self.host.send_to_role(role, protocol.frame(name, body))

@@ -4,12 +4,14 @@ import math
 from collections import deque
 from collections.abc import Callable
 from random import Random
+from typing import get_args
 
 from django.utils.translation import gettext as _
 
 from nightwatch import protocol
 from nightwatch.matches.phases import Host, Match, Phase
-from nightwatch.protocol import ErrorCode, Init
+from nightwatch.protocol import ErrorCode, Init, Message
+from nightwatch.results import Departure, Reason, Result
 from nightwatch.rules import scoring, views
 from nightwatch.rules.actors import OPPONENT, ROLES, Role
 from nightwatch.rules.computer.defender import ComputerDefender
@@ -17,6 +19,7 @@ from nightwatch.rules.computer.thief import ComputerThief
 from nightwatch.rules.heist import Heist
 from nightwatch.rules.level import TICKS_PER_SECOND, Level, Post
 from nightwatch.rules.orders import Order, apply_order
+from nightwatch.rules.tilemap import Tile
 from rooms.runtime.frames import Frames, joined
 
 MAX_TICKS_AHEAD = TICKS_PER_SECOND
@@ -34,6 +37,8 @@ class RefereedMatch(Match):
         self.heist: Heist | None = None
         self.pending: dict[Role, deque[tuple[int, Order]]] = {role: deque() for role in ROLES}
         self.pickups_sent = 0
+        # Where the defender's page has put the guards so far.
+        self.draft: Init | None = None
         if computer_role:
             self.loaded.add(computer_role)
 
@@ -43,6 +48,14 @@ class RefereedMatch(Match):
         self.host.send_to_role(role, self.phase_frame())
         if self.heist:
             self.send(role, "N_State", views.view_for(role, self.heist))
+        elif self.draft and role == "Guard":
+            self.send(role, "N_Draft", self.draft)
+
+    def on_message(self, role: Role, message: Message) -> None:
+        if (message.name, role, self.phase) != ("N_Draft", "Guard", Phase.PREPARE):
+            super().on_message(role, message)
+        elif self.level.allows_posts(tiles_of(message.body)):
+            self.draft = message.body
 
     def overview(self) -> Frames:
         """For a moderator, who sees both sides."""
@@ -60,8 +73,11 @@ class RefereedMatch(Match):
     ) -> None:
         super().begin(phase, seconds, then)
         if phase is not Phase.OVER:
-            self.send_to_both(self.phase_frame())
-            self.host.send_to_moderators(self.phase_frame)
+            self.send_phase()
+
+    def send_phase(self) -> None:
+        self.send_to_both(self.phase_frame())
+        self.host.send_to_moderators(self.phase_frame)
 
     # Preparation
 
@@ -74,10 +90,10 @@ class RefereedMatch(Match):
             self.timer = self.host.after(COMPUTER_PREPARES_SECONDS, self.place_guards, init)
 
     def default_posts(self) -> Init:
-        return as_init(self.level.guards)
+        return self.draft or as_init(self.level.guards)
 
     def place_guards(self, init: Init) -> None:
-        tiles = [(math.floor(x), math.floor(y)) for x, y in init.positions]
+        tiles = tiles_of(init)
         if not self.level.allows_posts(tiles):
             self.end_as_cheated()
             return
@@ -168,14 +184,21 @@ class RefereedMatch(Match):
         self.pickups_sent = len(heist.known_thefts)
         self.host.send_to_moderators(lambda: protocol.frame("N_State", views.full_view(heist)))
 
-    def end(self, winner: Role | None, reason: str) -> None:
-        played = self.heist if self.phase is Phase.PLAY else None
-        points = scoring.points(played, winner) if played and winner else {}
+    def end(self, winner: Role | None, reason: Reason) -> None:
+        result = Result(reason, winner)
+        if self.heist and self.phase is Phase.PLAY and winner:
+            result.points = scoring.points(self.heist, winner)
+            result.caveat = None if scoring.is_contested(self.heist) else "Idle"
         self.begin(Phase.OVER)
-        result = protocol.frame("N_Result", {"Winner": winner, "Reason": reason, "Points": points})
-        self.send_to_both(result)
-        self.host.send_to_moderators(lambda: result)
-        self.host.match_ended(winner, reason, points)
+        name = "Left" if reason in get_args(Departure) else reason
+        body = {"Winner": winner, "Reason": name, "Points": result.points}
+        self.send_to_both(frames := protocol.frame("N_Result", body))
+        self.host.send_to_moderators(lambda: frames)
+        self.host.match_ended(result)
+
+
+def tiles_of(init: Init) -> list[Tile]:
+    return [(math.floor(x), math.floor(y)) for x, y in init.positions]
 
 
 def as_init(posts: list[Post]) -> Init:

@@ -1,4 +1,7 @@
-"""A quick match keeps a page's role under its seat, not under its player."""
+"""A quick match keeps a page's role under its seat, not under its player.
+
+Version 1 saved no state, and an empty state is valid in version 2.
+"""
 
 from django.db import migrations
 
@@ -10,7 +13,9 @@ def forwards(apps, schema_editor):
         for booking in server.options.get("bookings", []):
             if player_id := booking.pop("player_id", None):
                 create_seat(apps, server, booking["seat"], player_id, colour=1)
-                server.save(update_fields=["options"])
+        if "service" not in server.options:
+            server.state_version = 2
+        server.save(update_fields=["options", "state_version"])
 
 
 class Migration(migrations.Migration):

@@ -95,6 +95,7 @@ class Heist:
         self.exposure = 0
         self.thief_is_seen = False
         self.outcome: Outcome | None = None
+        self.moving_ticks: dict[Role, int] = {"Thief": 0, "Guard": 0}
         self._item_positions = [centre(item.tile) for item in level.items]
         self._new_noises: list[Noise] = []
         self._next_footstep = 0
@@ -190,6 +191,7 @@ class Heist:
         runs = thief.speed == "Run" and not floor & NARROW
         distance = self.run_speed if runs else actors.THIEF_WALK
         moved = thief.advance(self.tilemap, distance, STOPS_THIEF)
+        self.moving_ticks["Thief"] += moved
         if moved and (runs or floor & LOUD) and self.tick >= self._next_footstep:
             self._next_footstep = self.tick + FOOTSTEP_TICKS
             gait = "run" if runs else "walk"
@@ -207,7 +209,7 @@ class Heist:
             guard.turn_to(BEARINGS[guard.direction], STEERED_TURN)
             if guard.speed != "Idle":
                 distance = actors.GUARD_RUN if runs else actors.GUARD_WALK
-                guard.advance(self.tilemap, distance, STOPS_GUARD)
+                self.moving_ticks["Guard"] += guard.advance(self.tilemap, distance, STOPS_GUARD)
         elif guard.mood == "Curious":
             x, y = guard.interest
             guard.turn_to(bearing(x - guard.x, y - guard.y), STARTLED_TURN)

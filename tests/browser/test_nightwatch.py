@@ -11,6 +11,8 @@ from tests.support.pages import assert_usable, is_live, press
 from tests.support.site import ADMIN
 from tests.support.waiting import until
 
+RANKED = "select ranked from rooms_score where server_id = ?"
+
 
 def follow(page):
     """The latest of each message, as the page's socket hears them."""
@@ -54,6 +56,8 @@ async def test_two_pages_find_each_other_and_play_a_match_and_its_rematch(visit,
     box = await ben.locator("#board").bounding_box()
     tile = box["width"] / 12
     await ben.touchscreen.tap(box["x"] + 7.5 * tile, box["y"] + box["height"] / 2 + tile)
+    await ben.reload()
+    await expect(ben.get_by_role("button", name="Guard 1")).to_be_visible()
     await press(ben, "Start the watch")
     assert (await until(lambda: adas.get("N_Init")))["Positions"] == [[7, 3]]
     await reaches(ada, "Countdown")
@@ -63,9 +67,13 @@ async def test_two_pages_find_each_other_and_play_a_match_and_its_rematch(visit,
     await ada.keyboard.up("KeyD")
     await expect(ben.get_by_role("heading", name="You lose")).to_be_visible()
     assert "Thief" not in bens["N_State"]
+    await ben.reload()
+    await expect(ben.get_by_role("heading", name="You lose")).to_be_visible()
+    await expect(ben.locator("#score")).to_contain_text("as the guards. Not for the leaderboard")
+    await expect(ben.locator("#next-match")).to_have_text("Next match, with roles swapped")
     await assert_usable(ben)
 
-    await press(ada, "Rematch")
+    await ada.get_by_role("button", name="Rematch").dblclick(delay=60)
     await press(ben, "Rematch")
     await expect(ada.get_by_role("button", name="Guard 1")).to_be_visible()
     await ada.keyboard.press("ArrowLeft")
@@ -82,7 +90,7 @@ async def test_two_pages_find_each_other_and_play_a_match_and_its_rematch(visit,
     await expect(ada.locator("#reason")).to_contain_text("The thief was caught.")
     await expect(ada.locator("#note-Thief")).to_have_text("2 wins")
     room = int(ada.url.split("/")[-2])
-    await until(lambda: len(site.query("select 1 from rooms_score where server_id = ?", room)) == 4)
+    await until(lambda: site.query(RANKED, room) == [(False,)] * 4)
 
 
 async def test_a_lone_visitor_plays_the_computer_and_a_friend_can_be_invited(visit):
@@ -100,7 +108,8 @@ async def test_a_lone_visitor_plays_the_computer_and_a_friend_can_be_invited(vis
     await press(ada, "Invite a friend")
     ben = await visit(await ada.locator("#invite-link").input_value())
     await is_live(ben)
-    await press(ada, "Done")
+    await expect(ada.locator("#invite")).to_be_hidden()
+    await expect(ada.locator("#next-caveat")).to_contain_text("this room is not public")
     await ben.get_by_role("radio", name="Museum").check()
     await expect(ada.locator("#backdrop")).to_have_attribute("data-drawn", "N_Museum")
     await assert_usable(ada)

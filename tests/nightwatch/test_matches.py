@@ -4,7 +4,7 @@ import pytest
 
 from rooms.models import Role
 from rooms.transport.close_codes import CloseCode, DisconnectReason
-from tests.support.nightwatch import Duel, Player, level_of, scores, table
+from tests.support.nightwatch import Duel, Player, level_of, page, scores, start_playing, table
 
 PHASES = ["Load", "Prepare", "Verify", "Countdown", "Play"]
 BOTH_KINDS = pytest.mark.parametrize("relayed", [False, True], ids=["refereed", "relayed"])
@@ -174,7 +174,7 @@ async def test_dawn_ends_a_match_and_scores_both_sides():
     assert duel.thief.last("N_Update") == {"Caught": True}
     assert duel.guard.last("N_Result")["Reason"] == "Time"
     assert (scores(duel.stage), duel.guard.client.closed_with) == (
-        {1: 0, 2: 1000},
+        {1: 0, 2: 1400},
         CloseCode.GOODBYE,
     )
 
@@ -195,17 +195,6 @@ async def test_a_client_that_prepares_can_play_one_that_does_not():
     duel.wait(60)
     assert duel.thief.heard("N_Init") == [{"Positions": [[1.5, 2]]}]
     assert duel.guard.client.heard[1:] == [{"N_Update": {"Speed": "Run"}}]
-
-
-def page(stage, seat, player_id):
-    return Player(stage, is_page=True, seat=seat, player_id=player_id)
-
-
-def start_playing(stage, thief, guard):
-    for message in ({"N_Table": {"Ready": True}}, {"N_LevelLoad": "Success"}):
-        thief.say(**message), guard.say(**message)
-    guard.say(N_Init={"Positions": [[20, 1]]})
-    stage.clock.advance(6.5)
 
 
 async def test_pages_agree_on_a_match_and_swap_roles_for_the_rematch():

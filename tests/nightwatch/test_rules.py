@@ -37,14 +37,14 @@ def test_the_thief_wins_with_every_item_at_an_exit_and_not_before():
     assert (list(heist.taken), heist.outcome) == ([0], None)
     run(heist, 25, "W")
     assert heist.outcome == ("Thief", "Escaped")
-    assert scoring.points(heist, "Thief")["Thief"] > 950
+    assert scoring.points(heist, "Thief")["Thief"] > 1950
 
 
 def test_the_clock_ends_a_stalemate_for_the_guards():
     heist = heist_on("TX.$.#...>", Seconds=10)
     run(heist, 1000)
     assert (heist.outcome, heist.tick) == (("Guard", "Time"), 200)
-    assert scoring.points(heist, "Guard") == {"Guard": 1000, "Thief": 0}
+    assert scoring.points(heist, "Guard") == {"Guard": 1400, "Thief": 0}
 
 
 @pytest.mark.parametrize(

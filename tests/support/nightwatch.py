@@ -3,7 +3,7 @@
 import json
 from uuid import uuid4
 
-from bench.harness.stage import Stage
+from bench.harness.stage import FakeSocket, Stage, client
 from nightwatch import assets
 from nightwatch.files.levels import read_level
 from nightwatch.options import Booking, Options
@@ -100,9 +100,10 @@ async def load(*sockets):
 
 
 class Player:
-    def __init__(self, stage, **fields):
-        self.stage = stage
-        self.client = stage.join(**fields)
+    def __init__(self, stage, address="127.0.0.1", **fields):
+        self.stage, self.client = stage, FakeSocket(client(**fields))
+        self.client.connection.client.address = address
+        stage.runner.attach(self.client.connection)
 
     def say(self, **message):
         self.stage.deliver(self.client, json.dumps(message).encode())
@@ -123,6 +124,17 @@ class Player:
 
 def table(**options):
     return Stage("nightwatch", limit=2, options=Options(**options).stored())
+
+
+def page(stage, seat, player_id, **fields):
+    return Player(stage, is_page=True, seat=seat, player_id=player_id, **fields)
+
+
+def start_playing(stage, thief, guard):
+    for message in ({"N_Table": {"Ready": True}}, {"N_LevelLoad": "Success"}):
+        thief.say(**message), guard.say(**message)
+    guard.say(N_Init={"Positions": [[20, 1]]})
+    stage.clock.advance(6.5)
 
 
 class Duel:
@@ -147,7 +159,7 @@ class Duel:
         return self
 
 
-def scores(stage):
+def scores(stage, *, only_ranked=False):
     """Points by player, as they would be written."""
     jobs = [job for job in stage.writer.behind if job.func.__name__ == "write_score"]
-    return dict(job.args[1:3] for job in jobs)
+    return dict(job.args[1:3] for job in jobs if job.args[4] or not only_ranked)

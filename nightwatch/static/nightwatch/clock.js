@@ -18,6 +18,7 @@ export class TickClock {
   #trips = [];
   #ownOrigin = NaN;
   #askedAt = 0;
+  #stalledAt = 0;
 
   get isRunning() {
     return this.#origins.length > 0;
@@ -36,9 +37,21 @@ export class TickClock {
     this.#origins = [...this.#origins.slice(1 - STATES_KEPT), now - tick * TICK_MS];
   }
 
-  /** @param {number} ms */
-  addRoundTrip(ms) {
-    this.#trips = [...this.#trips.slice(1 - TRIPS_KEPT), ms];
+  /**
+   * The server has stood still, so all that was measured until now is wrong.
+   * @param {number} now
+   */
+  onStall(now) {
+    this.reset();
+    [this.#trips, this.#stalledAt] = [[], now];
+  }
+
+  /**
+   * @param {number} sentAt
+   * @param {number} now
+   */
+  addRoundTrip(sentAt, now) {
+    if (sentAt > this.#stalledAt) this.#trips = [...this.#trips.slice(1 - TRIPS_KEPT), now - sentAt];
   }
 
   /**

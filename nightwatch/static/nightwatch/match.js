@@ -12,7 +12,7 @@ import { LevelView } from "./view.js";
 
 /** @import {TickClock} from "./clock.js" */
 /** @import {Controls} from "./controls.js" */
-/** @import {Post, Role, Scene, State} from "./types.js" */
+/** @import {Init, Post, Role, Scene, State} from "./types.js" */
 
 // Input buffering: a knockout that is pressed this much too early still counts.
 const KNOCKOUT_BUFFER_MS = 350;
@@ -28,12 +28,16 @@ export class Match {
   #endsAt = 0;
   #count = "";
   #knockoutUntil = 0;
+  /** @type {Init | undefined} */
+  #draft;
 
   /**
    * @param {{Level: string, Role?: Role}} setup
    * @param {{send(name: string, body: unknown): void, clock: TickClock, controls: Controls}} page
+   * @param {Init} [draft] Where this page had put the guards before it reconnected.
    */
-  constructor({ Level, Role }, page) {
+  constructor({ Level, Role }, page, draft) {
+    this.#draft = draft;
     this.role = Role ?? null;
     this.page = page;
     page.clock.reset();
@@ -61,6 +65,7 @@ export class Match {
 
   /** @param {{Name: string, Seconds: number}} phase */
   enter({ Name, Seconds }) {
+    if (Name === this.phase) this.page.clock.onStall(performance.now()); // Only then is a phase repeated.
     this.phase = Name;
     this.#endsAt = performance.now() + 1000 * Seconds;
     this.#updatePlacement();
@@ -68,7 +73,15 @@ export class Match {
 
   #updatePlacement() {
     const mayPlace = this.role === "Guard" && this.phase === "Prepare";
-    this.placing = mayPlace && this.view ? new GuardPlacement(this.view.level) : null;
+    if (!mayPlace || !this.view) this.placing = null;
+    else this.placing ??= new GuardPlacement(this.view.level, (draft) => this.page.send("N_Draft", draft), this.#draft);
+  }
+
+  /** @param {Init} draft The server's copy, which comes after a reload. */
+  restoreDraft(draft) {
+    if (this.#draft) return;
+    [this.#draft, this.placing] = [draft, null];
+    this.#updatePlacement();
   }
 
   submitPosts() {
@@ -76,7 +89,7 @@ export class Match {
     byId("board").focus({ preventScroll: true });
   }
 
-  /** @param {{Positions: Post[0][], Directions?: Post[1][]}} init */
+  /** @param {Init} init */
   verify({ Positions, Directions = [] }) {
     if (this.role !== "Thief") return;
     /** @type {Post[]} */

@@ -13,8 +13,6 @@ import { showPreview } from "./preview.js";
 import { play } from "./sounds.js";
 import { TablePanel } from "./table.js";
 
-/** @import {Result} from "./types.js" */
-
 const PING_MS = 1000;
 // The last frame of a match stays in view this long.
 const RESULT_DELAY_MS = 1400;
@@ -34,19 +32,20 @@ let shownLevel = "";
 const messages = {
   N_Table(table) {
     panel.show(table);
-    if (!table.Playing && match && match.phase !== "Over") finish(null);
+    if (!table.Playing && match && match.phase !== "Over") finish(match, table.Result?.Winner);
     if (!match && table.Level !== shownLevel) {
       shownLevel = table.Level;
       showPreview(byId("backdrop", HTMLCanvasElement), table.Level);
     }
     const opponent = table.Seats[panel.role === "Thief" ? "Guard" : "Thief"];
-    if (match && room.list.members.get(opponent)?.connected === false) {
+    if (match && table.Playing && room.list.members.get(opponent)?.connected === false) {
       showMessage(gettext("Your opponent’s connection has dropped."));
     }
   },
   N_Setup(setup) {
+    const unsent = match?.placing?.message; // After a reconnection.
     match?.end();
-    match = new Match(setup, { send, clock, controls });
+    match = new Match(setup, { send, clock, controls }, unsent);
     closeDialogs();
     showPhase();
     board.focus({ preventScroll: true });
@@ -56,21 +55,27 @@ const messages = {
     match?.enter(phase);
     showPhase();
   },
+  N_Draft: (draft) => match?.restoreDraft(draft),
   N_Force: () => match?.submitPosts(),
   N_Init: (init) => match?.verify(init),
   N_State: (state) => match?.onState(state),
-  N_Result: finish,
-  N_Pong: (sentAt) => clock.addRoundTrip(performance.now() - sentAt),
+  N_Pong: (sentAt) => clock.addRoundTrip(sentAt, performance.now()),
   N_Error({ Code, Message }) {
     if (Code === NOT_LOADED) toast(Message);
     if (Code === REFUSED) match?.onKnockoutMissed(); // A knockout is the only claim that this page makes.
   },
 };
 
-const room = new RoomPage((message) => {
-  for (const [name, body] of Object.entries(message)) messages[name]?.(body);
+const room = new RoomPage(receive, {
+  // A choice would be lost. The table that comes with the next connection enables them again.
+  onState: (state) => state === "live" || (byId("choices", HTMLFieldSetElement).disabled = true),
 });
 const panel = new TablePanel(room, (choice) => send("N_Table", choice));
+
+/** @param {object} message */
+function receive(message) {
+  for (const [name, body] of Object.entries(message)) messages[name]?.(body);
+}
 
 /**
  * @param {string} name
@@ -86,14 +91,14 @@ function showPhase() {
   document.body.classList.toggle("in-match", Boolean(match));
 }
 
-/** @param {Result | null} result */
-function finish(result) {
-  const ended = match;
-  if (!ended) return;
+/**
+ * @param {Match} ended
+ * @param {string | null} [winner]
+ */
+function finish(ended, winner) {
   ended.end();
   showPhase();
-  panel.showResult(result, ended.role);
-  if (result?.Winner && ended.role) play(result.Winner === ended.role ? "won" : "lost");
+  if (winner && ended.role) play(winner === ended.role ? "won" : "lost");
   const backToTable = () => {
     if (match !== ended) return;
     match = null;

@@ -3,7 +3,7 @@
 import { BEARINGS, centre, DIRECTIONS, distance, NARROW, radians, SOLID, STEPS, UNIT } from "./level.js";
 
 /** @import {Level} from "./level.js" */
-/** @import {Direction, Point, Post, Scene, Tile} from "./types.js" */
+/** @import {Direction, Init, Point, Post, Scene, Tile} from "./types.js" */
 
 const SNAP = 1.5 * UNIT;
 
@@ -11,12 +11,19 @@ export class GuardPlacement {
   selected = 0;
   /** @type {{hasMoved: boolean, wasOnGuard: boolean} | null} */
   #drag = null;
+  #onChange;
 
-  /** @param {Level} level */
-  constructor(level) {
+  /**
+   * @param {Level} level
+   * @param {(draft: Init) => void} onChange
+   * @param {Init} [draft] To continue from.
+   */
+  constructor(level, onChange, draft) {
     this.level = level;
+    this.#onChange = () => onChange(this.message);
     /** @type {Post[]} */
-    this.posts = structuredClone(level.data.Guards);
+    this.posts = level.data.Guards.map(([tile, way], n) => [draft?.Positions[n] ?? tile, draft?.Directions?.[n] ?? way]);
+    if (draft) this.#onChange();
   }
 
   get message() {
@@ -54,11 +61,13 @@ export class GuardPlacement {
     if (!this.#drag.wasOnGuard) this.selected = (this.selected + 1) % this.posts.length;
     else if (!this.#drag.hasMoved) this.turn();
     this.#drag = null;
+    this.#onChange();
   }
 
   turn() {
     const post = this.posts[this.selected];
     post[1] = DIRECTIONS[(DIRECTIONS.indexOf(post[1]) + 1) % DIRECTIONS.length];
+    this.#onChange();
   }
 
   /**
@@ -73,6 +82,7 @@ export class GuardPlacement {
       const tile = [column + dx * steps, row + dy * steps];
       if (!this.#isFree(tile)) continue;
       this.posts[this.selected][0] = tile;
+      this.#onChange();
       return;
     }
   }

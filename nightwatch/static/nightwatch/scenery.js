@@ -41,6 +41,7 @@ export class Scenery {
     this.#size = size;
     this.#ground = createCanvas(width * size, height * size, (context) => {
       fillRect(context, "#7d8196", 0, 0, width * size, height * size);
+      // eslint-disable-next-line browsers/scripts -- A browser without it only scales less smoothly.
       context.imageSmoothingQuality = "high";
       this.#paint(context, this.low, size, 0);
       this.#outlineWalls(context, size);

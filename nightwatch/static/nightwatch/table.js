@@ -1,11 +1,11 @@
 // The panel between matches: the last result, who plays what, and where.
 
-import { byId, write } from "../rooms/dom.js";
+import { byId, onClick, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
+import { CAVEATS, describeResult } from "./result.js";
 
 /** @import {RoomPage} from "../rooms/room-page.js" */
-/** @import {Result, Role} from "./types.js" */
-/** @typedef {{Level: string, Seats: Record<Role, string | null>, Ready: string[], Wins: Record<string, number>, Playing: boolean}} Table */
+/** @import {Result, Role, Table} from "./types.js" */
 
 const COMPUTER = "Computer";
 /** @type {Role[]} */
@@ -14,7 +14,6 @@ const ROLES = ["Thief", "Guard"];
 export class TablePanel {
   /** @type {Table | null} */
   table = null;
-  #hasPlayed = false;
 
   /**
    * @param {RoomPage} room
@@ -22,13 +21,15 @@ export class TablePanel {
    */
   constructor(room, choose) {
     this.room = room;
+    /** @type {(id: string, choice: () => object) => void} A double click must not toggle twice. */
+    const onToggle = (id, choice) => onClick(id, ({ detail }) => detail > 1 || choose(choice()));
     byId("levels").addEventListener("change", ({ target }) => {
       if (target instanceof HTMLInputElement) choose({ Level: target.value });
     });
     byId("elsewhere").onclick = () => room.socket.close();
-    byId("swap").onclick = () => choose({ Role: this.role === "Thief" ? "Guard" : "Thief" });
     byId("computer").onclick = () => choose({ Computer: true, Ready: true });
-    byId("ready").onclick = () => choose({ Ready: !this.table?.Ready.includes(room.list.you ?? "") });
+    onToggle("swap", () => ({ Role: this.role === "Thief" ? "Guard" : "Thief" }));
+    onToggle("ready", () => ({ Ready: !this.table?.Ready.includes(room.list.you ?? "") }));
   }
 
   get role() {
@@ -61,7 +62,14 @@ export class TablePanel {
       if (input.checked) write("level-note", input.dataset.description ?? "");
     }
     const isAlone = !Seats.Thief || !Seats.Guard;
-    const go = this.#hasPlayed ? gettext("Rematch") : gettext("Ready");
+    const isRematch = ROLES.every((role) => Object.values(table.Result?.Seats ?? {}).includes(Seats[role] ?? ""));
+    const isSwapped = isRematch && table.Result?.Seats.Thief !== Seats.Thief;
+    write("next-match", isSwapped ? gettext("Next match, with roles swapped") : gettext("Next match"));
+    // It passes when the other player has reconnected.
+    const caveat = table.Caveat === "Interrupted" ? null : table.Caveat;
+    const isSaid = this.#showResult(table.Result) === caveat;
+    write("next-caveat", caveat && !isSaid ? CAVEATS[caveat] : "");
+    const go = isRematch ? gettext("Rematch") : gettext("Ready");
     write("ready", Ready.includes(list.you ?? "") ? gettext("Waiting… (cancel)") : go);
     byId("ready").hidden = isAlone;
     byId("alone").hidden = !isAlone;
@@ -77,28 +85,18 @@ export class TablePanel {
   }
 
   /**
-   * @param {Result | null} result Null if the page missed the ending.
-   * @param {Role | null} role
+   * Somebody who has come to play since is not shown it.
+   * @param {Result | null} result
+   * @returns {string | null | undefined} The caveat that it shows.
    */
-  showResult(result, role) {
-    this.#hasPlayed = true;
-    const { Winner = null, Reason = "", Points = {} } = result ?? {};
-    const neutral = Winner === "Thief" ? gettext("The thief wins") : gettext("The guards win");
-    const own = Winner === role ? gettext("You win!") : gettext("You lose");
-    const heading = !Winner ? gettext("No result") : role ? own : neutral;
-    for (const id of ["result-heading", "result-banner"]) write(id, heading);
-    /** @type {Record<string, string>} */
-    const reasons = {
-      Escaped: gettext("The thief got away with everything."),
-      Caught: gettext("The thief was caught."),
-      Time: gettext("Dawn came before the thief got out."),
-      Left: gettext("A player left the match."),
-      Cheated: gettext("The guards were not placed legitimately."),
-      NotLoaded: gettext("A player could not load the level."),
-    };
-    const points = role && Points[role];
-    const earned = points ? ngettext("%(count)s point.", "%(count)s points.", points) : "";
-    write("reason", `${reasons[Reason] ?? gettext("The match was cut short.")} ${earned}`);
-    byId("result-heading").dataset.won = String(Boolean(role) && Winner === role);
+  #showResult(result) {
+    const { you } = this.room.list;
+    const role = ROLES.find((each) => you && result?.Seats[each] === you) ?? null;
+    const shown = result && (role || !you) ? describeResult(result, role) : null;
+    for (const id of ["result-heading", "result-banner"]) write(id, shown?.heading ?? gettext("Tonight’s job"));
+    write("reason", shown?.reason ?? "");
+    write("score", shown?.score ?? "");
+    byId("result-heading").dataset.won = String(Boolean(role) && result?.Winner === role);
+    return role && result && role in result.Points ? result.Caveat : null;
   }
 }

@@ -27,7 +27,23 @@
  * @property {number} [Pace]
  * @property {number} [Victim]
  *
- * @typedef {{Winner: Role | null, Reason: string, Points: Partial<Record<Role, number>>}} Result
+ * @typedef {{Positions: Tile[], Directions?: Direction[]}} Init
+ *
+ * @typedef {object} Result As in nightwatch/results.py.
+ * @property {Role | null} Winner
+ * @property {string} Reason
+ * @property {Partial<Record<Role, number>>} Points
+ * @property {string | null} Caveat
+ * @property {Partial<Record<Role, string>>} Seats
+ *
+ * @typedef {object} Table
+ * @property {string} Level
+ * @property {Record<Role, string | null>} Seats
+ * @property {string[]} Ready
+ * @property {Record<string, number>} Wins
+ * @property {boolean} Playing
+ * @property {Result | null} Result Of the last match.
+ * @property {string | null} Caveat Of the next match.
  *
  * @typedef {object} Scene All that one frame shows.
  * @property {Role | null} role Null for a moderator, or a preview.
