@@ -1,4 +1,3 @@
-import asyncio
 import secrets
 
 from rooms.cluster.load import load_monitor
@@ -7,6 +6,7 @@ from rooms.runtime.frames import Frames, frame
 from rooms.runtime.room_consumer import RoomConsumer
 from rooms.runtime.timers import Timers
 from rooms.runtime.worker import worker
+from rooms.transport.clock import clock
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 from rooms.transport.consumer import SocketConsumer
 from simplecity import protocol
@@ -33,7 +33,7 @@ class OwnCityConsumer(SocketConsumer):
             await self.refuse(CloseCode.SITE_FULL)
             return
         self.session = Session(MIN_SIDE, secrets.randbits(48))
-        timers = Timers(asyncio.get_running_loop(), guard=lambda action: action())
+        timers = Timers(clock, guard=lambda action: action())
         self.ticker = Ticker(timers.every, self.tick)
         await self.accept()
         for notice in worker.announcer.current():

@@ -9,14 +9,15 @@ from rooms.runtime.timers import Timer
 from simplecity.deltas import OVERLAYS, DeltaEncoder
 from simplecity.rules import Area
 from simplecity.session import Session
+from simplecity.undo import UndoHistory
 
 # Changes within this time are batched, so that a burst of edits needs only one delta.
 THROTTLE_SECONDS = 0.06
 
 
 class PagePublisher:
-    def __init__(self, room: Room[Any], session: Session) -> None:
-        self._room, self._session = room, session
+    def __init__(self, room: Room[Any], session: Session, history: UndoHistory) -> None:
+        self._room, self._session, self._history = room, session, history
         self._encoder = DeltaEncoder()
         # Each page, and the overlay that it shows.
         self._pages: dict[Connection, str | None] = {}
@@ -30,6 +31,7 @@ class PagePublisher:
         self._pages[page] = None
         snapshot = DeltaEncoder().delta(self._session)
         snapshot |= {"welcome": True, "builders": self._tiles_built}
+        snapshot["undoable"] = self._history.member_ids()
         self._room.send(page, json_frame(snapshot))
 
     def discard(self, page: Connection) -> None:
@@ -38,6 +40,10 @@ class PagePublisher:
     def remove_builder(self, member: Member) -> None:
         self._tiles_built.pop(member.id, None)
         self._edits.pop(member.id, None)
+
+    def reset_builders(self) -> None:
+        self._tiles_built.clear()
+        self._edits.clear()
 
     def show_overlay(self, page: Connection, name: str) -> None:
         self._pages[page] = name if name in OVERLAYS else None
@@ -61,6 +67,8 @@ class PagePublisher:
         delta = self._encoder.delta(self._session)
         if edits:
             delta |= {"edits": edits, "builders": {key: self._tiles_built[key] for key in edits}}
+        if edits or "side" in delta:
+            delta["undoable"] = self._history.member_ids()
         self._room.broadcast(json_frame(delta), self._pages)
         for name in OVERLAYS:
             viewers = [page for page, shown in self._pages.items() if shown == name]

@@ -16,16 +16,19 @@ from simplecity.rules import City
 from simplecity.rules.grid import MIN_SIDE, neighbours
 from simplecity.session import COMMANDS, Access, Outcome, SavedSession, Session
 from simplecity.ticker import Ticker
+from simplecity.undo import UndoHistory
 
 # How often growth is saved. Edits are saved at once.
 PROGRESS_SECONDS = 20
-# A command of our own pages.
+# Commands of our own pages.
 SHOW_OVERLAY = "showOverlay"
+UNDO = "undo"
 
 
 class Saved(msgspec.Struct):
     session: SavedSession
     builders: dict[str, int]
+    unaware: dict[str, int] = {}
 
 
 class CityRoom(Room[Request]):
@@ -36,21 +39,25 @@ class CityRoom(Room[Request]):
         self.session = Session(options.size, options.seed)
         # By member id, for those who have built here: the peak to exceed for a new score.
         self.builders: dict[str, int] = {}
+        # By member id, for those who have yet to hear that their city was cleared: its peak.
+        self.unaware: dict[str, int] = {}
         if state:
             saved = msgspec.json.decode(state, type=Saved)
             self.session.restore(saved.session)
-            self.builders = saved.builders
+            self.builders, self.unaware = saved.builders, saved.unaware
         else:
             self.session.start_game()
         neighbours(options.size)  # Fills a slow cache here, off the event loop.
-        self.publisher = PagePublisher(self, self.session)
+        self.history = UndoHistory(self.session)
+        self.publisher = PagePublisher(self, self.session, self.history)
         self.ticker = Ticker(self.every, self.tick)
         self.buckets: dict[Connection, TokenBucket] = {}
         self.has_progress = False
 
     def dump(self) -> str:
         self.has_progress = False
-        return msgspec.json.encode(Saved(self.session.saved(), self.builders)).decode()
+        saved = Saved(self.session.saved(), self.builders, self.unaware)
+        return msgspec.json.encode(saved).decode()
 
     def on_start(self) -> None:
         self.every(PROGRESS_SECONDS, self.save_progress)
@@ -61,6 +68,9 @@ class CityRoom(Room[Request]):
     def on_resume(self, member: Member) -> None:
         if member.connection:
             self.on_watch(member.connection)
+            if member.id in self.unaware:
+                self.send(member.connection, cleared_frame(self.unaware.pop(member.id)))
+                self.has_progress = True
 
     def on_watch(self, connection: Connection) -> None:
         burst, rate = settings.MESSAGE_BURST, settings.MESSAGES_PER_SECOND
@@ -76,6 +86,7 @@ class CityRoom(Room[Request]):
 
     def on_leave(self, member: Member) -> None:
         self.publisher.remove_builder(member)
+        self.history.forget(member)
         self.save_peak(member, self.session.city)
         if not member.seat_id:
             self.builders.pop(member.id, None)  # A plain client's id is never used again.
@@ -100,15 +111,27 @@ class CityRoom(Room[Request]):
             self.publisher.publish_soon()
         if outcome.edit and connection.member:
             self.publisher.record_edit(connection.member, *outcome.edit)
+            if outcome.edit.tiles > 0:
+                self.history.record(connection.member, outcome.edit.area)
             if connection.member.player_id is not None:
                 self.builders.setdefault(connection.member.id, self.session.running.peak)
-        if self.session.city is not city:
-            for member in self.members.values():
-                self.save_peak(member, city)
-            self.builders.clear()
+        if city and self.session.city is not city:
+            self.after_quit(city, connection)
         self.reply(connection, message, outcome)
         if outcome.shuts_down:
             self.disconnect(connection, CloseCode.GOODBYE)
+
+    def after_quit(self, city: City, owner: Connection) -> None:
+        """Scores the city, and tells the others what became of it, now or when they return."""
+        for member in self.members.values():
+            self.save_peak(member, city)
+        present = {key for key, member in self.members.items() if member.connection}
+        self.unaware |= dict.fromkeys({*self.builders, *self.members} - present, city.peak)
+        pages = [each for each in self.connections if each.client.is_page and each is not owner]
+        self.broadcast(cleared_frame(city.peak), pages)
+        self.builders.clear()
+        self.history.clear()
+        self.publisher.reset_builders()
 
     def format_notice(self, connection: Connection, notice: Notice) -> Frames:
         return frame(protocol.notice(notice.message).encode())
@@ -118,6 +141,8 @@ class CityRoom(Room[Request]):
         return None if connection.client.is_page else frame(line.encode())
 
     def answer(self, connection: Connection, request: Request) -> Outcome:
+        if connection.client.is_page and request.method == UNDO:
+            return self.history.undo(connection.member)
         command = COMMANDS.get(request.method)
         # A heavy command counts toward the rate limit in proportion to the map's area.
         weight = (self.session.side / MIN_SIDE) ** 2
@@ -162,3 +187,7 @@ class CityRoom(Room[Request]):
                 if each.player_id == member.player_id and each.id in self.builders:
                     self.builders[each.id] = city.peak
             self.save_score(member, city.peak)
+
+
+def cleared_frame(peak: int) -> Frames:
+    return json_frame({"type": "cleared", "peak": peak})

@@ -30,6 +30,7 @@ class Edit(NamedTuple):
     """What one command changed on the map."""
 
     area: Area
+    # Negative for an undo.
     tiles: int
 
 

@@ -1,17 +1,20 @@
 """A city: its state, the edits that builders make, and its hourly tick."""
 
 import zlib
+from array import array
 from functools import cached_property
 from random import Random
 
 from msgspec import Struct, field
 
 from simplecity.rules import commute
+from simplecity.rules.change import Change, supply_of
 from simplecity.rules.economy import (
     DEFAULT_TAX,
     MAX_TAX,
     STARTING_MONEY,
     Budget,
+    Market,
     Treasury,
     next_need,
 )
@@ -20,7 +23,7 @@ from simplecity.rules.growth import Growth
 from simplecity.rules.history import History
 from simplecity.rules.roads import DistrictMap, find_districts
 from simplecity.rules.totals import Totals
-from simplecity.rules.zones import COSTS, LOTS, OPEN, ROAD, Zone
+from simplecity.rules.zones import COSTS, HOME, LOTS, OPEN, ROAD, Zone
 
 # The tiles are split into this many groups, and one group is updated each hour.
 UPDATE_GROUPS = 6
@@ -55,6 +58,10 @@ class City:
         self.tax_rate = DEFAULT_TAX
         self.need = [0, 0, 0]
         self.history = History([STARTING_MONEY], [0])
+        # For undoing, and not saved: the latest edit, each tile's latest, and all coins taken in.
+        self.last_change: Change | None = None
+        self._change_numbers = array("Q", [0]) * (side * side)
+        self._income = 0
 
     def saved(self) -> SavedCity:
         tiles = zlib.compress(self.zones + self.sizes, level=1)
@@ -154,12 +161,45 @@ class City:
         cost = COSTS[zone] * len(tiles)
         if cost > self.money:
             raise RuleError(f"not enough money: that costs {cost}, and the city has {self.money}")
+        if not tiles:
+            return 0
         self.treasury.money -= cost
+        self.last_change = change = self._change_of(tiles, zone)
         for tile in tiles:
-            self.zones[tile], self.sizes[tile] = zone, 0
-        if tiles:
-            self._invalidate("district_map")
+            self.zones[tile], self.sizes[tile], self._change_numbers[tile] = zone, 0, change.number
+        self._invalidate("district_map")
         return len(tiles)
+
+    # Undoing
+
+    def _change_of(self, tiles: list[int], zone: int) -> Change:
+        number = self.last_change.number + 1 if self.last_change else 1
+        zones, sizes = (bytes(map(layer.__getitem__, tiles)) for layer in (self.zones, self.sizes))
+        supply = supply_of(self.zones, self.sizes) if any(sizes) else Market(0, 0, 0)
+        return Change(number, COSTS[zone], array("H", tiles), zones, sizes, supply, self._income)
+
+    def can_undo(self, change: Change) -> bool:
+        return change.number in self._change_numbers
+
+    def undo(self, change: Change) -> int:
+        """Restores the tiles that nobody has edited since, and returns how many they are."""
+        # People who have moved elsewhere meanwhile must not be counted twice.
+        supply = supply_of(self.zones, self.sizes)
+        limits = map(max, change.supply, supply.wanted(self.tax_rate))
+        spare = [max(0, limit - have) for limit, have in zip(limits, supply, strict=True)]
+        count = 0
+        for tile, zone, size in zip(change.tiles, change.old_zones, change.old_sizes, strict=True):
+            if self._change_numbers[tile] == change.number:
+                self.zones[tile], self.sizes[tile], self._change_numbers[tile] = zone, 0, 0
+                count += 1
+                if size:
+                    self.sizes[tile] = min(size, spare[zone - HOME])
+                    spare[zone - HOME] -= self.sizes[tile]
+        # With a full refund, one could spend everything, collect grants or taxes, and undo.
+        earned = self._income - change.income
+        self.treasury.money += max(0, change.price_per_tile * count - earned)
+        self._invalidate("district_map")
+        return count
 
     # Time
 
@@ -171,7 +211,7 @@ class City:
         self.sizes = self.growth.next_sizes(group[first:] + group[:first])
         self.time += 1
         self._invalidate()
-        self.treasury.settle_hour(self.budget, self.time)
+        self._income += self.treasury.settle_hour(self.budget, self.time)
         overall = self.totals.overall
         self.need = list(map(next_need, self.need, overall, overall.wanted(self.tax_rate)))
         self.peak = max(self.peak, overall.residents)

@@ -84,13 +84,16 @@ class Treasury(Struct, array_like=True):
     def is_broke(self, budget: Budget) -> bool:
         return self.money <= RESERVE and budget.upkeep > budget.taxes
 
-    def settle_hour(self, budget: Budget, time: int) -> None:
+    def settle_hour(self, budget: Budget, time: int) -> int:
+        """Returns the coins that came in: a surplus, a grant, or upkeep that was waived."""
         accrued = self.remainder + budget.taxes - budget.upkeep
         coins, remainder = divmod(abs(accrued), CENTS * HOURS_PER_DAY)
         if accrued >= 0:
+            unaided = self.money
             self.money, self.remainder = self.money + coins, remainder
         else:
-            self.money = max(self.money - coins, min(self.money, RESERVE))
-            self.remainder = -remainder
+            unaided = self.money - coins
+            self.money, self.remainder = max(unaided, min(self.money, RESERVE)), -remainder
         if self.money < RESERVE and time % GRANT_HOURS == 0:
             self.money += 1
+        return self.money - unaided

@@ -4,7 +4,17 @@ from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
 from tests.support.pages import assert_usable, create_room, is_live, press
-from tests.support.simplecity import HOMES, LOTS, NONE, ROAD, ROADS, centre_of, drag
+from tests.support.simplecity import (
+    HOMES,
+    LOTS,
+    NONE,
+    ROAD,
+    ROADS,
+    centre_of,
+    drag,
+    plain_client,
+    swipe,
+)
 from tests.support.waiting import until
 
 
@@ -78,7 +88,7 @@ async def test_a_city_is_built_by_keyboard_and_says_why_a_lot_does_not_grow(visi
     await page.get_by_label("4×").check()
     await page.locator("#map").press("ArrowLeft")
     await expect(page.locator("#hint-text")).to_contain_text("it needs a road")
-    await page.keyboard.press("p")
+    await page.locator("#map").dispatch_event("keydown", {"key": "з", "code": "KeyP"})
     await expect(page.get_by_label("Pause")).to_be_checked()
 
     await page.get_by_label("Tax", exact=True).press("ArrowRight")
@@ -101,6 +111,8 @@ async def test_only_the_owner_can_start_over_and_every_page_follows(visit):
     await press(owner, "Clear it all")
     await expect(guest.locator("#money")).to_have_text("100")
     await expect(guest.locator("#hint-text")).to_contain_text("Start with a road")
+    await expect(guest.locator("#cleared")).to_contain_text("cleared the old city to start over")
+    await expect(owner.locator("#cleared")).to_be_hidden()
 
     await guest.get_by_role("link", name="Just watch").click()
     await expect(guest.get_by_role("radio", name="Homes")).to_be_disabled()
@@ -127,5 +139,55 @@ async def test_an_edit_outlasts_a_lost_connection_and_a_refused_one_is_explained
         proxy.resume()
         await expect(page.locator("#money")).to_have_text("86")
         await expect(page.locator("#toast")).to_have_text(
-            "Somebody else has just spent that money."
+            "Not built: that money has just been spent."
         )
+
+
+async def test_a_road_along_homes_is_previewed_and_undone_and_advice_needs_no_coins(visit):
+    page = await paused_city(visit)
+    await drag(page, (0, 2, 8, 6), HOMES)
+    await expect(page.locator("#money")).to_have_text("10")
+
+    async def says_what_goes():
+        await expect(page.locator(".advice p")).to_have_text("10 coins Removes 9 homes")
+
+    await drag(page, (0, 2, 9, 2), ROAD, before_release=says_what_goes)
+    await expect(page.locator("#money")).to_have_text("0")
+    await expect(page.locator("#hint-text")).to_contain_text("none come in during a pause")
+    await page.get_by_role("button", name="Undo").dblclick()
+    await expect(page.locator("#money")).to_have_text("10")
+    await expect(page.locator("#members li")).to_contain_text("45 tiles")
+    await expect(page.locator("#toast")).to_be_hidden()
+
+    await drag(page, (0, 8, 4, 8), HOMES)
+    await page.get_by_label("1×").check()
+    await expect(page.locator("#hint-text")).to_contain_text("A grant adds one every three hours")
+
+
+async def test_a_large_city_opens_zoomed_in_on_a_phone_where_a_swipe_builds_nothing(visit, alice):
+    room = await alice.create("simplecity", size=64)
+    builder = await plain_client(alice.site, room)
+    await builder.build([((50, 8, 59, 8), ROAD)])
+    await builder.tell("pause")
+    assert await builder.ask("getMoney") == "90"
+    page = await visit(room.url, phone=True)
+    await expect(page.locator("#money")).to_have_text("90")
+    await expect(page.get_by_text("does not have the standard settings")).to_be_visible()
+    await page.get_by_role("radio", name="Clear").check()
+    box = await page.locator("#map").bounding_box()
+    middle = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    # The road is in view, and 5 tiles take about 90 pixels.
+    corner = {"x": middle["x"] - 60, "y": middle["y"] - 60}
+    await page.touchscreen.tap(**corner)
+    await swipe(page, corner, {"x": middle["x"] + 12, "y": middle["y"] + 60})
+    await expect(page.locator("#hint-text")).to_have_text("Removes 5 road tiles")
+    await press(page, "Cancel")
+
+    await page.get_by_role("radio", name="Homes").check()
+    await page.get_by_label("Zoom out").click(click_count=4)
+    await page.evaluate("scrollTo(0, 0)")
+    await swipe(page, middle, {"x": middle["x"], "y": middle["y"] - 100})
+    await page.wait_for_function("() => scrollY > 50")
+    await expect(page.locator("#build")).to_be_hidden()
+    assert await builder.ask("getMoney") == "90"

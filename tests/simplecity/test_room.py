@@ -235,3 +235,51 @@ async def test_a_guest_who_signs_in_is_still_a_builder_and_scores_the_peak(stage
     stage.runner.moderator.apply(MemberChanged(player_id=7, new_player_id=8), [])
     builder.leave()
     assert scores == [(8, stage.room.session.city.peak)]
+
+
+def of_type(page, kind):
+    return [each for each in map(json.loads, page.take()) if each.get("type") == kind]
+
+
+async def test_each_builder_undoes_only_their_own_last_edit_also_after_a_reload(stage):
+    ada, ben = (Builder(stage, is_page=True, seat=seat) for seat in "ab")
+    ada.say("pause", "setZoneGrid 0 0 4", "setZoneGrid 1 0 4")
+    ben.say("setZoneGrid 2 0 1")
+    ada = Builder(stage, is_page=True, seat="a")
+    await commit_all(stage)
+    assert of_type(ada, "city")[0]["undoable"] == ["a", "b"]
+    ada.say("undo", "undo")
+    await commit_all(stage)
+    assert [reply["text"] for reply in of_type(ada, "reply")] == ["ERR nothing to undo"]
+    city = stage.room.session.city
+    assert (list(city.zones[:3]), city.money) == ([4, 0, 1], 97)
+
+    ada.say("setZoneGrid 2 0 4")
+    stage.clock.advance(0.1)
+    await commit_all(stage)
+    assert of_type(ben, "city")[-1]["undoable"] == ["a"]
+
+
+async def test_an_edit_of_the_old_city_cannot_be_undone_in_the_new_one(stage):
+    owner, ben = Builder(stage, player_id=OWNER), Builder(stage, is_page=True, seat="b")
+    ben.say("setZoneGrid 0 0 1")
+    owner.say("quitGame", "startGame", "setZoneGrid 0 0 4")
+    ben.say("undo")
+    assert (stage.room.session.city.zones[0], stage.room.session.city.money) == (4, 99)
+
+
+async def test_the_others_hear_once_that_the_owner_started_over_even_if_they_were_away(
+    stage, open_stage
+):
+    owner = Builder(stage, is_page=True, seat="o", player_id=OWNER)
+    here, away = (Builder(stage, is_page=True, seat=str(n), player_id=n) for n in (2, 3))
+    await away.build_town()
+    stage.clock.advance(30)
+    told = [{"type": "cleared", "peak": stage.room.session.city.peak}]
+    away.leave()
+    owner.say("quitGame", "startGame")
+    await commit_all(stage)
+    assert (of_type(here, "cleared"), of_type(owner, "cleared")) == (told, [])
+    woken = open_stage(state=stage.room.dump())
+    visits = [Builder(woken, is_page=True, seat=seat) for seat in ("3", "3", "new")]
+    assert [of_type(each, "cleared") for each in visits] == [told, [], []]

@@ -140,20 +140,23 @@ async def centre_of(page, x, y):
     )
 
 
+async def swipe(page, start, end):
+    screen = await page.context.new_cdp_session(page)
+    for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+        await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
 async def drag(page, area, zone, *, touch=False, before_release=None):
+    """By touch: a tap on each corner, and then the button."""
     await page.locator(f'[name="tool"][value="{zone:d}"]').check()
     start, end = await centre_of(page, *area[:2]), await centre_of(page, *area[2:])
     if touch:
-        screen = await page.context.new_cdp_session(page)
-        for kind, point in (("touchStart", start), ("touchMove", end)):
-            await screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        for corner in (start, end):
+            await page.touchscreen.tap(**corner)
     else:
         await page.mouse.move(**start)
         await page.mouse.down()
         await page.mouse.move(**end, steps=2)
     if before_release:
         await before_release()
-    if touch:
-        await screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    else:
-        await page.mouse.up()
+    await (page.locator("#build").tap() if touch else page.mouse.up())

@@ -1,8 +1,9 @@
 // Turns the chosen tool and two corners into a command, for mouse, touch and keyboard alike.
 
 import { toast } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
-import { COSTS, LOTS, ROAD } from "./city.js";
+import { gettext } from "../rooms/text.js";
+import { COSTS, OPEN, ROAD } from "./city.js";
+import { describeLosses, describePrice } from "./texts.js";
 
 // The map's delta arrives soon after a command is acknowledged.
 const CONFIRMATION_MS = 150;
@@ -16,6 +17,9 @@ export class Builder {
   anchor = null;
   /** True until the cursor moves after building. Advice is then shown, not the tile's details. */
   justBuilt = false;
+  /** The draft was marked by taps, and waits for the Build button. */
+  needsConfirmation = false;
+  canUndo = false;
   onChange = () => {};
 
   /**
@@ -41,9 +45,25 @@ export class Builder {
     this.refresh();
   }
 
+  /** @param {Point} point The first tap marks one corner, and each later one the other. */
+  tap(point) {
+    this.pointAt(point);
+    if (this.tool === null || this.anchor) return;
+    this.needsConfirmation = true;
+    this.begin();
+  }
+
   cancel() {
     this.anchor = null;
+    this.needsConfirmation = false;
     this.refresh();
+  }
+
+  undo() {
+    if (!this.canUndo) return;
+    [this.canUndo, this.justBuilt] = [false, true];
+    this.cancel();
+    this.commands.request("undo");
   }
 
   async finish() {
@@ -89,18 +109,9 @@ export class Builder {
     const tiles = city.changedBy(area, zone);
     const cost = tiles.length * COSTS[zone];
     const affordable = cost <= city.stats.money;
-    return { area, zone, tiles, affordable, label: price(zone, tiles.length, cost - city.stats.money) };
+    const demolished = tiles.filter(({ x, y }) => city.zoneAt(x, y) !== OPEN);
+    const price = describePrice(zone, tiles.length, cost - city.stats.money);
+    const losses = describeLosses(demolished.map(({ x, y }) => city.zoneAt(x, y)));
+    return { area, zone, tiles, demolished, affordable, price, losses };
   }
-}
-
-/**
- * @param {number} zone
- * @param {number} count
- * @param {number} short
- */
-function price(zone, count, short) {
-  if (!count) return LOTS.includes(zone) ? gettext("Taken: clear it first") : gettext("Nothing to do");
-  if (!COSTS[zone]) return ngettext("Clear %(count)s tile", "Clear %(count)s tiles", count);
-  const cost = ngettext("%(count)s coin", "%(count)s coins", count * COSTS[zone]);
-  return short > 0 ? gettext("%(cost)s: %(short)s short", { cost, short }) : cost;
 }

@@ -5,7 +5,7 @@ import { clamp } from "../rooms/math.js";
 // The margin around the map, in tiles. Towers in the top row need more.
 const [MARGIN, HEADROOM] = [0.15, 0.8];
 const MAX_TILE_CSS_PIXELS = 96;
-const EDITABLE_TILE_CSS_PIXELS = 16;
+const EDITABLE_TILE_CSS_PIXELS = 18;
 
 export class Camera {
   width = 0;
@@ -17,6 +17,8 @@ export class Camera {
   top = 0;
   #zoom = 1;
   #centre = { x: 0, y: 0 };
+  /** @type {import("./city.js").Point | null} Where to open the map, once the canvas has a size. */
+  #opening = null;
 
   /**
    * @param {number} width
@@ -27,10 +29,12 @@ export class Camera {
     this.#update();
   }
 
-  /** @param {number} side */
-  showMap(side) {
-    if (side === this.side) return;
-    [this.side, this.#zoom, this.#centre] = [side, 1, { x: side / 2, y: side / 2 }];
+  /**
+   * Opens a map whole, or zoomed in on `focus` if its tiles would be too small to aim at.
+   * @param {number} side
+   */
+  showMap(side, focus = { x: side / 2, y: side / 2 }) {
+    [this.side, this.#opening] = [side, focus];
     this.#update();
   }
 
@@ -56,11 +60,6 @@ export class Camera {
     this.#centre.x += (x - this.width / 2) * shift;
     this.#centre.y += (y - this.height / 2) * shift;
     this.#update();
-  }
-
-  /** Zooms in if the tiles are too small to aim at. */
-  zoomForEditing() {
-    if (this.width) this.zoom(Math.max(1, (EDITABLE_TILE_CSS_PIXELS * devicePixelRatio) / this.tile));
   }
 
   /** @param {import("./city.js").Point} point A tile to bring into view. */
@@ -102,6 +101,11 @@ export class Camera {
   #scale() {
     const { width, height, side } = this;
     const whole = Math.max(1, Math.min(width / (side + 2 * MARGIN), height / (side + 2 * MARGIN + HEADROOM)));
+    if (this.#opening && width) {
+      // Half a pixel more, since the tile's size is rounded down.
+      this.#zoom = (EDITABLE_TILE_CSS_PIXELS * devicePixelRatio + 0.5) / whole;
+      [this.#centre, this.#opening] = [this.#opening, null];
+    }
     this.#zoom = clamp(this.#zoom, 1, (MAX_TILE_CSS_PIXELS * devicePixelRatio) / whole);
     this.tile = Math.floor(whole * this.#zoom);
   }

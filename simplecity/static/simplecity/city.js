@@ -118,6 +118,17 @@ export class City {
     return this.zones.reduce((sum, each) => sum + Number(each === zone), 0);
   }
 
+  /** @returns {Point | undefined} The built tile that is nearest to the middle of all that is built. */
+  get centre() {
+    const built = [...this.zones.keys()]
+      .filter((tile) => this.zones[tile] !== OPEN)
+      .map((tile) => ({ x: (tile % this.side) + 0.5, y: Math.floor(tile / this.side) + 0.5 }));
+    if (!built.length) return undefined;
+    const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => built.reduce((sum, each) => sum + each[axis], 0) / built.length);
+    const distance = (/** @type {Point} */ point) => Math.hypot(point.x - x, point.y - y);
+    return built.reduce((nearest, each) => (distance(each) < distance(nearest) ? each : nearest));
+  }
+
   /** @param {number} tile */
   lacksRoad(tile) {
     return !this.served[tile] && LOTS.includes(this.zones[tile]);

@@ -31,6 +31,7 @@ export class Commands {
 
 /** @param {string} reply One that starts with "ERR ". */
 export function showError(reply) {
-  if (reply.startsWith("ERR not enough money")) toast(gettext("Somebody else has just spent that money."));
+  if (reply.startsWith("ERR not enough money")) toast(gettext("Not built: that money has just been spent."));
+  else if (reply === "ERR nothing to undo") toast(gettext("That edit can no longer be undone."));
   else toast(gettext("Not done: %(reason)s", { reason: reply.slice(4) }));
 }

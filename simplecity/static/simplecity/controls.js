@@ -1,7 +1,9 @@
 // The buttons around the map.
 
-import { byId, write } from "../rooms/dom.js";
-import { isShortcut } from "../rooms/keyboard.js";
+import { byId, onClick, show, write } from "../rooms/dom.js";
+import { shortcutKey } from "../rooms/keyboard.js";
+import { gettext } from "../rooms/text.js";
+import { OPEN } from "./city.js";
 import { zoomBy } from "./input.js";
 
 /** @param {string} name */
@@ -25,6 +27,7 @@ export class Controls {
   constructor(builder) {
     const { view, commands } = builder;
     const { city } = view;
+    this.builder = builder;
     this.city = city;
 
     /** @param {string} value */
@@ -46,6 +49,9 @@ export class Controls {
       commands.send("showOverlay", name);
       view.redraw();
     });
+    onClick("build", () => builder.finish());
+    onClick("cancel", () => builder.cancel());
+    onClick("undo", () => builder.undo());
     byId("zoom-in").addEventListener("click", () => zoomBy(view, 1));
     byId("zoom-out").addEventListener("click", () => zoomBy(view, -1));
 
@@ -60,17 +66,28 @@ export class Controls {
       commands.request("setTaxRate", this.#tax.value);
     });
 
-    document.getElementById("start")?.addEventListener("click", () => commands.request("startGame"));
+    document.getElementById("start")?.addEventListener("click", ({ detail }) => detail > 1 || commands.request("startGame"));
     document.getElementById("restart")?.addEventListener("click", () => {
       if (city.side) commands.request("quitGame");
       commands.request("startGame");
     });
 
     byId("play").addEventListener("keydown", (event) => {
-      if (isShortcut(event)) return;
-      if (event.key.toLowerCase() === "p") commands.request(city.stats.paused ? "unpause" : "pause");
-      else radios("tool")[Number(event.key) - 1]?.click();
+      const key = event.repeat ? "" : shortcutKey(event);
+      if (key === "p" && commands.room.list.you) commands.request(city.stats.paused ? "unpause" : "pause");
+      else if (key === "u") builder.undo();
+      else radios("tool")[Number(key) - 1]?.click();
     });
+  }
+
+  /** The buttons beside the advice. */
+  showActions() {
+    const { needsConfirmation, canUndo, view } = this.builder;
+    for (const id of ["build", "cancel"]) show(id, needsConfirmation);
+    show("undo", !needsConfirmation);
+    write("build", view.draft?.zone === OPEN ? gettext("Clear") : gettext("Build"));
+    byId("build", HTMLButtonElement).disabled = !(view.draft?.tiles.length && view.draft.affordable);
+    byId("undo", HTMLButtonElement).disabled = !canUndo;
   }
 
   /** @param {boolean} seated A watcher can only look. */

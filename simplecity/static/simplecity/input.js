@@ -1,7 +1,7 @@
-// Mouse, fingers and keys on the map.
+// The mouse and the keys on the map.
 
 import { pointerPosition } from "../rooms/canvas.js";
-import { ARROW_STEPS, isShortcut } from "../rooms/keyboard.js";
+import { ARROW_STEPS, shortcutKey } from "../rooms/keyboard.js";
 import { clamp } from "../rooms/math.js";
 
 /**
@@ -20,22 +20,19 @@ export function zoomBy(view, steps) {
   view.redraw();
 }
 
-/** @param {Point[]} points */
-function pinchOf([first, second = first]) {
-  const span = Math.hypot(first.x - second.x, first.y - second.y);
-  return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, span };
-}
-
 /**
- * One pointer builds. With two fingers, another button or the Look tool, a drag moves the map.
+ * The left button builds. With another button or the Look tool, a drag moves the map.
  * @param {HTMLCanvasElement} canvas
  * @param {Builder} builder
  */
-export function listenToPointers(canvas, builder) {
+export function listenToMouse(canvas, builder) {
   const { view } = builder;
   const { camera } = view;
-  /** @type {Map<number, Point>} */
-  const pressed = new Map();
+  /** @type {Point | null} */
+  let pressed = null;
+
+  /** @type {(type: "pointerdown" | "pointermove" | "pointerup" | "pointerleave", action: (event: PointerEvent) => void) => void} */
+  const on = (type, action) => canvas.addEventListener(type, (event) => event.pointerType === "mouse" && action(event));
 
   /** @param {Point} at */
   function point({ x, y }) {
@@ -43,44 +40,37 @@ export function listenToPointers(canvas, builder) {
     builder.pointAt(tile.inside || builder.anchor ? tile : null);
   }
 
-  canvas.addEventListener("pointerdown", (event) => {
-    const position = pointerPosition(canvas, event);
+  on("pointerdown", (event) => {
+    pressed = pointerPosition(canvas, event);
     canvas.setPointerCapture(event.pointerId);
-    pressed.set(event.pointerId, position);
     builder.cancel();
-    if (pressed.size > 1 || event.button !== 0) return;
-    point(position);
+    if (event.button !== 0) return;
+    point(pressed);
     builder.begin();
   });
-  canvas.addEventListener("pointermove", (event) => {
+  on("pointermove", (event) => {
     const position = pointerPosition(canvas, event);
-    if (builder.anchor || !pressed.has(event.pointerId)) {
-      if (pressed.has(event.pointerId)) pressed.set(event.pointerId, position);
+    if (pressed && !builder.anchor) {
+      camera.pan(position.x - pressed.x, position.y - pressed.y);
+      view.redraw();
+    } else if (!builder.needsConfirmation) {
       point(position);
-      return;
     }
-    const before = pinchOf([...pressed.values()]);
-    pressed.set(event.pointerId, position);
-    const after = pinchOf([...pressed.values()]);
-    camera.pan(after.x - before.x, after.y - before.y);
-    if (before.span && after.span) camera.zoom(after.span / before.span, after.x, after.y);
-    view.redraw();
+    pressed &&= position;
   });
-  canvas.addEventListener("pointerup", (event) => {
-    if (pressed.delete(event.pointerId)) builder.finish();
+  on("pointerup", () => {
+    if (pressed) builder.finish();
+    pressed = null;
   });
-  canvas.addEventListener("pointercancel", (event) => {
-    pressed.delete(event.pointerId);
-    builder.cancel();
-  });
-  canvas.addEventListener("pointerleave", (event) => {
-    if (event.pointerType !== "mouse") return;
+  on("pointerleave", () => {
+    pressed = null;
+    if (builder.needsConfirmation) return;
     builder.cancel();
     builder.pointAt(null);
   });
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    if (/** @type {PointerEvent} */ (event).pointerType !== "touch") builder.cancel();
+    if (pressed) builder.cancel();
   });
   canvas.addEventListener(
     "wheel",
@@ -113,8 +103,7 @@ export function listenToKeys(canvas, builder) {
   }
 
   canvas.addEventListener("keydown", (event) => {
-    const { key } = event;
-    if (isShortcut(event)) return;
+    const key = shortcutKey(event);
     if (key in ARROW_STEPS) {
       if (!event.shiftKey) builder.cancel();
       else if (!builder.anchor) builder.begin();

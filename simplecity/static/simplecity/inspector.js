@@ -1,4 +1,4 @@
-// The line under the map: about the tile under the cursor, or else advice.
+// The line under the map: about the marked area or the tile under the cursor, or else advice.
 
 import { write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
@@ -20,11 +20,17 @@ export class Inspector {
   }
 
   refresh() {
-    const { city } = this.view;
+    const { city, draft } = this.view;
     const subject = this.#subject();
     if (!city.side) return;
+    if (draft) {
+      const how = this.builder.needsConfirmation ? gettext("Tap a tile to stretch it.") : "";
+      show(draft.price, draft.losses || how);
+      return;
+    }
     if (!subject) {
-      show(gettext("Next"), adviceFor(city) ?? "");
+      if (this.commands.room.list.you === null) show(gettext("Look around"), gettext("Pick a building to see what it needs."));
+      else show(gettext("Next"), adviceFor(city));
       return;
     }
     this.#outdated = true;

@@ -74,6 +74,25 @@ export class Markers {
     for (const { x, y } of tiles) this.context.fillRect(left + x * tile + 1, top + y * tile + 1, tile - 2, tile - 2);
   }
 
+  /** @param {Point[]} tiles */
+  crossOut(tiles) {
+    const { context, camera } = this;
+    const [near, far] = [0.25 * camera.tile, 0.75 * camera.tile];
+    context.beginPath();
+    for (const { x, y } of tiles) {
+      const [left, top] = this.#box([x, y, x, y]);
+      for (const [from, to] of [[near, far], [far, near]]) {
+        context.moveTo(left + from, top + near);
+        context.lineTo(left + to, top + far);
+      }
+    }
+    for (const [style, width] of /** @type {const} */ ([["#fff", 0.22], ["#d92d3f", 0.12]])) {
+      context.strokeStyle = style;
+      context.lineWidth = width * camera.tile;
+      context.stroke();
+    }
+  }
+
   /**
    * @param {Area} area
    * @param {string} colour

@@ -1,16 +1,18 @@
 // A city's page: ties the socket to the map, the statistics and the controls.
 
-import { byId, el } from "../rooms/dom.js";
+import { byId, el, onClick, show, write } from "../rooms/dom.js";
 import { hueOf } from "../rooms/members.js";
 import { RoomPage } from "../rooms/room-page.js";
-import { ngettext } from "../rooms/text.js";
+import { gettext, ngettext } from "../rooms/text.js";
 import { Builder } from "./builder.js";
 import { City, ROAD } from "./city.js";
 import { Commands, showError } from "./commands.js";
 import { Controls } from "./controls.js";
 import { showRankUp, showStats } from "./dashboard.js";
-import { listenToKeys, listenToPointers } from "./input.js";
+import { listenToKeys, listenToMouse } from "./input.js";
 import { Inspector } from "./inspector.js";
+import { number } from "./texts.js";
+import { listenToTouch } from "./touch.js";
 import { MapView } from "./view.js";
 
 const canvas = byId("map", HTMLCanvasElement);
@@ -19,6 +21,7 @@ const view = new MapView(canvas, city);
 
 const room = new RoomPage((message) => {
   if (message.type === "city") showDelta(message);
+  if (message.type === "cleared") showCleared(message);
   if (message.type === "reply") showReply(message);
   if (message.type === "overlay") {
     city.applyOverlay(message);
@@ -28,10 +31,21 @@ const room = new RoomPage((message) => {
 const commands = new Commands(room);
 const builder = new Builder(view, commands);
 const inspector = new Inspector(builder);
-builder.onChange = () => inspector.refresh();
 const controls = new Controls(builder);
-listenToPointers(canvas, builder);
-listenToKeys(canvas, builder);
+builder.onChange = () => {
+  inspector.refresh();
+  controls.showActions();
+};
+for (const listen of [listenToMouse, listenToTouch, listenToKeys]) listen(canvas, builder);
+onClick("dismiss-cleared", () => show("cleared", false));
+
+/** @param {{peak: number}} oldCity */
+function showCleared({ peak }) {
+  builder.cancel();
+  show("cleared", true);
+  const record = ngettext("It reached %(people)s person.", "It reached %(people)s people.", peak, { people: number(peak) });
+  write("cleared-text", `${gettext("The room’s creator cleared the old city to start over.")} ${peak ? record : ""}`);
+}
 
 /** @param {{method: string, text: string}} reply */
 function showReply({ method, text }) {
@@ -48,8 +62,12 @@ function showDelta(delta) {
   const rankBefore = city.stats.rank;
   const isSnapshot = "side" in delta;
   city.apply(delta);
-  if (delta.welcome) {
+  if (delta.undoable) builder.canUndo = delta.undoable.includes(room.list.you);
+  if (isSnapshot) {
     room.list.details.clear();
+    room.list.render();
+  }
+  if (delta.welcome) {
     controls.allowBuilding(room.list.you !== null);
     if (city.overlayName) commands.send("showOverlay", city.overlayName);
   }
@@ -60,10 +78,7 @@ function showDelta(delta) {
   if (!city.side) return;
   showStats(city);
   controls.show(delta.stats);
-  if (isSnapshot && !city.zones.some(Boolean)) {
-    controls.chooseTool(ROAD);
-    view.camera.zoomForEditing();
-  }
+  if (isSnapshot && !city.zones.some(Boolean)) controls.chooseTool(ROAD);
   if (!isSnapshot && city.stats.rank > rankBefore) showRankUp(city.stats.rank);
 }
 

@@ -14,11 +14,12 @@ const DUSK_SECONDS = 2;
 /**
  * @import { Area, City, Point } from "./city.js"
  * @typedef {{area: Area, zone: number, tiles: Point[]}} Plan
+ * @typedef {Plan & {demolished: Point[], affordable: boolean, price: string, losses: string}} Draft
  */
 
 export class MapView {
   camera = new Camera();
-  /** @type {(Plan & {label: string, affordable: boolean}) | null} The area that is being dragged. */
+  /** @type {Draft | null} The area that is being marked. */
   draft = null;
   /** @type {Set<Plan>} Sent, and not yet confirmed. */
   pending = new Set();
@@ -49,7 +50,8 @@ export class MapView {
   }
 
   mapChanged() {
-    if (this.city.side) this.camera.showMap(this.city.side);
+    const { city, camera } = this;
+    if (city.side && city.side !== camera.side) camera.showMap(city.side, city.centre);
     this.scenery.cityChanged();
     this.traffic.cityChanged();
   }
@@ -142,10 +144,11 @@ export class MapView {
       markers.label(area, name, `hsl(${hue} 80% 72%)`);
     }
     if (draft) {
-      const colour = draft.affordable ? "#ffffff" : "#ff9fae";
+      const colour = !draft.affordable ? "#ff9fae" : draft.losses ? "#ffd66b" : "#ffffff";
       markers.plan(draft.tiles, draft.zone);
+      markers.crossOut(draft.demolished);
       markers.outline(draft.area, colour);
-      markers.label(draft.area, draft.label, colour);
+      markers.label(draft.area, [draft.price, draft.losses].filter(Boolean).join(" · "), colour);
     } else if (cursor) {
       markers.outline([cursor.x, cursor.y, cursor.x, cursor.y], "#ffffff");
     }
