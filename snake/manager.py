@@ -29,6 +29,7 @@ class MemberState:
     max_score: int | None = None
     snake_id: int | None = None
     countdown: Timer | None = None
+    spawns_at: float = 0
     best: int = 0
     # Only pages have an autopilot. The bucket holds its remaining seconds.
     autopilot: TokenBucket | None = None
@@ -82,7 +83,12 @@ class SnakeManager:
             state.countdown.cancel()
         seconds = max(room.options.countdown, room.rounds.seconds_to_wait)
         state.countdown = room.after(seconds, self.spawn, state)
-        room.send(state.member.connection, player("countdown", round(seconds)))
+        state.spawns_at = room.now() + seconds
+        self.send_countdown(state)
+
+    def send_countdown(self, state: MemberState) -> None:
+        seconds = round(state.spawns_at - self._room.now())
+        self._room.send(state.member.connection, player("countdown", seconds))
 
     def spawn(self, state: MemberState) -> None:
         room, connection = self._room, state.member.connection

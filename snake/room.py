@@ -86,6 +86,13 @@ class SnakeRoom(Room[Message]):
         self.broadcast_counted(protocol.broadcast(protocol.LEFT))
         self.update_ticking()
 
+    def on_stall(self) -> None:
+        """The pages' clocks ran on meanwhile."""
+        self.broadcast(joined([player("stall", None), self.rounds.status_frame()]), self.pages)
+        for state in self.snakes.by_member.values():
+            if state.snake_id is None and state.member.connection in self.pages:
+                self.snakes.send_countdown(state)
+
     def on_dispose(self) -> None:
         self.snakes.record_living_scores()
 

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import re
+from itertools import combinations
 from uuid import uuid4
 
 from playwright.async_api import expect
@@ -144,9 +145,10 @@ async def test_a_full_room_is_watched_until_a_seat_is_free(alice, visit):
     await expect(page.locator("#member-count")).to_have_text("0/1")
 
 
-async def test_the_page_shows_a_death_and_a_podium(alice, visit):
+async def scripted_room(alice, visit, **options):
+    """A page whose socket says only what the test tells it."""
     room = await alice.create("snake")
-    page = await visit("/")
+    page = await visit("/", **options)
     connected = asyncio.get_running_loop().create_future()
     await page.route_web_socket(f"**{room.socket_path}", connected.set_result)
     await page.goto(room.url)
@@ -155,6 +157,11 @@ async def test_the_page_shows_a_death_and_a_podium(alice, visit):
     def tell(kind, payload):
         socket.send(json.dumps({"type": "player", "payload": {"type": kind, "payload": payload}}))
 
+    return page, tell
+
+
+async def test_the_page_shows_a_death_and_a_podium(alice, visit):
+    page, tell = await scripted_room(alice, visit)
     tell("size", {"width": 24, "height": 24})
     tell("ranking", [{"member": "b", "snake": 7, "score": 2, "best": 2}])
     tell("death", {"score": 1, "cause": "snake", "by": "Ben", "snake": 7, "at": [3, 3]})
@@ -166,3 +173,50 @@ async def test_the_page_shows_a_death_and_a_podium(alice, visit):
     await expect(page.get_by_role("heading", name="Round 2 is over")).to_be_visible()
     await expect(page.locator("#podium li")).to_have_text(["19 pointsBoacomputer"])
     await assert_usable(page)
+
+
+# Records where each picture is drawn on the board, during the latest frame.
+WATCH_LABELS = """() => {
+  const context = document.getElementById("board").getContext("2d");
+  const {drawImage, restore} = CanvasRenderingContext2D.prototype;
+  context.restore = () => { window.labels = []; restore.call(context); };
+  context.drawImage = (picture, x, y, ...rest) => {
+    window.labels?.push([x, y, x + picture.width, y + picture.height]);
+    drawImage.call(context, picture, x, y, ...rest);
+  };
+}"""
+OLD_SAFARI = """
+  delete CanvasRenderingContext2D.prototype.roundRect;
+  delete Path2D.prototype.roundRect;
+  for (const name of ["localStorage", "sessionStorage"]) {
+    Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError"); }});
+  }
+"""
+
+
+async def test_it_plays_without_round_rect_or_storage_and_chat_is_in_view_on_a_phone(alice, visit):
+    room = await alice.create("snake", size="huge")
+    page = await visit("/", phone=True)
+    await page.add_init_script(OLD_SAFARI)
+    await page.goto(room.url)
+    await (await alice.enter(room)).send({"type": "broadcast", "payload": "Mind the wall"})
+    await expect(page.get_by_text("Mind the wall").last).to_be_in_viewport()
+    await expect(page.locator("#board")).to_have_attribute("data-snake", re.compile(r"\d"))
+    await expect(page.locator("#ranking-note")).to_contain_text("Not for the leaderboard")
+
+
+async def test_the_names_of_snakes_side_by_side_do_not_overlap(alice, visit):
+    page, tell = await scripted_room(alice, visit, phone=True)
+    snakes = [{"type": "snake", "id": n, "dots": [[9 + n, 9], [9 + n, 10]]} for n in range(1, 5)]
+    tell("size", {"width": 24, "height": 24})
+    tell("objects", snakes)
+    names = [{"name": f"Rattlesnake {n}", "colour": n} for n in range(1, 5)]
+    standing = {"score": 0, "best": 0}
+    tell(
+        "ranking",
+        [standing | {"member": str(n), "snake": n, "computer": c} for n, c in enumerate(names, 1)],
+    )
+    await page.evaluate(WATCH_LABELS)
+    drawn = await page.wait_for_function("() => window.labels?.length === 4 && labels")
+    for a, b in combinations(await drawn.json_value(), 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]

@@ -182,3 +182,15 @@ class TestAbsence:
         wall_ahead(stage, page.snake, 2)
         stage.clock.advance(1)
         assert page.snake not in stage.room.board.lives
+
+
+async def test_after_a_stall_pages_are_told_the_time_that_is_left():
+    stage = site_stage(round_seconds=60)
+    stage.join()
+    stage.clock.advance(13)
+    page, plain = stage.join(is_page=True, seat="a"), stage.join()
+    stage.clock.advance(1)
+    page.take(), plain.take()
+    stage.room.on_stall()
+    assert told(page, "round") == [{"number": 1, "seconds": 49, "podium": None}]
+    assert (told(page, "countdown"), told(page, "stall"), plain.heard) == ([2], [None], [])

@@ -1,6 +1,6 @@
 // The names over snakes' heads, and the marker over the player's own.
 
-import { createCanvas } from "../rooms/canvas.js";
+import { createCanvas, fillRoundRect } from "../rooms/canvas.js";
 import { gettext } from "../rooms/text.js";
 import { DARK_NAVY } from "./drawing.js";
 import { createIcon } from "./icons.js";
@@ -92,8 +92,8 @@ export class Labels {
     const [width, height] = [Math.ceil(this.#measure(text) + size * 1.2), Math.ceil(size * 1.5)];
     const pointer = size * 0.4;
     return createCanvas(width, height + pointer, (context) => {
-      context.fillStyle = "#fff";
-      context.roundRect(0, 0, width, height, height / 2);
+      fillRoundRect(context, "#fff", 0, 0, width, height, height / 2);
+      context.beginPath();
       context.moveTo(width / 2 - pointer, height - 1);
       context.lineTo(width / 2 + pointer, height - 1);
       context.lineTo(width / 2, height + pointer);

@@ -53,6 +53,7 @@ const playerMessages = {
     for (const [id, score] of Object.entries(scores)) updateScore(Number(id), score);
     prediction.confirm(number, performance.now());
   },
+  stall: () => prediction.resetClock(),
   beat: ([sent, position]) => prediction.onHeartbeat(sent, position, performance.now()),
   death(death) {
     board.crash = { dot: death.at, snakeId: death.snake, at: performance.now() };

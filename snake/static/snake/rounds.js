@@ -1,6 +1,6 @@
 // A timed round's clock, and the podium after it.
 
-import { byId, el, refill, write } from "../rooms/dom.js";
+import { byId, el, keyed, refill, write } from "../rooms/dom.js";
 import { clockTime, gettext, ngettext } from "../rooms/text.js";
 import { play } from "./sounds.js";
 
@@ -20,13 +20,14 @@ let timer = 0;
 export function showRound({ number, seconds, podium }, you) {
   const isOver = podium !== null && number > 0;
   byId("clock").hidden = podium !== null;
+  const isNews = isOver && byId("results").hidden;
   byId("results").hidden = !isOver;
   if (isOver) {
     byId("results-heading").textContent = podium.length
       ? gettext("Round %(number)s is over", { number })
       : gettext("Nobody scored in round %(number)s", { number });
-    refill(byId("podium"), podium.map((place) => podiumItem(place, you)));
-    play("podium");
+    refill(byId("podium"), podium.map((place) => keyed(place.member, podiumItem(place, you))));
+    if (isNews) play("podium");
   }
   runClock(performance.now() + seconds * 1000, podium === null);
 }

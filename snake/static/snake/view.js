@@ -7,12 +7,14 @@ import { drawSnake } from "./body.js";
 import { Camera } from "./camera.js";
 import { DARK_NAVY } from "./drawing.js";
 import { drawCrash } from "./icons.js";
+import { LabelLayout } from "./label-layout.js";
 import { Labels } from "./labels.js";
 import { Minimap } from "./minimap.js";
 import { Sprites } from "./sprites.js";
 import { Terrain } from "./terrain.js";
 
 /** @import { Board, Dot, FoodItem } from "./board.js" */
+/** @import { Box } from "./label-layout.js" */
 
 const FRAME = "#2a3260";
 const APPEAR_MS = 220;
@@ -36,6 +38,8 @@ export class BoardView {
   /** @type {number | null} */
   #ownId = null;
   #ownSince = 0;
+  /** @type {WeakMap<object, number>} By snake: which side of its head its label is on. */
+  #slots = new WeakMap();
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -80,8 +84,7 @@ export class BoardView {
     for (const [id, snake] of snakesToDraw) drawSnake(context, camera, snake, this.#styleOf(id), now);
     context.restore();
     this.#drawCrash(now);
-    this.#drawNames(now);
-    if (ownHead) this.#drawMarker(ownHead, now - this.#ownSince);
+    this.#drawLabels(ownHead && this.#locate(ownHead), now);
     if (camera.isFollowing) this.#minimap.draw(context, camera);
   }
 
@@ -167,17 +170,21 @@ export class BoardView {
 
   /**
    * It hides what is ahead of a snake going north, so it fades after a moment.
-   * @param {Dot} head
+   * @param {Box} box
    * @param {number} age
    */
-  #drawMarker(head, age) {
+  #drawMarker(box, age) {
     this.#context.globalAlpha = clamp(PULSE.count + 1 - age / PULSE.ms, SETTLED_MARKER_OPACITY, 1);
-    this.#drawLabel([this.#labels.marker], this.#locate(head));
+    this.#drawRow([this.#labels.marker], box);
     this.#context.globalAlpha = 1;
   }
 
-  /** @param {number} now */
-  #drawNames(now) {
+  /**
+   * A name with no free place is left out, since two in one place cannot be read.
+   * @param {Dot | null | undefined} own The centre of the player's own head.
+   * @param {number} now
+   */
+  #drawLabels(own, now) {
     const inSight = [];
     for (const [id, snake] of this.#board.snakes) {
       const player = this.#board.names.get(id);
@@ -185,29 +192,30 @@ export class BoardView {
       if (!player || !centre || id === this.#board.ownId) continue;
       const relation = this.#board.relationOf(id);
       const icon = relation ? [this.#labels.icons[relation]] : [];
-      inSight.push({ id, name: this.#labels.name(snake, player), icon, centre });
+      inSight.push({ id, snake, name: this.#labels.name(snake, player), icon, centre });
     }
+    const heads = inSight.map(({ centre }) => centre);
+    const layout = new LabelLayout(this.#canvas, own ? [own, ...heads] : heads, this.camera.cell);
+    if (own) this.#drawMarker(layout.reserve(own, sizeOf([this.#labels.marker])), now - this.#ownSince);
     const covered = inSight.reduce((sum, { name }) => sum + name.width * name.height, 0);
     const crowded = covered > MAX_NAME_COVERAGE * this.camera.x.length * this.camera.y.length;
-    for (const { id, name, icon, centre } of inSight) {
+    for (const { id, snake, name, icon, centre } of inSight) {
       const named = !crowded || id === this.#board.crash?.snakeId;
-      this.#drawLabel(named ? [...icon, name] : icon, centre);
+      for (const pictures of named ? [[...icon, name], icon] : [icon]) {
+        const place = pictures.length && layout.place(centre, sizeOf(pictures), this.#slots.get(snake));
+        if (!place) continue;
+        this.#slots.set(snake, place.slot);
+        this.#drawRow(pictures, place);
+        break;
+      }
     }
   }
 
   /**
-   * In a row above a head, but never off the canvas and never over the head itself.
    * @param {HTMLCanvasElement[]} pictures
-   * @param {Dot | null} centre
+   * @param {Box} box
    */
-  #drawLabel(pictures, centre) {
-    if (!centre) return;
-    const [x, y] = centre;
-    const width = pictures.reduce((sum, picture) => sum + picture.width, 0);
-    const height = Math.max(0, ...pictures.map((picture) => picture.height));
-    const gap = this.camera.cell * 0.7;
-    const top = y - gap >= height ? y - gap - height : y + gap;
-    let left = Math.round(clamp(x - width / 2, 0, this.#canvas.width - width));
+  #drawRow(pictures, { left, top, height }) {
     for (const picture of pictures) {
       this.#context.drawImage(picture, left, Math.round(top + (height - picture.height) / 2));
       left += picture.width;
@@ -225,4 +233,9 @@ export class BoardView {
     const [top] = y.positions(row, 1);
     return left === undefined || top === undefined ? null : [left + cell / 2, top + cell / 2];
   }
+}
+
+/** @param {HTMLCanvasElement[]} row */
+function sizeOf(row) {
+  return { width: row.reduce((sum, { width }) => sum + width, 0), height: Math.max(...row.map(({ height }) => height)) };
 }
