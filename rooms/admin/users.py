@@ -31,7 +31,7 @@ class UserAdmin(BaseAdmin, auth_admin.UserAdmin):  # type: ignore[type-arg]
         listed, counts, permissions, protected = super().get_deleted_objects(objs, request)
         entry = LogEntry._meta
         counts.pop(entry.verbose_name_plural, None)  # type: ignore[arg-type]
-        permissions.discard(entry.verbose_name)  # type: ignore[arg-type]
+        permissions.discard(entry.verbose_name)
         return without(listed, f"{capfirst(entry.verbose_name)}: "), counts, permissions, protected
 
 

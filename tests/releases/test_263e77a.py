@@ -90,6 +90,10 @@ async def test_accounts_guests_and_scores(old):
     assert signing_in.status_code == 302
 
 
+async def test_the_lobby_finds_a_stored_room(old):
+    assert "Locked den" in (await old.http.get("/rooms/?q=DÉN snake")).text
+
+
 async def test_sanctions_the_word_list_and_who_passes_a_lock(old):
     den = RoomLink(old.kept["snake"], "", f"/ws/games/{old.kept['snake']}")
     assert "Reason: Be nice" in (await person(old, "bea").get("/")).text

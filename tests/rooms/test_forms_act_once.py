@@ -29,7 +29,8 @@ TABLES = ["auth_user", "auth_group", "django_admin_log", "moderation_report", "m
 TABLES += ["moderation_announcement", "rooms_player", "rooms_seat", "rooms_server"]
 # These answer a POST as they do a GET.
 READ_ONLY = re.compile(
-    r"metrics|text\.js|admin/(|autocomplete/|jsi18n/|password_change/done/|r/.*|.*/counts"
+    r"metrics|text\.js|gamesite\\\..*"
+    r"|admin/(|autocomplete/|jsi18n/|password_change/done/|r/.*|.*/counts"
     r"|.*/history/|.*/<path:object_id>/|\(.*)"
 )
 

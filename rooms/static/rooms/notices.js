@@ -1,16 +1,21 @@
 // A moderator's word, above the page until it is dismissed.
 
 import { byId, el, icon } from "./dom.js";
+import { readSaved, tabStorage } from "./storage.js";
 import { gettext } from "./text.js";
 
-/** @type {Set<string>} The announcements come again with each change and each reconnection. */
-let dismissed = new Set();
+const DISMISSED = "dismissed announcements";
 
-/** @type {(text: string, className: string) => HTMLElement} */
-function notice(text, className) {
-  const line = el("p", { className: `notice news ${className}` }, text);
+const board = byId("announcements");
+const announcements = () => [...board.querySelectorAll(".news:not(.personal)")];
+/** @type {() => string[]} Announcements come again with each page and each reconnection. */
+const dismissed = () => readSaved(DISMISSED) ?? [];
+
+/** @type {(text: string, isPersonal: boolean) => HTMLElement} */
+function notice(text, isPersonal) {
+  const line = el("p", { className: `notice news ${isPersonal ? "personal" : ""}` }, text);
   const onclick = () => {
-    dismissed.add(text);
+    if (!isPersonal) tabStorage.setItem(DISMISSED, JSON.stringify([...dismissed(), text]));
     line.remove();
   };
   line.append(el("button", { className: "icon-button", ariaLabel: gettext("Dismiss"), onclick }, icon("cross")));
@@ -23,19 +28,19 @@ function notice(text, className) {
  * @param {string} text
  */
 export function showNotice(_code, text) {
-  const board = byId("announcements");
   board.querySelector(".personal")?.remove();
-  board.append(notice(text, "personal"));
+  board.append(notice(text, true));
 }
 
-/** @param {string[]} texts All that are in force. */
+/** @param {string[]} texts All that are in force. Those already shown stay, so that none is read out again. */
 export function showAnnouncements(texts) {
-  const board = byId("announcements");
-  dismissed = new Set(texts.filter((text) => dismissed.has(text)));
-  const missing = new Set(texts.filter((text) => !dismissed.has(text)));
-  for (const old of board.querySelectorAll(".news:not(.personal)")) {
-    // One that came with the page has no button yet. The others stay, or they would be read out again.
-    if (!old.querySelector("button") || !missing.delete(old.textContent ?? "")) old.remove();
-  }
-  board.append(...[...missing].map((text) => notice(text, "")));
+  const hidden = dismissed();
+  const missing = new Set(texts.filter((text) => !hidden.includes(text)));
+  for (const old of announcements()) if (!missing.delete(old.textContent ?? "")) old.remove();
+  board.append(...[...missing].map((text) => notice(text, false)));
 }
+
+// Those that came with the page get their button.
+const rendered = announcements();
+for (const each of rendered) each.remove();
+showAnnouncements(rendered.map((each) => each.textContent ?? ""));

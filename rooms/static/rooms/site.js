@@ -2,6 +2,7 @@
 
 import "./forms.js";
 import { byId } from "./dom.js";
+import "./notices.js";
 import { gettext } from "./text.js";
 
 const COPIED_MS = 2000;

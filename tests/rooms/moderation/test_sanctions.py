@@ -287,8 +287,7 @@ async def test_undoing_a_rename_gives_a_quiz_seat_and_its_player_each_their_name
 
 
 async def test_a_banned_account_can_sign_out_and_its_browser_stays_banned(site, boss, bob):
-    name, password = uuid4().hex, "purple tram ticket"
-    await bob.post("/sign-up", username=name, password1=password, password2=password)
+    await bob.post("/sign-up", username=uuid4().hex, password1=PASSWORD, password2=PASSWORD)
     [(player,)] = site.query("select max(id) from rooms_player")
     await impose(boss, "ban", player=player)
     assert 'action="/sign-out"' in (await bob.get("/")).text
