@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from itertools import chain
 
 from msgspec import Struct
 
@@ -36,15 +37,17 @@ class Chat:
         self._context = context
         self._roster = roster
         self.lines: deque[LogEntry] = deque(maxlen=MAX_LINES)
-        self._heard: deque[LogEntry] = deque(maxlen=MAX_LINES)
-        # Apart, or a room's answers would push out the question.
-        self._heard_from_hosts: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        # Kept apart, or a game's moves would push out its chat, and answers their question.
+        self._words: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self._from_hosts: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self._game_messages: deque[LogEntry] = deque(maxlen=MAX_LINES)
+        self._logs = self._words, self._from_hosts, self._game_messages
         self._started_at = time.time()
 
     @property
     def log(self) -> list[LogEntry]:
         """What `hear` was given, chat included. For moderators."""
-        return sorted([*self._heard_from_hosts, *self._heard], key=lambda entry: entry.at)
+        return sorted(chain(*self._logs), key=lambda entry: entry.at)
 
     def say(self, member: Member, typed: str) -> None:
         """Tidies a line and posts it. Raises RefusalError."""
@@ -59,7 +62,7 @@ class Chat:
         if not member.chat_limit.take(now):
             raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")
         self.hear(member, text, check_words=True)
-        self.lines.append(self._heard[-1])
+        self.lines.append(self._words[-1])
         self._roster.send(self.lines[-1].for_pages(), self._roster.pages)
         self._context.hooks.on_chat(member, text)
 
@@ -71,7 +74,8 @@ class Chat:
                 policy.check_words(str(text))
             withheld = False
         finally:
-            log = self._heard_from_hosts if member.role is Role.HOST else self._heard
+            log = self._words if check_words else self._game_messages
+            log = self._from_hosts if member.role is Role.HOST else log
             log.append(LogEntry(time.time(), member, member.name, text[:MAX_LENGTH], withheld))
 
     def since(self, moment: float) -> tuple[list[envelope.Chat], float]:
@@ -81,13 +85,13 @@ class Chat:
         return [line.for_pages() for line in self.lines if line.at >= moment], moment
 
     def erase(self, member: Member) -> None:
-        for entries in (self.lines, self._heard, self._heard_from_hosts):
+        for entries in (self.lines, *self._logs):
             kept = [each for each in entries if each.member is not member]
             entries.clear()
             entries.extend(kept)
         self._roster.send(envelope.Erased(member.id), self._roster.pages)
 
     def purge(self, before: float) -> None:
-        for entries in (self.lines, self._heard, self._heard_from_hosts):
+        for entries in (self.lines, *self._logs):
             while entries and entries[0].at < before:
                 entries.popleft()
