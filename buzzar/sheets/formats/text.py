@@ -1,0 +1,52 @@
+"""CSV, TSV and pasted cells."""
+
+import csv
+import re
+from io import StringIO
+
+import chardet
+
+from buzzar.sheets.table import MAX_COLUMNS, MAX_ROW, Sheet, SheetError, SizeCheck
+
+DELIMITERS = ",;\t|"
+SAMPLE_CHARACTERS = 8000
+# Excel's way to name the delimiter. It does not show the line as a row.
+DELIMITER_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*\r?\n')
+
+
+def read_text(data: bytes, *, is_tsv: bool) -> list[Sheet]:
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    if not encoding:
+        raise SheetError("unreadable")
+    text = data.decode(encoding)
+    if named := DELIMITER_LINE.match(text):
+        text, delimiter = text[named.end() :], named[1]
+    else:
+        delimiter = "\t" if is_tsv and "\t" in text else sniff_delimiter(text)
+    if text.count(delimiter) + text.count("\n") > MAX_ROW * MAX_COLUMNS * 2:
+        raise SheetError("too_much")
+    lines = StringIO(keep_literal_quotes(text, delimiter), newline="")
+    records = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows = SizeCheck().collect(
+        (number, [(cell, None) for cell in cells])
+        for number, cells in enumerate(records, 1)
+        if any(cells)
+    )
+    return [Sheet(rows=rows, is_csv=delimiter != "\t")]
+
+
+def sniff_delimiter(text: str) -> str:
+    """Only the delimiter is taken: apostrophes and backslashes in a quiz are text."""
+    from clevercsv import Detector
+
+    dialect = Detector().detect(text[:SAMPLE_CHARACTERS], delimiters=DELIMITERS)
+    return (dialect and dialect.delimiter) or "\t"
+
+
+def keep_literal_quotes(text: str, delimiter: str) -> str:
+    """Spreadsheets copy a cell such as `"Halo" is by whom?` as it is. csv would drop its quotes."""
+    ends = re.escape(delimiter) + r"\r\n"
+    cell = re.compile(rf' *+(?:"(?:[^"]++|"")*+" *+(?![^{ends}])|("[^{ends}]*)|[^{ends}]*)')
+    return cell.sub(
+        lambda found: '"{}"'.format(found[1].replace('"', '""')) if found[1] else found[0], text
+    )

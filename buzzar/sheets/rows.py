@@ -1,0 +1,83 @@
+"""Sorts a sheet's rows into questions and everything else, and finds each question's round."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from buzzar.sheets.layouts import NUMBERING, OPTIONS, WRONG_OPTIONS, Layout, header_columns
+from buzzar.sheets.questions import Fields
+from buzzar.sheets.table import Row, Sheet
+from buzzar.sheets.words import ROUND_HEADING, fold
+
+# A row without any of these is no question. Templates come with numbers and seconds filled in.
+CONTENT = ("question", "answer", "explanation", "media", "extra", *OPTIONS, *WRONG_OPTIONS)
+# Wayground's template describes its columns in the row below the header.
+WAYGROUND_REMARK = "Text of the question"
+RULE = re.compile(r"[-=_*:—–\s]+")
+
+
+class QuestionRow(Struct):
+    number: int
+    fields: Fields
+    # What the answer's cell stores, if that is a number.
+    value: float | None = None
+
+
+def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[QuestionRow]:
+    """Adds to `skipped` the numbers of the other rows, if they hold text that is not used."""
+    columns = layout.columns
+    header = next((row for row in sheet.rows if row.number == layout.header), None)
+    round_name = ""
+    for row in sheet.rows:
+        if is_round_heading(row):
+            round_name = row.filled[0]
+        elif row.number < layout.header and row.filled != [layout.title]:
+            skipped.append(row.number)
+        elif row.number <= layout.header or all(map(RULE.fullmatch, row.filled)):
+            continue
+        elif header and (repeated := repeated_header(row, header, layout)):
+            columns = repeated
+        else:
+            fields = read_fields(row, columns, sheet, layout)
+            round_name = fields["round"] = fields.get("round") or round_name
+            if layout.is_template and fields.get("question", "").startswith(WAYGROUND_REMARK):
+                continue
+            if any(fields.get(name) for name in CONTENT):
+                value = row.values.get(columns.index("answer")) if "answer" in columns else None
+                yield QuestionRow(row.number, fields, value)
+            elif any(cell != round_name and not NUMBERING.fullmatch(cell) for cell in row.filled):
+                skipped.append(row.number)
+
+
+def is_round_heading(row: Row) -> bool:
+    first, *others = row.filled
+    return not others and bool(ROUND_HEADING.match(first)) and "?" not in first
+
+
+def repeated_header(row: Row, header: Row, layout: Layout) -> list[str] | None:
+    """Each round may have a header of its own."""
+    if row.cells == header.cells:
+        return layout.columns
+    if "question" not in layout.columns:
+        return None
+    name = header.cell(layout.columns.index("question"))
+    is_alike = name and any(
+        len(cell) == len(name) and fold(cell) == fold(name) for cell in row.cells
+    )
+    return header_columns(row, []) if is_alike else None
+
+
+def read_fields(row: Row, columns: list[str], sheet: Sheet, layout: Layout) -> Fields:
+    fields: Fields = {}
+    for at, name in enumerate(columns):
+        if name not in ("", "number"):
+            fields[name] = " | ".join(filter(None, (fields.get(name), row.cell(at))))
+    beyond = [cell for cell in row.cells[len(columns) :] if cell]
+    if layout.is_template:
+        # Blooket marks a typed answer in a column without a header.
+        if "typing" in map(str.lower, row.cells[8:]):
+            fields["type"] = "text"
+    elif beyond and (sheet.is_csv or not layout.header):
+        fields["extra"] = " | ".join(beyond)
+    return fields
