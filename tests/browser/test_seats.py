@@ -53,7 +53,10 @@ async def test_a_refused_chat_line_stays_in_its_field_with_the_reason(visit):
     await create_room(page, "snake", "Den")
     for number in range(4):
         await say(page, f"line {number}")
-    await expect(page.locator("#toast")).to_have_text("Chat takes one line every 2 seconds.")
+    reason = page.locator("#chat-text-error")
+    await expect(reason).to_have_text(
+        "Chat takes one line every 2 seconds."
+    )
     await expect(page.get_by_label("Chat message")).to_have_value("line 3")
 
 

@@ -42,12 +42,18 @@ class Identity:
         self.player = players.save_guest(self.player, self.address)
         return self.player
 
+    def check_may_join(self, server: Server, role: Role) -> None:
+        """Raises the RefusalError that `claim` would, before anything is stored or hashed."""
+        client = Client(self.address, role, player_id=self.player.pk)
+        client.is_returning = access.is_returning(self.player, server, role)
+        ask(server, Joining.check, client)
+
     def claim(
         self, server: Server, role: Role, method: Callable[..., str] = Seating.claim, *args: Any
     ) -> Ticket:
         client = Client(self.address, role, name=self.typed_name)
         if self.player.pk is None:
-            ask(server, Joining.check, client)  # A refusal must not use up the address's guests.
+            self.check_may_join(server, role)  # A refusal must not use up the address's guests.
         key = claim_seat(server, self.saved(), client, method, *args).key
         access.admit(self.player, server)
         signed = None if self._has_cookie else signer().sign(self.player.uid.hex)

@@ -31,9 +31,12 @@ def open_to_all(game: Game) -> ServerQuerySet:
 
 def quick_join(identity: Identity, template: Server) -> Ticket:
     """Claims a seat in a room like `template`, of which a copy is saved if there is none."""
-    alike = open_to_all(template.game).filter(
-        limit=template.limit, options__host_only=template.options[options.HOST_ONLY]
-    )
+    host_only = template.options[options.HOST_ONLY]
+    has_same_rule = Q(options__host_only=host_only)
+    if not host_only:
+        # Rooms from the lobby and from the relay's routes have no options.
+        has_same_rule |= ~Q(options__has_key=options.HOST_ONLY)
+    alike = open_to_all(template.game).filter(has_same_rule, limit=template.limit)
     # A seat that waits for this player comes first, also in a full or locked room.
     own = list(alike.filter(seats__player=identity.player.pk or 0, seats__held=True).distinct())
     state, skipped, alike = template.state.encode(), set[int](), alike.filter(locked=False)
@@ -57,10 +60,15 @@ def best_first(rooms: list[Server]) -> list[Server]:
     for server in rooms:
         vacancy = running.get(server.pk)
         count = vacancy.taken if vacancy else 0
-        # An empty room that somebody created is theirs to come back to.
-        if (not vacancy or vacancy.is_open) and (count or options.QUICK in server.options):
+        if (not vacancy or vacancy.is_open) and (count or waits_for_anybody(server)):
             taken[server] = count
     return sorted(taken, key=lambda server: -taken[server])
+
+
+def waits_for_anybody(server: Server) -> bool:
+    """An empty room that a program created holds its game, and is kept for its own players."""
+    is_from_lobby = options.LIBRARY not in server.options and not server.made_by_api
+    return is_from_lobby or options.QUICK in server.options
 
 
 @transaction.atomic

@@ -1,15 +1,24 @@
 """Finds the room that a library client names."""
 
+import re
+
+from django.http import HttpRequest
+from django.urls import resolve
 from django.utils.translation import gettext as _
 
 from rooms import access
+from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.games import all_games
+from rooms.links import pasted_page
 from rooms.models import Player, Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.names import tidy
 from rooms.relay.library import options
 from rooms.relay.room import RelayRoom
+from rooms.views.room import visible_room
+
+SOCKET_ADDRESS = re.compile(r"/relay/(?:v1/)?([0-9a-f-]{36})", re.IGNORECASE)
 
 
 def library_kinds() -> list[str]:
@@ -20,9 +29,22 @@ def by_id(rooms: ServerQuerySet, uid: str) -> Server | None:
     return rooms.by_uid(uid, game__kind__in=library_kinds())
 
 
-def find(id_or_code: str, address: str) -> Server:
-    server = by_id(Server.objects.live().with_game(), id_or_code)
-    server = server or access.find_by_code(id_or_code, address)
+def by_address(request: HttpRequest, player: Player, pasted: str) -> Server | None:
+    """A page's address opens only what the page would."""
+    page = pasted_page(request, pasted)
+    server_id = page and resolve(re.split("[?#]", page)[0]).kwargs.get("server_id")
+    return visible_room(server_id, player) if server_id else None
+
+
+def find(request: HttpRequest, player: Player, name: str) -> Server:
+    """By its id, its code, an invite link, or the address of its page or socket."""
+    name = name[: access.MAX_PASTED_LENGTH]
+    socket = SOCKET_ADDRESS.search(name)
+    server = (
+        by_id(Server.objects.live().with_game(), socket[1] if socket else name)
+        or by_address(request, player, name)
+        or access.find_by_code(name, request_address(request))
+    )
     if server is None:
         raise RefusalError("not_found")
     if server.game.kind not in library_kinds():

@@ -1,10 +1,10 @@
 """The library's HTTP routes: all that comes before a socket, and what an owner can do."""
 
+from contextlib import nullcontext
 from datetime import timedelta
 from typing import Annotated, TypeVar
 
 from django.conf import settings
-from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -111,14 +111,14 @@ def create(request: HttpRequest) -> HttpResponse:
     server.name = validate_name(name, max_length=ROOM_NAME_LENGTH)
     if body.private:
         server.visibility = Server.Visibility.UNLISTED
-    if password := access.tidy_password(body.password):
-        if body.private:
-            message = _("Choose `private` or `password`. The lobby shows a room with a password.")
-            raise RefusalError("bad_request", message)
-        server.visibility, server.password = Server.Visibility.PASSWORD, make_password(password)
-    with transaction.atomic():
+    password = access.tidy_password(body.password)
+    if password and body.private:
+        message = _("Choose `private` or `password`. The lobby shows a room with a password.")
+        raise RefusalError("bad_request", message)
+    # A refusal should not use up the address's guests, but no lock may be held while hashing.
+    with nullcontext() if password else transaction.atomic():
         server.owner = identity.saved()
-        open_room(server, identity.address)
+        open_room(server, identity.address, password)
     return json_response(identity.claim(server, Role.PLAYER))
 
 
@@ -134,19 +134,21 @@ def quick_join(request: HttpRequest) -> HttpResponse:
 def join(request: HttpRequest) -> HttpResponse:
     body = read(request, Join)
     identity = Identity(request, body.identity, body.player_name)
-    server = queries.find(body.room, identity.address)
+    server = queries.find(request, identity.player, body.room)
     if body.watch and access.is_moderator(identity.player):
         return json_response(identity.claim(server, Role.MODERATOR))
     if body.game or not body.watch:
         queries.check_game(server, tidy(body.game), tidy(body.version))
-    if access.needs_password(identity.player, server):
-        if not body.password.strip():
-            raise RefusalError("password_needed")
-        access.require_password(server, body.password, identity.address)
     if body.watch and not queries.may_inspect(identity.player, server):
         message = _("The library did not make this room, so only its creator can watch it.")
         raise RefusalError("forbidden", message, 403)
-    return json_response(identity.claim(server, Role.WATCHER if body.watch else Role.PLAYER))
+    role = Role.WATCHER if body.watch else Role.PLAYER
+    if access.needs_password(identity.player, server):
+        identity.check_may_join(server, role)
+        if not body.password.strip():
+            raise RefusalError("password_needed")
+        access.require_password(server, body.password, identity.address)
+    return json_response(identity.claim(server, role))
 
 
 def key_holder(request: HttpRequest, uid: str, token: str) -> tuple[Server, Player]:

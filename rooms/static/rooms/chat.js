@@ -1,32 +1,37 @@
 // A room's chat, on pages that have #chat-log, #chat-form and #chat-text.
 
-import { appendToLog, byId, el, onSubmit, toast } from "./dom.js";
+import { appendToLog, byId, el } from "./dom.js";
+import { sendOnSubmit } from "./message-field.js";
+
+const PREVIEW_LINES = 3;
+const PREVIEW_MS = 6000;
 
 /** @typedef {{id: string, name: string, text: string, at: number}} Line */
 
 export class Chat {
   #log = byId("chat-log");
+  // A screen reader hears the log itself.
+  #preview = document.body.appendChild(el("div", { id: "chat-preview", className: "chat-preview", ariaHidden: "true" }));
 
   /** @param {(text: string) => Promise<void>} send */
   constructor(send) {
     this.send = send;
-    const input = byId("chat-text", HTMLInputElement);
-    onSubmit("chat-form", () => {
-      const text = input.value.trim();
-      input.value = "";
-      if (!text) return;
-      this.send(text).catch((error) => {
-        input.value ||= text;
-        toast(error.message);
-      });
-    });
+    sendOnSubmit("chat-form", "chat-text", (text) => this.send(text));
   }
 
-  /** @param {Line} line */
-  show({ id, name, text, at }) {
+  /**
+   * @param {Line} line
+   * @param {boolean} [isNews] Then it is also shown over the page, if the log is out of view.
+   */
+  show({ id, name, text, at }, isNews = false) {
     const line = el("p", { className: "line" }, el("strong", {}, el("bdi", {}, name)), " ", el("bdi", {}, text));
     line.dataset.at = String(at);
     appendToLog(this.#log, line, id);
+    const { top, bottom } = line.getBoundingClientRect();
+    if (!isNews || (top >= 0 && bottom <= innerHeight)) return;
+    const copy = /** @type {Element} */ (this.#preview.appendChild(line.cloneNode(true)));
+    if (this.#preview.childElementCount > PREVIEW_LINES) this.#preview.firstElementChild?.remove();
+    setTimeout(() => copy.remove(), PREVIEW_MS);
   }
 
   /** @param {string} text */
@@ -36,7 +41,14 @@ export class Chat {
 
   /** @param {{chat: Line[], chat_since: number}} welcome Older lines stay: a restart has forgotten them. */
   replace({ chat: lines, chat_since: since }) {
-    for (const old of this.#log.querySelectorAll("p")) if (Number(old.dataset.at) >= since) old.remove();
-    for (const line of lines) this.show(line);
+    const missing = new Set(lines);
+    // Those that are shown already stay too, or the log would scroll and be read out again.
+    for (const old of this.#log.querySelectorAll("p")) {
+      const at = Number(old.dataset.at);
+      const same = [...missing].find((line) => line.at === at && line.id === old.dataset.member);
+      if (same) missing.delete(same);
+      else if (at >= since) old.remove();
+    }
+    for (const line of missing) this.show(line);
   }
 }

@@ -93,7 +93,12 @@ export function appendToLog(log, line, memberId) {
   if (memberId) line.dataset.member = memberId;
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   log.append(line);
-  if (log.childElementCount > LOG_LINES) log.firstElementChild?.remove();
+  if (log.childElementCount > LOG_LINES) {
+    const { scrollTop, scrollHeight } = log;
+    log.firstElementChild?.remove();
+    // Safari would let the lines slide up under the reader.
+    log.scrollTop = scrollTop - (scrollHeight - log.scrollHeight);
+  }
   if (following) log.scrollTop = log.scrollHeight;
 }
 

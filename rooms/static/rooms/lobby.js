@@ -47,6 +47,19 @@ function showCounts(counts) {
   }
 }
 
+/**
+ * @param {string[]} games Those that are switched on.
+ * @param {boolean} allowsNewRooms
+ */
+function showOffers(games, allowsNewRooms) {
+  for (const card of document.querySelectorAll("[data-game]")) {
+    card.toggleAttribute("hidden", !games.includes(card.getAttribute("data-game") ?? ""));
+  }
+  for (const each of document.querySelectorAll("[data-new-rooms]")) {
+    each.toggleAttribute("hidden", each.getAttribute("data-new-rooms") !== String(allowsNewRooms));
+  }
+}
+
 function applyFilters() {
   const query = new URLSearchParams();
   for (const [name, value] of new FormData(filters)) if (value) query.set(name, String(value));
@@ -71,7 +84,8 @@ pageSocket("/ws/lobby", {
     // Whatever happened before the socket opened was missed.
     if (state === "live") loadSoon();
   },
-  onMessage({ counts, changed }) {
+  onMessage({ counts, changed, games, new_rooms: allowsNewRooms }) {
+    if (games) showOffers(games, allowsNewRooms);
     if (changed) loadSoon();
     if (!counts) return;
     Object.assign(newerCounts, counts);

@@ -41,6 +41,10 @@ export class MemberList {
     this.watchers = new Map(watchers.map((member) => [member.id, member]));
   }
 
+  get isFull() {
+    return this.limit > 0 && this.members.size >= this.limit;
+  }
+
   render = renderer(() => {
     const ids = new Set([...this.details.keys(), ...this.members.keys()]);
     const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);

@@ -1,8 +1,8 @@
 // A socket of the site's own pages. It speaks the envelope of rooms/envelope.py.
 
-import { byId } from "./dom.js";
+import { byId, el } from "./dom.js";
 import { GamesiteError } from "./errors.js";
-import { showNotice } from "./notices.js";
+import { showAnnouncements, showNotice } from "./notices.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { formatMessage, gettext } from "./text.js";
 
@@ -23,6 +23,7 @@ export const needsMessage = ({ code }) => code !== "come_back" && code !== "offl
  * @param {PageOptions} options
  */
 export function pageSocket(path, { key, query, onMessage, onState, ...options }) {
+  let isFirstMessage = false;
   return new ReconnectingSocket({
     ping: () => "ping",
     pingMs: 10_000,
@@ -34,14 +35,29 @@ export function pageSocket(path, { key, query, onMessage, onState, ...options })
     },
     readClosing: (message) => message.site === "closing" && errorOf(message),
     onState(state) {
+      isFirstMessage = state === "live";
       showConnection(state);
       onState?.(state);
     },
     onMessage(message, text) {
-      if (message.site === "notice") showNotice(message.code, formatMessage(message));
-      else if (message.site !== "pong") onMessage?.(message, text);
+      const { site } = message;
+      // A problem that still lasts is the first thing that a new connection hears.
+      if (site === "database") showDatabaseProblem(message.code && formatMessage(message));
+      else if (isFirstMessage) showDatabaseProblem("");
+      isFirstMessage = false;
+      if (site && message.announcements) showAnnouncements(message.announcements);
+      if (site === "notice") showNotice(message.code, formatMessage(message));
+      else if (!["pong", "database", "announcements"].includes(site)) onMessage?.(message, text);
     },
   });
+}
+
+/** @param {string} text Empty if there is no problem. */
+function showDatabaseProblem(text) {
+  const shown = document.getElementById("database-problem");
+  if ((shown?.textContent ?? "") === text) return;
+  shown?.remove();
+  if (text) byId("announcements").prepend(el("p", { id: "database-problem", className: "notice bad" }, text));
 }
 
 /** @param {import("./reconnecting-socket.js").State} state */

@@ -2,6 +2,7 @@
 
 import { Chat } from "./chat.js";
 import { appendToLog, byId, closeDialogs, el, toast, write } from "./dom.js";
+import "./double-click.js";
 import { post } from "./http.js";
 import { MemberList } from "./members.js";
 import { Outbox } from "./outbox.js";
@@ -20,12 +21,18 @@ import { gettext } from "./text.js";
  * @property {string} [joinLog] The id of a log that tells who joins and leaves.
  */
 
+const GONE = ["room_ended", "not_found"];
+/** These may be lifted, but until then they close every way into the room. */
+const BARRED = ["banned", "game_off"];
+
 export const root = byId("room");
 /** @param {string} id An element that a game's own frame may leave out. */
 const optional = (id) => document.getElementById(id) ?? document.createElement("span");
 
 /** @param {boolean} watch */
 export const claimSeat = (watch) => post(`${root.dataset.url}seat`, watch ? { watch: "true" } : {});
+
+export const closeInvite = () => /** @type {HTMLDialogElement | null} */ (document.getElementById("invite"))?.close();
 
 export class RoomPage {
   list = new MemberList("owner" in root.dataset && ((member) => this.#act("remove", { member })));
@@ -36,6 +43,9 @@ export class RoomPage {
   #options;
   #ticketIsNew = false;
   #locked = false;
+  // The room keeps each sender's last number, and applies nothing up to it again.
+  #sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  #requests = 0;
 
   /**
    * @param {(message: any, text: string) => void} onMessage Gets the game's own messages.
@@ -59,7 +69,8 @@ export class RoomPage {
       outbox: this.outbox.save(),
     }));
     for (const id of ["leave", "watch"]) optional(id).addEventListener("click", () => this.socket.close());
-    optional("lock-room").onclick = () => this.#act("lock", { locked: String(!this.#locked) });
+    // By the second half of a double click, the button may mean the opposite.
+    optional("lock-room").onclick = ({ detail }) => detail < 2 && this.#act("lock", { locked: String(!this.#locked) });
     byId("try-again").onclick = () => location.reload();
     addEventListener("pageshow", (event) => event.persisted && this.socket.state === "closed" && location.reload());
     this.socket.open();
@@ -71,8 +82,7 @@ export class RoomPage {
    * @returns {Promise<void>} Resolves once it is stored. Rejects with a GamesiteError.
    */
   async request(text, { chat = false } = {}) {
-    const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-    return this.outbox.add({ id, text, chat });
+    return this.outbox.add({ id: `${this.#sender}-${++this.#requests}`, text, chat });
   }
 
   /** @param {string} id */
@@ -96,7 +106,7 @@ export class RoomPage {
       case "refused":
         return message.n ? this.outbox.answer(message.n, errorOf(message)) : toast(errorOf(message).message);
       case "chat":
-        return this.chat?.show(message);
+        return this.chat?.show(message, message.id !== list.you);
       case "erased":
         return document.querySelectorAll(`[data-member~="${message.id}"]`).forEach((each) => each.remove());
       case "details":
@@ -110,8 +120,7 @@ export class RoomPage {
         this.outbox.resume(0);
         break;
       case "seated":
-        if (!list.members.has(message.member.id)) this.#log(gettext("%(name)s joined", message.member), message.member.id);
-        list.members.set(message.member.id, message.member);
+        this.#showSeated(message.member);
         break;
       case "watching":
         list.watchers.set(message.member.id, message.member);
@@ -125,6 +134,16 @@ export class RoomPage {
     if (list.you !== undefined) this.#offerSeat();
   }
 
+  /** @param {import("./members.js").Member} member */
+  #showSeated(member) {
+    const isNew = !this.list.members.has(member.id);
+    this.list.members.set(member.id, member);
+    if (!isNew) return;
+    this.#log(gettext("%(name)s joined", { name: member.name }), member.id);
+    // Nobody else can come, and the dialog would cover the game.
+    if (this.list.isFull) closeInvite();
+  }
+
   /** @type {(text: string, memberId: string) => void} */
   #log(text, memberId) {
     const { joinLog } = this.#options;
@@ -135,18 +154,18 @@ export class RoomPage {
   #showDetails({ name, limit, locked }) {
     [this.#locked, this.list.limit] = [locked, limit];
     write("room-name", name);
-    optional("locked-tag").hidden = !locked;
+    optional("locked-tag").hidden = optional("invite-locked").hidden = !locked;
     optional("lock-room").textContent = locked ? gettext("Unlock room") : gettext("Lock room");
   }
 
   #offerSeat() {
-    const { you, limit, members } = this.list;
-    const full = limit > 0 && members.size >= limit;
+    const { you, isFull } = this.list;
+    const isLockedOut = this.#locked && !this.ticket?.passes_lock;
     optional("watching-tag").hidden = optional("seat-offer").hidden = you !== null;
     optional("watch").hidden = you === null;
-    optional("take-seat").hidden = full;
-    let text = full ? gettext("This room is full, so you are watching.") : gettext("You are watching. A seat is free.");
-    if (this.#locked) text = gettext("You are watching. The room is locked to new players.");
+    optional("take-seat").hidden = isFull || isLockedOut;
+    let text = isFull ? gettext("This room is full, so you are watching.") : gettext("You are watching. A seat is free.");
+    if (isLockedOut) text = gettext("You are watching. The room is locked to new players.");
     optional("seat-offer-text").textContent = text;
   }
 
@@ -169,7 +188,8 @@ export class RoomPage {
     closeDialogs();
     this.outbox.fail(() => true, error);
     root.hidden = true;
-    byId("try-again").hidden = error.code === "room_ended" || error.code === "not_found";
+    byId("try-again").hidden = GONE.includes(error.code);
+    byId("ended-actions").hidden = [...GONE, ...BARRED].includes(error.code);
     byId("ended").hidden = false;
     write("ended-message", error.message);
     byId("ended-message").focus();

@@ -26,7 +26,7 @@ export function gettext(text, values = {}) {
  * @param {Record<string, string | number>} [values]
  */
 export function ngettext(one, many, count, values = {}) {
-  return fill(catalogue.ngettext(one, many, count), { count, ...values });
+  return fill(catalogue.ngettext(one, many, Math.abs(count)), { count, ...values });
 }
 
 /** @param {number} seconds A whole number. 75 reads "1:15". */

@@ -1,13 +1,15 @@
 // The text around the paper.
 
-import { appendToLog, byId, el, write } from "../rooms/dom.js";
+import { appendToLog, byId, el, keyed, refill, write } from "../rooms/dom.js";
 import { clamp } from "../rooms/math.js";
+import { closeInvite } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { DRAWING_MS } from "./rules.js";
 
 /** @import { Room } from "../relay/gamesite.js" */
 
 const HURRY_SECONDS = 10;
+const STANDINGS_SHOWN = 3;
 
 const input = byId("chat-text", HTMLInputElement);
 let [lastLogged, lastPoints] = ["", ""];
@@ -17,12 +19,21 @@ let [lastLogged, lastPoints] = ["", ""];
  * @param {import("../rooms/members.js").MemberList} list
  */
 export function showPoints(room, list) {
-  const points = room.players.map(({ id }) => ({ id, count: Number(room.state.points?.[id]) || 0 }));
+  const points = room.players.map(({ id, name }) => ({ id, name, count: Number(room.state.points?.[id]) || 0 }));
   // Most changes are lines of the drawing.
   if (JSON.stringify(points) === lastPoints) return;
   lastPoints = JSON.stringify(points);
   list.details = new Map(points.sort((a, b) => b.count - a.count).map(({ id, count }) => [id, [String(count)]]));
   list.render();
+
+  // On a phone the list of players is out of view. This has the leaders, and always yourself.
+  const own = points.slice(STANDINGS_SHOWN).filter(({ id }) => id === room.me.id);
+  const rows = [...points.slice(0, STANDINGS_SHOWN - own.length), ...own].map(({ id, name, count }) => {
+    const isOwn = id === room.me.id;
+    const label = el("bdi", { className: "truncated" }, isOwn ? gettext("You") : name);
+    return keyed(id, el("li", { className: isOwn ? "own" : "" }, label, el("strong", {}, String(count))));
+  });
+  refill(byId("points"), rows);
 }
 
 export function showGap() {
@@ -56,7 +67,12 @@ export function show(room, { word, hint }) {
   const wasDrawing = !byId("tools").hidden;
   byId("tools").hidden = !word;
   byId("chat-form").hidden = Boolean(word) || !room.me.id;
-  if (word && !wasDrawing) byId("paper").focus({ preventScroll: true });
+  if (word && !wasDrawing) {
+    // The drawer's time is running.
+    closeInvite();
+    byId("paper").focus({ preventScroll: true });
+    for (const id of ["tools", "sketch"]) byId(id).scrollIntoView({ block: "nearest" });
+  }
   // On a phone the keyboard would cover the outcome.
   if (!word && wasDrawing && matchMedia("(pointer: fine)").matches) input.focus();
 

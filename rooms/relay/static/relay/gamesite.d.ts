@@ -1,6 +1,6 @@
 // Types for gamesite.js, the client library of a Gamesite's relay.
 
-/** Whatever JSON can hold. */
+/** Plain objects, arrays, strings, finite numbers, booleans and null. Anything else is a `TypeError`. */
 export type Json = any;
 /** Never changed in place: each change makes a new object. */
 export type State = Readonly<Record<string, Json>>;

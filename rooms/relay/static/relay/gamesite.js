@@ -7,6 +7,7 @@ import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
 import { keepOverReload, readSaved, SafeStorage, tabStorage } from "../rooms/storage.js";
 import { call } from "./library/http.js";
 import { Room } from "./library/room.js";
+import { checkJson } from "./library/values.js";
 
 /** @import * as Api from "./gamesite.js" */
 /** @typedef {{id: string, token: string}} Ticket */
@@ -24,6 +25,8 @@ export class Gamesite {
   #WebSocket;
   #game;
   #storage;
+  /** @type {Map<string, Promise<Api.Room>>} Calls that are under way. */
+  #entering = new Map();
 
   /** @param {Api.GamesiteOptions} options */
   constructor({ game, version, name = "", url = import.meta.url, WebSocket, storage }) {
@@ -62,10 +65,13 @@ export class Gamesite {
    * @param {Api.JoinOptions} options
    */
   async join(room, { password, watch = false } = {}) {
+    const given = codeIn(String(room)) ?? String(room);
     // The site's own invite links have the bare code as their fragment.
-    const name = codeIn(String(room)) ?? String(room).replace(/^.*#/, "");
-    const resumed = watch ? null : await this.#resume(name.trim().toUpperCase());
-    return resumed ?? this.#enter("join", { room: name, password, watch });
+    const name = given.replace(/^.*#/, "").trim().toUpperCase();
+    return this.#once(toJson([name, password, watch]), async () => {
+      const resumed = watch ? null : await this.#resume(name);
+      return resumed ?? this.#enter("join", { room: given, password, watch });
+    });
   }
 
   /** @param {Api.QuickJoinOptions} options */
@@ -73,8 +79,31 @@ export class Gamesite {
     if (this.invitation) return this.join(this.invitation);
     // A seat that was kept over a reload answers only the same call.
     const name = `quick-join ${options.limit ?? DEFAULT_LIMIT} ${Boolean(hostOnly)}`;
-    const resumed = await this.#resume(name);
-    return resumed ?? this.#enter("quick-join", { ...options, host_only: hostOnly }, name);
+    return this.#once(name, async () => {
+      const resumed = await this.#resume(name);
+      return resumed ?? this.#enter("quick-join", { ...options, host_only: hostOnly }, name);
+    });
+  }
+
+  /**
+   * A call that is repeated before it is answered, as by a double click, gets the same room.
+   * @param {string} name
+   * @param {() => Promise<Api.Room>} enter
+   * @returns {Promise<Api.Room>}
+   */
+  async #once(name, enter) {
+    const earlier = this.#entering.get(name);
+    if (!earlier) {
+      const entering = enter().finally(() => this.#entering.delete(name));
+      this.#entering.set(name, entering);
+      return entering;
+    }
+    const room = await earlier;
+    // In React's strict mode the first caller has been cleaned up, and leaves as soon as it is in.
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!Room.isLeft(room)) return room;
+    await room.leave();
+    return this.#once(name, enter);
   }
 
   /**
@@ -83,6 +112,7 @@ export class Gamesite {
    * @param {string} name What a reloaded page asks for to get this seat back.
    */
   async #enter(route, body, name = route) {
+    checkJson(body.state);
     const key = `gamesite identity ${this.#url}`;
     const who = { identity: this.#storage.getItem(key), player_name: this.name };
     const url = `${this.#url}/relay/api/v1/${route}`;
@@ -136,7 +166,7 @@ export class Gamesite {
   /** @param {string} name */
   async #resume(name) {
     const kept = readSaved(this.#seatKey);
-    if (!kept?.progress || !kept.names.includes(name) || Date.now() > kept.progress.until) return null;
+    if (!kept?.progress || !kept.names?.includes(name) || Date.now() > kept.progress.until) return null;
     return this.#open(kept.ticket, kept.names, kept.progress).catch((error) => {
       if (!isTemporary(error)) return null;
       // A seat does not time out while its server is down.

@@ -1,7 +1,7 @@
 // Watches a room through the library, and shows all that it tells.
 
 import { showConnection } from "../rooms/page-socket.js";
-import { appendToLog, byId, el, onSubmit } from "../rooms/dom.js";
+import { appendToLog, byId, el, keyed, onSubmit, refill, write } from "../rooms/dom.js";
 import { gettext, truncate } from "../rooms/text.js";
 import { Gamesite } from "./gamesite.js";
 
@@ -94,9 +94,9 @@ function draw(room) {
     seats(room.players.length, room.limit),
     room.locked && gettext("Locked"),
   ].flatMap((fact) => (fact ? [" · ", el("bdi", {}, fact)] : []));
-  byId("summary").replaceChildren(el("strong", {}, el("bdi", {}, room.name)), ...facts);
-  byId("players").replaceChildren(...room.players.map((player) => playerRow(player, room)));
-  byId("state").textContent = truncate(JSON.stringify(room.state, null, 2), STATE_CHARACTERS);
+  refill(byId("summary"), [el("span", {}, el("strong", {}, el("bdi", {}, room.name)), ...facts)]);
+  refill(byId("players"), room.players.map((player) => keyed(player.id, playerRow(player, room))));
+  write("state", truncate(JSON.stringify(room.state, null, 2), STATE_CHARACTERS));
 }
 
 /**

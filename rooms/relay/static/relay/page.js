@@ -1,6 +1,7 @@
 // A relay room's page: a console that shows what players send, and sends too.
 
-import { appendToLog, byId, el, onSubmit, toast } from "../rooms/dom.js";
+import { appendToLog, byId, el, toast } from "../rooms/dom.js";
+import { sendOnSubmit } from "../rooms/message-field.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext, truncate } from "../rooms/text.js";
 
@@ -8,7 +9,6 @@ const SHOWN_CHARACTERS = 2000;
 const DATA_KEY = '"data":';
 
 const log = byId("messages");
-const input = byId("message", HTMLInputElement);
 
 const room = new RoomPage(receive, { joinLog: "messages" });
 
@@ -35,22 +35,15 @@ function asJson(typed) {
     JSON.parse(typed);
     return typed;
   } catch (error) {
-    // What starts like JSON was meant as JSON.
-    if (/^[[{]/.test(typed)) throw error;
-    return JSON.stringify(typed);
+    // Only what starts like JSON was meant as JSON.
+    if (!/^[[{]/.test(typed)) return JSON.stringify(typed);
+    const { message } = /** @type {Error} */ (error);
+    throw new SyntaxError(gettext("That is not valid JSON. %(message)s", { message }));
   }
 }
 
-onSubmit("message-form", async () => {
-  const typed = input.value.trim();
-  if (!typed) return;
-  input.value = "";
-  try {
-    await room.request(asJson(typed));
-    show(gettext("You"), asJson(typed));
-  } catch (error) {
-    input.value ||= typed;
-    const { message } = /** @type {Error} */ (error);
-    toast(error instanceof SyntaxError ? gettext("That is not valid JSON. %(message)s", { message }) : message);
-  }
+sendOnSubmit("message-form", "message", async (typed) => {
+  const json = asJson(typed);
+  await room.request(json);
+  show(gettext("You"), json, room.list.you ?? undefined);
 });

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.library import API, connect, ticket
-from tests.support.relay import call
+from tests.support.relay import call, room_id
 
 
 @pytest.mark.two_workers
@@ -135,3 +135,43 @@ async def test_a_token_opens_only_its_own_room(site):
         f"{API}/rooms/{theirs['id']}/end", json={"token": mine["token"]}
     )
     assert response.status_code == 404
+
+
+async def test_the_same_call_twice_at_once_takes_one_seat(node):
+    await node.enter("ann", "create()")
+    for way, seats in (("quickJoin({limit: 2})", 1), ("join(ann.code)", 2)):
+        await node("void (globalThis.me = site('me'))")
+        await node(
+            f"void (globalThis.two = await Promise.all([0, 1].map(() => listen(me.{call}))))"
+        )
+        assert await node("[two[0] === two[1], two[1].players.length]") == [True, seats]
+        # The second caller's listeners are in time for the first events too.
+        await node.until(f"two[1].all('join').length === {2 * seats}")
+
+
+async def test_a_first_caller_that_leaves_at_once_does_not_take_the_second_along(node):
+    """As an effect does in React's strict mode."""
+    await node("void (globalThis.me = site('me'))")
+    first = "me.quickJoin({limit: 2}).then((room) => room.leave())"
+    await node(f"void ({first}, globalThis.kept = await me.quickJoin({{limit: 2}}))")
+    assert await node("[await refusal(kept.send(1)), kept.players.length]") == ["none", 1]
+
+
+@pytest.mark.two_workers
+async def test_quick_join_finds_a_matching_public_room_from_the_lobby(node, alice):
+    room = await alice.create("relay", game=await node("game"), version="1", limit=2)
+    calls = ["{limit: 2, hostOnly: true}", "{limit: 3}", *["{limit: 2}"] * 3]
+    codes = [await node(f"(await site().quickJoin({each})).code") for each in calls]
+    assert [code == room.code for code in codes] == [False, False, True, True, False]
+
+
+async def test_a_room_is_found_by_any_of_its_addresses_unless_that_gives_it_away(site, node):
+    await node.enter("ann", "create()")
+    await node.enter("hidden", "create({private: true})")
+    uid, code = await node("[ann.id, ann.code]")
+    page = f"{site.url}/rooms/{room_id(site, {'uid': uid})}/"
+    for address in (page, f" {page}?watch#main", f"{site.url}/join#{code}", f"ws://x/relay/{uid}"):
+        assert await node(f"(await site().join('{address}', {{watch: true}})).id") == uid
+    hidden = f"{site.url}/rooms/{room_id(site, {'uid': await node('hidden.id')})}/"
+    for address in (hidden, page.replace("127.0.0.1", "elsewhere.example"), f"{site.url}/me"):
+        assert await node(f"refusal(site().join('{address}'))") == "not_found"

@@ -7,6 +7,7 @@ import { call } from "./http.js";
 import { HostLease } from "./host-lease.js";
 import { Player } from "./player.js";
 import { SharedState, supersedes, withNulls } from "./shared-state.js";
+import { checkJson } from "./values.js";
 
 /** @import * as Api from "../gamesite.js" */
 /** @import { ReconnectingSocket, SocketOptions } from "../../rooms/reconnecting-socket.js" */
@@ -85,6 +86,11 @@ export class Room {
     return new Promise((resolve, reject) => {
       room.#opened = (error) => (error ? reject(error) : resolve(room));
     });
+  }
+
+  /** @param {Api.Room} room */
+  static isLeft(room) {
+    return room.status === "closed" || /** @type {Room} */ (room).#isLeaving;
   }
 
   /** @param {RoomOptions} options */
@@ -205,9 +211,8 @@ export class Room {
 
   /** @type {import("./player.js").Request} */
   #request = (/** @type {any} */ frame, { asHost = false } = {}) => {
-    if (frame.t === "set") frame.patch = withNulls(frame.patch);
-    // The room could not read it, and so would never answer.
-    if (frame.t === "send" && JSON.stringify(frame.data) === undefined) throw new TypeError("Send JSON.");
+    if (frame.t === "set") frame.patch = withNulls(checkJson(frame.patch));
+    else checkJson(frame.data);
     if (asHost || (frame.player ?? this.me.id) !== this.me.id) frame.term = this.#election.term;
     let answer;
     try {
@@ -323,7 +328,8 @@ export class Room {
     this.#goLive(welcome.n);
     if (progress) this.#events.emit("gap", "reload");
     this.#opened();
-    setTimeout(() => this.#events.release());
+    // Two tasks later, since a second caller for this room is answered in the first.
+    setTimeout(() => setTimeout(() => this.#events.release()));
   }
 
   /** @param {{missed: any[], n: number}} welcome */

@@ -72,8 +72,5 @@ export function withNulls(patch) {
   if (typeof patch !== "object" || patch === null || Array.isArray(patch)) {
     throw new TypeError("setState takes an object, such as { score: 1 }.");
   }
-  if (Object.values(patch).some((value) => ["function", "symbol"].includes(typeof value))) {
-    throw new TypeError("State must be JSON.");
-  }
   return Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, value ?? null]));
 }
