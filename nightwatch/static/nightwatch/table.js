@@ -54,7 +54,8 @@ export class TablePanel {
       write(`name-${role}`, this.#nameOf(id));
       write(`note-${role}`, notes.filter(Boolean).join(" · "));
       byId(`seat-${role}`).classList.toggle("own", role === this.role);
-      if (id) list.details.set(id, [labels[role]]);
+      // Between matches they would read as the roles of the last one.
+      if (id && Playing) list.details.set(id, [labels[role]]);
     }
     list.render();
     for (const input of byId("levels").querySelectorAll("input")) {

@@ -25,6 +25,8 @@ const SETTLED_MARKER_OPACITY = 0.55;
 const FONT_SIZE = { min: 11, max: 18 };
 // Names are left out when they would hide more of the view than this.
 const MAX_NAME_COVERAGE = 0.15;
+// A name that had to move aside stays there this long, so that it does not flicker.
+const HOLD_SLOT_MS = 700;
 
 export class BoardView {
   camera = new Camera();
@@ -38,7 +40,7 @@ export class BoardView {
   /** @type {number | null} */
   #ownId = null;
   #ownSince = 0;
-  /** @type {WeakMap<object, number>} By snake: which side of its head its label is on. */
+  /** @type {WeakMap<object, {slot: number, until: number}>} By snake: which side of its head its label is on. */
   #slots = new WeakMap();
 
   /**
@@ -201,10 +203,12 @@ export class BoardView {
     const crowded = covered > MAX_NAME_COVERAGE * this.camera.x.length * this.camera.y.length;
     for (const { id, snake, name, icon, centre } of inSight) {
       const named = !crowded || id === this.#board.crash?.snakeId;
+      const last = this.#slots.get(snake);
+      const held = last && now < last.until ? last : undefined;
       for (const pictures of named ? [[...icon, name], icon] : [icon]) {
-        const place = pictures.length && layout.place(centre, sizeOf(pictures), this.#slots.get(snake));
+        const place = pictures.length && layout.place(centre, sizeOf(pictures), held?.slot);
         if (!place) continue;
-        this.#slots.set(snake, place.slot);
+        if (place.slot !== held?.slot) this.#slots.set(snake, { slot: place.slot, until: now + HOLD_SLOT_MS });
         this.#drawRow(pictures, place);
         break;
       }
