@@ -25,9 +25,17 @@ def database_lock(name: str, *, wait: bool) -> Iterator[None]:
         return
     import psycopg
 
+    from gamesite.postgres import are_sessions_shared
+
     # Not from the pool, which would give this session, and its lock, to other code.
     with connection.wrap_database_errors:
-        session = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+        parameters = connection.get_connection_params()
+        if are_sessions_shared(parameters):
+            raise ImproperlyConfigured(
+                "DATABASE_URL leads to a pooler that shares sessions between its clients, so locks "
+                "would not hold. Set PgBouncer's pool_mode to session, or connect directly."
+            )
+        session = psycopg.connect(**parameters, autocommit=True)
     with closing(session):
         function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
         key = crc32(f"gamesite {name}".encode())

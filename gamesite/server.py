@@ -25,6 +25,7 @@ class WorkerServer:
         self.application = application
         self.listener = listener
         self.on_started = on_started
+        self._has_failed = False
         self.server = Server(
             application,
             endpoints=["none"],  # Daphne requires one, but cannot adopt an IPv6 socket.
@@ -37,6 +38,8 @@ class WorkerServer:
 
     def run(self) -> None:
         self.server.run()
+        if self._has_failed:
+            sys.exit(1)
 
     async def serve(self) -> None:
         loop = asyncio.get_running_loop()
@@ -58,5 +61,8 @@ class WorkerServer:
                 async with asyncio.timeout(DRAIN_SECONDS):
                     await self.application.drain()
             await worker.stop()
+        except Exception:
+            self._has_failed = True
+            raise
         finally:
             self.server.stop()

@@ -1,6 +1,7 @@
 """Django settings, read from environment variables. docs/configuration.md lists them."""
 
 from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,21 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
-from gamesite.environment import env, env_int, env_networks, env_origin, env_str, stored_secret_key
+from gamesite.data_folder import DATABASE_FILE, prepare_data_folder, stored_secret_key
+from gamesite.environment import (
+    env,
+    env_apps,
+    env_int,
+    env_networks,
+    env_origin,
+    env_service_url,
+    env_str,
+    env_time_zone,
+)
 from gamesite.logs import is_not_aborted_request
+from gamesite.versions import check_versions
 
+check_versions()
 django_stubs_ext.monkeypatch()
 
 KIB = 1024
@@ -29,9 +42,9 @@ if env_str("DATABASE_URL"):
         raise ImproperlyConfigured("With DATABASE_URL, SECRET_KEY must be set too.")
     database = env.db_url_config(env_str("DATABASE_URL"))
 else:
-    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    prepare_data_folder(DATA_DIR)
     SECRET_KEY = SECRET_KEY or stored_secret_key(DATA_DIR)
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "gamesite.sqlite3"}
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / DATABASE_FILE}
 
 if database.get("ENGINE") == "django.db.backends.sqlite3":
     database["OPTIONS"] = {
@@ -41,21 +54,29 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
+    if not find_spec("psycopg") or not find_spec("psycopg_pool"):
+        raise ImproperlyConfigured("DATABASE_URL needs a driver: pip install '.[postgres]'")
+    from gamesite.postgres import Connection
+
     database["CONN_HEALTH_CHECKS"] = True
     database["OPTIONS"] = {
-        # One per concurrent request, plus the writer, the lease, sockets and /healthz.
-        "pool": {"min_size": 3, "max_size": 18, "timeout": 3, "reconnect_timeout": 2},
+        # One per concurrent request, plus the writer, the lease and the sockets' lookups.
+        "pool": {
+            "min_size": 3,
+            "max_size": 21,
+            "timeout": 3,
+            "reconnect_timeout": 2,
+            "connection_class": Connection,
+        },
         "connect_timeout": 3,
         "tcp_user_timeout": 10_000,
-        # A frozen worker must not keep row locks on rooms that other workers take over.
-        "options": "-c idle_in_transaction_session_timeout=5s",
     } | database.get("OPTIONS", {})
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env_str("REDIS_URL")
+REDIS_URL = env_service_url("REDIS_URL")
 layer: dict[str, Any]
 if not REDIS_URL:
     layer = {
@@ -81,10 +102,11 @@ METRICS_TOKEN = env_str("GAMESITE_METRICS_TOKEN")
 # Addresses of the site and of its clients
 
 SITE_URL = env_origin("GAMESITE_URL")
+HOST = env_str("GAMESITE_HOST")
 LAN_ADDRESS = env_str("GAMESITE_LAN_ADDRESS")
 PROXIES = env_networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
 UNLIMITED_IPS = env_networks("GAMESITE_UNLIMITED_IPS")
-# gamesite.middleware checks the host, also for sockets. This list cannot allow every IP address.
+# gamesite.hosts checks the host, also for sockets. This list cannot allow every IP address.
 ALLOWED_HOSTS = ["*"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
@@ -176,7 +198,7 @@ INSTALLED_APPS = [
     "simplecity",
     "sketch",
     "rooms.relay",
-    *env_str("GAMESITE_APPS").replace(",", " ").split(),
+    *env_apps("GAMESITE_APPS"),
     "corsheaders",
     "servestatic",
     "django.contrib.admin",
@@ -222,13 +244,14 @@ TEMPLATES = [
     }
 ]
 AUTHENTICATION_BACKENDS = ["rooms.accounts.backend.ThrottledBackend"]
+PASSWORD_HASHERS = ["rooms.hashers.QueuedHasher"]
 LOGIN_URL = "sign_in"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 LANGUAGE_CODE = "en"
-TIME_ZONE = env_str("GAMESITE_TIME_ZONE", "UTC")
+TIME_ZONE = env_time_zone("GAMESITE_TIME_ZONE")
 
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True

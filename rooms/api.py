@@ -14,6 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from rooms import players
 from rooms.addresses import request_address
+from rooms.database_status import database_status
 from rooms.exceptions import RefusalError
 from rooms.metrics import REFUSALS
 from rooms.moderation.policy import policy
@@ -62,6 +63,7 @@ def handle(
     if handler is None:
         raise RefusalError("method_not_allowed", "method not allowed", 405)
     try:
+        database_status.check_method(request.method)
         check_policy(request, kind)
         request.body  # noqa: B018 - checks the size, which parsing a form with files does not
         return handler(request, **route)
@@ -72,7 +74,7 @@ def handle(
         raise RefusalError("bad_request", "bad request") from None
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database failed a request: %s", error)
-        raise RefusalError("unavailable") from None
+        raise database_status.refusal(error) from None
 
 
 def check_policy(request: HttpRequest, kind: str) -> None:

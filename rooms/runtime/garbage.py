@@ -32,13 +32,22 @@ class Heap:
         return blocks > allowed or sockets < self._max_sockets / 4
 
 
+def collect_only_young() -> None:
+    young, middle, old = gc.get_threshold()
+    if old:
+        gc.set_threshold(young, middle, NEVER)
+    else:
+        # Python 3.14's incremental collector has no third threshold. Each young collection also
+        # takes a share of the old objects, and the second threshold is that share's divisor.
+        gc.set_threshold(young, NEVER)
+
+
 async def run_collector(sockets: Sized) -> None:
     # What is loaded by now lives forever, so no collection need look at it.
     gc.freeze()
     if not (frozen := sys.getallocatedblocks()):
         return  # With PYTHONMALLOC=malloc, nothing counts them.
-    young, middle, _old = gc.get_threshold()
-    gc.set_threshold(young, middle, NEVER)
+    collect_only_young()
     heap = Heap(0, len(sockets))
     while True:
         await asyncio.sleep(CHECK_SECONDS)

@@ -1,16 +1,17 @@
 import asyncio
 import os
 import socket
+import sys
 from argparse import SUPPRESS, ArgumentParser
 from functools import partial
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 
-from gamesite.first_admin import LINK_MINUTES, has_admin, setup_link
+from gamesite.banner import print_banner
+from gamesite.first_admin import has_admin
 from gamesite.listeners import listen
 from gamesite.locks import acquire_worker_lock, database_lock
 from gamesite.server import WorkerServer
@@ -23,7 +24,9 @@ class Command(BaseCommand):
     requires_system_checks = []  # `migrate` runs them.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument(
+            "--host", help="the address to listen on (default: GAMESITE_HOST, or 127.0.0.1)"
+        )
         parser.add_argument("--port", type=int, default=8080, help="default: 8080")
         parser.add_argument(
             "--lan", action="store_true", help="let phones on this network in, and print a QR code"
@@ -41,9 +44,14 @@ class Command(BaseCommand):
             return
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
+        if workers > 1 and sys.platform != "linux":
+            raise CommandError(
+                "--workers needs Linux: other systems do not spread one port's connections over "
+                "processes. Run one `gamesite serve` per port, behind a proxy."
+            )
         if workers > 1 and not settings.REDIS_URL:
             raise CommandError("Workers share rooms through Redis. Set REDIS_URL, or use one.")
-        host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        host = host or settings.HOST or ("0.0.0.0" if lan else "127.0.0.1")
         if lan:
             address = settings.LAN_ADDRESS or (lan_address() if host == "0.0.0.0" else host)
             settings.LAN_ADDRESS = os.environ["GAMESITE_LAN_ADDRESS"] = address  # For the workers.
@@ -54,7 +62,9 @@ class Command(BaseCommand):
             listeners = listen(host, port, workers)
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host} port {port}: {error}") from None
-        announce = partial(self.announce, host, listeners[0].getsockname()[1], needs_admin)
+        announce = partial(
+            print_banner, host, listeners[0].getsockname()[1], needs_admin=needs_admin
+        )
         if workers == 1:
             WorkerServer(listeners[0], announce).run()
         else:
@@ -67,24 +77,7 @@ class Command(BaseCommand):
             with database_lock("migrate", wait=True):
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=False)
             return not has_admin()
-        except OperationalError as error:
-            raise CommandError(f"Cannot use the database: {error}") from None
         finally:
             connection.close()
             if close_pool := getattr(connection, "close_pool", None):
                 close_pool()  # A supervisor would keep unused connections open forever.
-
-    def announce(self, host: str, port: int, needs_admin: bool) -> None:
-        host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")
-        address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        site = settings.SITE_URL or address
-        self.stdout.write(f"Gamesite is running at {address}")
-        if settings.LAN_ADDRESS:
-            self.stdout.write("Phones on this network can scan this:")
-            segno.make_qr(site).terminal(compact=True, border=2)
-        if needs_admin and self.stdout.isatty():
-            self.stdout.write(f"Create the administrator within {LINK_MINUTES} minutes:")
-            self.stdout.write(f"  {setup_link(site)}")
-        elif needs_admin:
-            self.stdout.write("There is no administrator yet. Run: gamesite createsuperuser")
-        self.stdout.flush()
