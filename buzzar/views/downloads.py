@@ -18,7 +18,7 @@ from buzzar.downloads.streaming import Stream, with_pauses
 from buzzar.downloads.tables import TABLE_NAMES, Table, TableName, Tables
 from buzzar.downloads.workbook import write_workbook
 from buzzar.room import BuzzarRoom
-from buzzar.storage import State
+from buzzar.state import State
 from rooms import jsontext
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 from buzzar import queries
 from buzzar.room import BuzzarRoom
 from buzzar.views.api import take_seat
-from rooms.access import is_owner, needs_password
+from rooms.access import check_has_place, is_owner, needs_password
 from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
 from rooms.games import LETTERS
 from rooms.links import site_url
-from rooms.models import Server
+from rooms.models import Role, Server
 from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
 from rooms.runtime.members import Client
@@ -43,6 +43,7 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
         raise RefusalError("not_found")
     has_seat = server.seats.filter(player=player.pk or 0, held=True, removed=False).exists()
     if not has_seat and "alias" not in request.POST:
+        check_has_place(player, server, Role.PLAYER)  # Before anybody types a name in vain.
         return HttpResponse(status=204)
     name = "" if has_seat else validate_name(request.POST["alias"], "bad_alias")
     return take_seat(server, saved_player(request), Client(request_address(request), name=name))
