@@ -3,6 +3,7 @@
 import { byId, el, onClick, show, write } from "../rooms/dom.js";
 import { claimSeat } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
+import { FittedList, PagedList } from "./projector-list.js";
 import { QuizClient } from "./quiz-client.js";
 import * as parts from "./parts.js";
 import { play } from "./sound.js";
@@ -10,34 +11,46 @@ import { play } from "./sound.js";
 /**
  * @typedef {import("./quiz-client.js").View & {
  *   newest: string[],
- *   counts: {players: number, ranked: number, buzzes: number, answers: number, groups: number},
+ *   counts: {players: number, buzzes: number, answers: number},
  *   buzzes: import("./quiz-client.js").Buzz[],
  *   answers: import("./quiz-client.js").Revealed[],
  * }} ProjectorView
  */
 
+const PAGE_MS = 7000;
 const BUZZES_SHOWN = 5;
 const LEADERS_SHOWN = 8;
-const ANSWERS_SHOWN = 15;
-const FEW_ANSWERS = 6;
-const RUNNERS_UP = 6;
-const BOARD_ROWS = 11;
-const TEAM_ROWS = 4;
-const BOARD_COLUMNS = 4;
-const FEW_PLAYERS = 7;
-const LONG_QUESTION = 65;
-const ESSAY_QUESTION = 150;
+const STEPS = [1, 2, 3];
+// In characters. Longer texts get smaller type.
+const LONG_NAME = 20;
+const LONG_TEXT = 65;
+const ESSAY_TEXT = 150;
+const SIZES = ["large", "medium", "small"];
 
-const { showRows } = parts;
+const newestList = new FittedList("newest", nameRow);
+const buzzList = new FittedList("buzzes", buzzRow);
+const leaderList = new FittedList("leaders", parts.standingRow);
+const answerList = new PagedList("answers", answerCard, ["huge", ...SIZES]);
+const teamBoard = new PagedList("team-board", parts.standingRow, SIZES);
+const board = new PagedList("board", parts.standingRow, SIZES);
+const runnersUp = new PagedList("runners-up", parts.standingRow);
+const stepLists = STEPS.map((rank) => new PagedList(`step-${rank}-names`, nameRow, SIZES));
+const pagedLists = [answerList, teamBoard, board, runnersUp, ...stepLists];
+
 /** @type {QuizClient<ProjectorView>} */
 const client = new QuizClient("projector", render, { getTicket: () => claimSeat(true) });
 /** @type {Record<string, (view: ProjectorView) => void>} */
 const slides = { join: showJoin, round: showRound, scores: showScores, podium: showResult };
 let lastTurn = "";
+let lastScene = "";
+let pageTimer = 0;
 
 function render() {
   const { quiz, turn, round } = client.view;
   const current = quiz.finished && quiz.slide !== "scores" ? "podium" : quiz.slide;
+  const scene = JSON.stringify([current, round.serial, round.hidden]);
+  if (scene !== lastScene) showFirstPages();
+  lastScene = scene;
   for (const name of Object.keys(slides)) show(`slide-${name}`, name === current);
   slides[current](client.view);
 
@@ -46,12 +59,32 @@ function render() {
   lastTurn = thisTurn;
 }
 
+function showFirstPages() {
+  for (const list of pagedLists) list.first = 0;
+  clearInterval(pageTimer);
+  pageTimer = setInterval(() => {
+    for (const list of pagedLists) list.turnPage();
+    render();
+  }, PAGE_MS);
+}
+
+/** @param {string} text */
+function lengthClass({ length }) {
+  if (length > ESSAY_TEXT) return "essay";
+  return length > LONG_TEXT ? "long" : "";
+}
+
+/** @param {string} name */
+function nameRow(name) {
+  return el("li", {}, el("bdi", {}, name));
+}
+
 /** @param {ProjectorView} view */
 function showJoin({ quiz, counts, newest }) {
   show("join-locked", quiz.locked);
   const headcount = ngettext("%(count)s player is in", "%(count)s players are in", counts.players);
   write("headcount", counts.players ? headcount : gettext("Who will be first?"));
-  showRows("newest", [...newest].reverse(), (name) => el("li", {}, el("bdi", {}, name)));
+  newestList.show([...newest].reverse());
 }
 
 /** @param {ProjectorView} view */
@@ -59,25 +92,26 @@ function showRound(view) {
   const { quiz, round, buzzes, answers, counts, turn } = view;
   write("round-name", parts.roundName(round));
   write("question", round.question);
-  const { length } = round.question;
-  byId("question").dataset.length =
-    length > ESSAY_QUESTION ? "essay" : length > LONG_QUESTION ? "long" : "";
+  byId("question").dataset.length = lengthClass(round.question);
 
   const [title, detail, tone] = headline(view);
   show("headline", !answers.length);
   write("headline-title", title);
   write("headline-detail", detail);
   byId("headline").dataset.tone = tone;
+  byId("headline").classList.toggle("long", title.length > LONG_NAME);
 
   const first = Math.max(0, buzzes.findIndex((buzz) => buzz.id === turn?.id) - 1);
-  showRows("buzzes", buzzes.slice(first, first + BUZZES_SHOWN), buzzRow);
-  showRows("answers", answers.slice(0, ANSWERS_SHOWN), answerCard);
-  byId("answers").classList.toggle("many", answers.length > FEW_ANSWERS);
-  const more = Math.max(counts.buzzes - first - BUZZES_SHOWN, counts.groups - ANSWERS_SHOWN);
-  write("more", more > 0 ? gettext("and %(more)s more", { more }) : "");
+  show("buzzes-more", buzzes.length);
+  show("answers-page", answers.length);
+  buzzList.show(buzzes.slice(first, first + BUZZES_SHOWN));
+  const more = counts.buzzes - first - buzzList.shown;
+  write("buzzes-more", more > 0 ? gettext("and %(more)s more", { more }) : "");
+  show("answers", answers.length);
+  answerList.show(answers);
 
-  showRows("leaders", parts.contenders(view).slice(0, LEADERS_SHOWN), parts.standingRow);
   show("late-join", !quiz.locked);
+  leaderList.show(parts.contenders(view).slice(0, LEADERS_SHOWN));
 }
 
 /** @param {ProjectorView} view */
@@ -105,7 +139,7 @@ function buzzRow({ place, alias, gap, close, mark }) {
     "li",
     { className: parts.markClass(mark) },
     el("span", { className: "rank" }, String(place)),
-    el("bdi", { className: "name truncated" }, alias),
+    el("bdi", { className: "name" }, alias),
     close && place === 2 && el("span", { className: "tag" }, gettext("photo finish")),
     parts.markBadge(mark),
     el("span", { className: "points" }, place > 1 && parts.gap(gap)),
@@ -116,55 +150,46 @@ function buzzRow({ place, alias, gap, close, mark }) {
 function answerCard({ text, count, names = [], mark }) {
   return el(
     "li",
-    { className: parts.markClass(mark) },
+    { className: `${parts.markClass(mark)} ${lengthClass(text)}` },
     el("strong", { dir: "auto" }, text),
     el(
-      "span",
-      { className: "row" },
+      "p",
+      {},
       parts.markBadge(mark),
       count > 1 && el("b", {}, `×${count}`),
-      el("span", { className: "muted truncated" }, parts.someNames(names, count)),
+      el("span", { className: "muted" }, parts.someNames(names, count)),
     ),
   );
 }
 
 /** @param {ProjectorView} view */
-function showScores({ standings, counts }) {
-  const teams = standings.teams.slice(0, 2 * TEAM_ROWS * BOARD_COLUMNS);
-  const rowsLeft = BOARD_ROWS - (teams.length && fillBoard("team-board", teams, TEAM_ROWS) + 1);
-  const players = standings.players.slice(0, rowsLeft * BOARD_COLUMNS);
-  show("team-board", teams.length);
-  fillBoard("board", players, rowsLeft);
-  byId("board").classList.toggle("few", !teams.length && players.length <= FEW_PLAYERS);
-  const more = counts.ranked - players.length;
-  write(
-    "board-more",
-    more ? gettext("and %(more)s more, who can see their rank on their phones", { more }) : "",
-  );
+function showScores({ standings }) {
+  show("teams", standings.teams.length);
+  teamBoard.show(standings.teams);
+  board.show(standings.players);
 }
 
-/**
- * @param {string} id
- * @param {import("./quiz-client.js").Standing[]} standings
- * @param {number} height The rows that a column should have.
- * @returns {number} The rows that it has.
- */
-function fillBoard(id, standings, height) {
-  const columns = Math.min(BOARD_COLUMNS, Math.ceil(standings.length / height)) || 1;
-  const rows = Math.ceil(standings.length / columns);
-  byId(id).style.setProperty("--rows", String(rows));
-  showRows(id, standings, parts.standingRow);
-  return rows;
-}
-
-/** @param {ProjectorView} view */
+/** @param {ProjectorView} view Those who tie share a step. */
 function showResult(view) {
   const standings = parts.contenders(view);
-  parts.showPodium(standings);
-  fillBoard("runners-up", standings.filter((each) => each.rank > 3).slice(0, RUNNERS_UP), 2);
+  const others = standings.filter((each) => each.rank > STEPS.length);
+  show("others", others.length);
+  runnersUp.show(others);
+  const steps = STEPS.map((rank) => standings.filter((each) => each.rank === rank));
+  byId("podium").classList.toggle("crowded", steps.some((step) => step.length > 1));
+  // Each step's width depends on all of them, so the names are fitted last.
+  steps.forEach((step, index) => {
+    show(`step-${index + 1}`, step.length);
+    byId(`step-${index + 1}`).classList.toggle("shared", step.length > 1);
+    write(`step-${index + 1}-points`, step.length ? parts.pointsText(step[0].points) : "");
+  });
+  steps.forEach((step, index) => stepLists[index].show(step.map((each) => each.name)));
 }
 
+addEventListener("resize", () => client.onChange());
+/* eslint-disable browsers/scripts -- the button is hidden where there is no full screen */
 show("fullscreen", document.fullscreenEnabled);
 onClick("fullscreen", () => document.documentElement.requestFullscreen());
+/* eslint-enable browsers/scripts */
 parts.runTimer(client);
 parts.keepAwake();
