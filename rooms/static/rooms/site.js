@@ -1,7 +1,8 @@
 // What any page can ask for with a data attribute.
 
-import "./forms.js";
+import "./dialogs.js";
 import { byId } from "./dom.js";
+import "./forms.js";
 import "./notices.js";
 import { gettext } from "./text.js";
 
@@ -40,9 +41,5 @@ for (const input of document.querySelectorAll("input")) {
 
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");
-  if (!button) return;
-  const { opens, closes, copies } = button.dataset;
-  if (opens) byId(opens, HTMLDialogElement).showModal();
-  if (copies) copy(button, byId(copies));
-  if (closes !== undefined) button.closest("dialog")?.close();
+  if (button && button.dataset.copies) copy(button, byId(button.dataset.copies));
 });
