@@ -11,6 +11,10 @@ SCREEN = {"width": 1280, "height": 720}
 PAGE_MS = 7000
 SMALLEST_PX = 16
 
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}"""
+
 # The texts that are too small, or reach past the screen or past an element that clips them.
 UNREADABLE = """smallest => {
   const bad = [];
@@ -24,8 +28,8 @@ UNREADABLE = """smallest => {
     for (let each = node.parentElement; each; each = each.parentElement) {
       if (getComputedStyle(each).overflow === "visible") continue;
       const box = each.getBoundingClientRect();
-      const margins = [text.left - box.left, box.right - text.right, text.top - box.top, box.bottom - text.bottom];
-      isBad ||= Math.min(...margins) < -1;
+      isBad ||= ["left", "top"].some((side) => text[side] < box[side] - 1);
+      isBad ||= ["right", "bottom"].some((side) => text[side] > box[side] + 1);
     }
     if (isBad || text.bottom > innerHeight || text.right > innerWidth) bad.push(node.data);
   }
@@ -39,6 +43,7 @@ def long_name(number):
 
 async def open_projector(visit, quiz):
     screen = await visit("/", viewport=SCREEN)
+    await screen.add_init_script(BLOCK_STORAGE)
     await screen.clock.install()
     await screen.goto(f"/buzzar/watch#{quiz.code}")
     await expect(screen.locator("#headcount")).to_contain_text("are in")

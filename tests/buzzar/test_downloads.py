@@ -3,9 +3,12 @@
 import csv
 import io
 from datetime import datetime
+from importlib import import_module
+from unittest.mock import patch
 
 import openpyxl
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -16,7 +19,7 @@ from buzzar.downloads.tables import Table, Tables
 from buzzar.rules.quiz import Quiz as QuizState
 from buzzar.rules.quiz import QuizController
 from buzzar.rules.round import Mark
-from buzzar.state import ROW_BYTES
+from buzzar.state import ROW_BYTES, State
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Server
@@ -169,8 +172,7 @@ async def test_a_csv_file_needs_a_table(site):
 # What a download costs
 
 
-@pytest.mark.django_db
-def test_a_table_reads_only_its_own_records_and_only_as_far_as_it_has_been_sent():
+def quiz_with_a_buzz():
     server = Server(game=built_in_game("buzzar"), name="Quiz", limit=500)
     open_room(server, "127.0.0.1")
     controller = QuizController(quiz := QuizState(), [])
@@ -178,6 +180,12 @@ def test_a_table_reads_only_its_own_records_and_only_as_far_as_it_has_been_sent(
     controller.enable_input(1)
     quiz.round.buzz("ann", 2, 0)
     quiz.round.settle(3)
+    return server, quiz, controller
+
+
+@pytest.mark.django_db
+def test_a_table_reads_only_its_own_records_and_only_as_far_as_it_has_been_sent():
+    server, quiz, controller = quiz_with_a_buzz()
     for flip in range(2000):
         controller.mark("ann", Mark(flip % 2 == 1, 1), 4)
     controller.next_round("Buzz")
@@ -255,3 +263,25 @@ async def test_finishing_and_going_back_uses_none_of_the_quota():
     for command in ("finish", "resume", "finish"):
         quiz.say(quiz.host, command)
     assert (quiz.room.quiz.finished, quiz.room.state.history_bytes) == (True, 0)
+
+
+@pytest.mark.django_db
+def test_an_upgraded_quiz_has_its_history_counted_its_undo_applied_and_can_be_rematched():
+    server, quiz, controller = quiz_with_a_buzz()
+    controller.mark("ann", Mark(True, 1), 4)
+    controller.next_round("Buzz")
+    controller.undo(None, 5)
+    controller.finish(6)
+    # As it was stored before: the round keeps the mark, and the finish has written the result.
+    with patch.object(storage, "_undo_stored_marks"):
+        storage.write_history(server.pk, [*(history := controller.drain()), quiz.result()])
+    Server.objects.update(state=State(quiz).text(), state_version=2)
+
+    import_module("buzzar.migrations.0004_history_bytes").forwards(apps, None)
+    (counted := State()).count_history(history)
+    assert State.read(Server.objects.get().state).history_bytes == counted.history_bytes > 0
+    controller.rematch()
+    storage.write_history(server.pk, controller.drain())
+    tables = Tables(server.pk, quiz)
+    assert [row[-1] for row in tables.get("rounds").rows] == [""]
+    assert [row[0] for row in tables.get("points").rows] == [1, 2]
