@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from buzzar.rules.round import Mark, Round
 
-Reason = Literal["points", "right", "wrong", "undo"]
+Reason = Literal["points", "right", "wrong", "automatic", "undo"]
 
 
 class Change(Struct):
@@ -30,7 +30,7 @@ class Entry(Struct):
 
     @property
     def is_mark(self) -> bool:
-        return self.reason in ("right", "wrong")
+        return self.reason in ("right", "wrong", "automatic")
 
     def overrides(self, earlier: "Entry") -> bool:
         """Whether both mark the same participant in the same round."""

@@ -28,6 +28,7 @@ TRUE, FALSE = "true", "false"
 Title = Annotated[str, Meta(max_length=TITLE_LENGTH)]
 Text = Annotated[str, Meta(max_length=TEXT_LENGTH)]
 Option = Annotated[str, Meta(max_length=OPTION_LENGTH)]
+Answers = Annotated[list[Option], Meta(max_length=MAX_ANSWERS)]
 Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{0,32}\Z")]
 
 # Why a question cannot be asked yet. The editor saves it all the same.
@@ -49,7 +50,7 @@ class Question(Struct, omit_defaults=True):
     shuffle: bool = False
     # For `text` and `buzzer`, the accepted answers. For `true_false`, TRUE or FALSE. For `number`,
     # one number with a decimal point and no grouping.
-    answers: Annotated[list[Option], Meta(max_length=MAX_ANSWERS)] = []
+    answers: Answers = []
     # For `number`: how far off is still right, in the same form. Or the closest wins.
     tolerance: Option = ""
     closest: bool = False
@@ -62,6 +63,8 @@ class Question(Struct, omit_defaults=True):
     audio: Id = ""
     # Files that a sheet names, and that the host has yet to add.
     missing_media: Annotated[list[Option], Meta(max_length=2)] = []
+    # What was typed as `answers` for another type. The editor restores it if the type changes back.
+    other_answers: dict[Literal["true_false", "text", "number"], Answers] = {}
 
     @property
     def right_answers(self) -> list[str]:

@@ -1,5 +1,6 @@
-"""A quiz as it stands, and all that a host can do to it."""
+"""A quiz as it stands: its participants, teams and round."""
 
+from collections.abc import Callable
 from collections import ChainMap, Counter
 from math import inf
 from random import Random
@@ -21,9 +22,8 @@ from buzzar.rules.history import (
 from buzzar.rules.round import Mark, QuestionType, Round
 from buzzar.rules.teams import NO_TEAM, Team
 
-Slide = Literal["round", "scores", "join"]
+Slide = Literal["round", "scores", "join", "title"]
 
-UNDO_DEPTH = 100
 
 
 class Participant(Struct):
@@ -35,6 +35,19 @@ class Participant(Struct):
     heckled: bool = False
     # They joined after the finish, and are no part of its result.
     came_late: bool = False
+
+
+class Progress(Struct):
+    """How far a quiz is through its pack."""
+
+    # The position of the question that comes next.
+    next: int = 0
+    # The index of the pack's round whose title was shown last.
+    titled: int | None = None
+    # By position: the ledger entry that first marked that question in this match.
+    scored: dict[int, int] = {}
+    autopilot: bool = False
+    is_paused: bool = False
 
 
 class Quiz(Struct):
@@ -52,6 +65,8 @@ class Quiz(Struct):
     # What a mark is worth, unless it says otherwise.
     right_points: int = 1
     wrong_points: int = 0
+    # None without a pack.
+    progress: Progress | None = None
 
     @property
     def everybody(self) -> ChainMap[str, Participant]:
@@ -133,141 +148,3 @@ class Quiz(Struct):
             sizes[participant.team] += 1
 
 
-class QuizController:
-    """Moves a quiz from round to round, and keeps its ledger."""
-
-    def __init__(self, quiz: Quiz, ledger: list[Entry]) -> None:
-        self.quiz = quiz
-        # This match's latest entries, oldest first.
-        self.ledger = ledger
-        self._history: list[HistoryRecord] = []
-
-    def drain(self) -> list[HistoryRecord]:
-        """What has become history since the last call."""
-        history, self._history = self._history, []
-        return history
-
-    # Rounds
-
-    def next_round(self, kind: QuestionType, question: str = "", seconds: int = 0) -> None:
-        self.quiz.check_running()
-        old = self.quiz.round
-        number = old.number + old.was_played
-        new = Round(old.serial + 1, old.match, number, kind, question, seconds)
-        new.follows = old.serial if old.was_played else old.follows
-        self._replace_round(new)
-        if question:
-            self.quiz.slide = "round"
-
-    def open(self, now: float) -> None:
-        """Opens the round in hand, with all that it holds."""
-        self.quiz.check_running()
-        if not self.quiz.round.is_open:
-            self.quiz.round.open(now)
-            self.quiz.slide = "round"
-
-    def enable_input(self, now: float) -> None:
-        old = self.quiz.round
-        if old.is_open:
-            return
-        if old.was_played:
-            self.next_round(old.type)
-        else:
-            self.next_round(old.type, old.question, old.seconds)
-        self.open(now)
-
-    def change_type(self, kind: QuestionType, now: float) -> None:
-        """The same type again is no change, so that a repeat cannot wipe the answers."""
-        old = self.quiz.round
-        if kind != old.type:
-            self.next_round(kind)
-            if old.is_open:
-                self.open(now)
-
-    def finish(self, now: float) -> None:
-        self.quiz.check_running()
-        self.quiz.round.close(now)
-        self.quiz.finished, self.quiz.slide = True, "round"
-
-    def resume(self) -> None:
-        """Takes back the finish. The round in hand stays closed."""
-        if not self.quiz.finished:
-            raise RuleError("not_finished")
-        self.quiz.finished = False
-        for participant in self.quiz.everybody.values():
-            participant.came_late = False
-
-    def rematch(self) -> None:
-        result = self.quiz.result()
-        self.resume()
-        self._history.append(result)
-        old, serial = self.quiz.round, self.quiz.round.serial + 1
-        self._replace_round(Round(serial, old.match + 1, type=old.type, follows=serial))
-        self.quiz.slide, self.ledger = "join", []
-        for participant in self.quiz.everybody.values():
-            participant.points = 0
-
-    def _replace_round(self, new: Round) -> None:
-        if self.quiz.round.was_played:
-            self.quiz.round.settle(inf)
-            self._history.append(self.quiz.round)
-        self.quiz.round = new
-
-    # Points
-
-    def award(self, user_id: str, amount: int, now: float) -> None:
-        self.quiz.check_running()
-        self._enter("points", [Change(self.quiz.participant(user_id).id, amount)], now)
-
-    def mark(self, user_id: str, mark: Mark, now: float) -> None:
-        """A new mark replaces an earlier one, and its points. A right buzz closes the round."""
-        self.quiz.check_running()
-        current, changes = self.quiz.round, []
-        for each in current.marked_with(user_id):
-            former = current.marks.get(each)
-            if former != mark:
-                current.marks[each] = mark
-                amount = mark.points - (former.points if former else 0)
-                changes.append(Change(each, amount, former))
-        if changes:
-            self._enter("right" if mark.right else "wrong", changes, now)
-        self._update_buzzers(mark, now)
-
-    def undo(self, number: int | None, now: float) -> None:
-        """Takes back that entry, or the latest."""
-        self.quiz.check_running()
-        standing = in_force(self.ledger)
-        entry = next((each for each in reversed(standing) if number in (None, each.number)), None)
-        if entry is None:
-            raise RuleError("nothing_to_undo")
-        if any(later.number > entry.number and later.overrides(entry) for later in standing):
-            raise RuleError("marked_again")
-        current = self.quiz.round
-        if entry.is_mark and entry.round_serial == current.serial:
-            took_part = set(current.took_part)
-            for change in entry.changes:
-                current.marks.pop(change.user_id, None)
-                if change.former_mark and change.user_id in took_part:
-                    current.marks[change.user_id] = change.former_mark
-            self._update_buzzers(entry.changes[0].former_mark, now)
-        reverse = [Change(change.user_id, -change.amount) for change in entry.changes]
-        self._enter("undo", reverse, now, entry.number)
-
-    def _update_buzzers(self, new_mark: Mark | None, now: float) -> None:
-        if new_mark and new_mark.right:
-            self.quiz.round.close_if_won(now)
-        else:
-            self.quiz.round.resume_unless_won(now)
-
-    def _enter(
-        self, reason: Reason, changes: list[Change], now: float, undoes: int | None = None
-    ) -> None:
-        quiz, current = self.quiz, self.quiz.round
-        for change in changes:
-            if participant := quiz.everybody.get(change.user_id):
-                participant.points += change.amount
-        quiz.last_entry += 1
-        where = (current.match, current.serial, current.number)
-        entry = Entry(quiz.last_entry, *where, now, reason, changes, undoes)
-        self.ledger = [*self.ledger, entry][-UNDO_DEPTH:]
-        self._history.append(entry)

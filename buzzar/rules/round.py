@@ -1,5 +1,7 @@
 """One question: who buzzed when, or who wrote what."""
 
+from buzzar.rules.matching import answer_key
+from buzzar.rules.prepared import Prepared
 import re
 import unicodedata
 from bisect import insort
@@ -19,21 +21,13 @@ CLOSE_CALL = 0.020
 CREDIT_DOUBT = 0.25
 # Phones send what is in their answer box when a question closes. It has this long to arrive.
 LAST_CALL_SECONDS = 3
-# Only these are folded: the whole of NFKC would also make 10² into 102.
-WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
+# A tap is sent at once, so only its lag is waited for.
+LAST_TAP_SECONDS = 0.4
 
 
 def credit_for(round_trip: float) -> float:
     """How long a buzz is taken to have travelled."""
     return min(round_trip / 2, MAX_CREDIT)
-
-
-@lru_cache(4096)
-def answer_key(text: str) -> str:
-    """Equal whatever the case, width, spacing or closing punctuation. Signs and accents count."""
-    plain = WIDE_OR_NARROW.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-    folded = " ".join(unicodedata.normalize("NFC", plain.casefold()).replace("’", "'").split())
-    return folded.rstrip(".!?…。 ") or folded
 
 
 class Buzz(Struct):
@@ -76,6 +70,14 @@ class Round(Struct):
     last_call_until: float = 0.0
     # A right buzz closed it, so it goes on if that mark is taken back.
     closed_by_mark: bool = False
+    # For a question from a pack.
+    prepared: Prepared | None = None
+    # Its answers' corrected times, in milliseconds since it opened.
+    answer_times: dict[str, int] = {}
+    # Its answers have had their automatic marks.
+    is_marked: bool = False
+    # The host has left it without a reveal.
+    is_skipped: bool = False
 
     @property
     def was_played(self) -> bool:
@@ -113,6 +115,7 @@ class Round(Struct):
     def open(self, now: float) -> None:
         self.is_open, self.hidden, self.opened_at = True, True, now
         self.paused_seconds, self.last_call_until, self.closed_by_mark = 0.0, 0.0, False
+        self.is_skipped = False
 
     def close(self, now: float) -> None:
         self.closed_by_mark = False
@@ -120,7 +123,26 @@ class Round(Struct):
             self.closed_at = min(now, self.deadline or now)
             self.is_open = False
             if self.type == "Question" and self.hidden:
-                self.last_call_until = self.closed_at + LAST_CALL_SECONDS
+                is_tapped = self.prepared and not self.prepared.is_typed
+                wait = LAST_TAP_SECONDS if is_tapped else LAST_CALL_SECONDS
+                self.last_call_until = self.closed_at + wait
+
+    def skip(self, now: float) -> None:
+        self.close(now)
+        self.is_skipped, self.last_call_until = True, 0.0
+
+    @property
+    def awaits_marks(self) -> bool:
+        is_automatic = self.prepared is not None and self.type == "Question"
+        return is_automatic and not (self.is_marked or self.is_skipped)
+
+    def describe(self, answer: str) -> str:
+        return self.prepared.describe(answer) if self.prepared else answer
+
+    def points_for(self, user_id: str) -> int:
+        """What a right answer of theirs earns in a prepared question. A buzz has no bonus."""
+        elapsed = self.answer_times.get(user_id, inf) / 1000
+        return self.prepared.points_after(elapsed, self.seconds) if self.prepared else 0
 
     def reveal(self) -> None:
         self.hidden, self.last_call_until = False, 0.0
@@ -183,12 +205,15 @@ class Round(Struct):
         until = self.last_call_until if last_call else min(self.closed_at, self.last_call_until)
         if not self.is_open and arrival >= until:
             raise RuleError("input_disabled")
-        if user_id in self.marks:
+        if user_id in self.marks or self.is_marked:
             raise RuleError("already_marked")
+        if self.prepared and self.answers.get(user_id) != text:
+            elapsed = arrival - (self.opened_at or 0) - self.paused_seconds
+            self.answer_times[user_id] = max(0, round(elapsed * 1000))
         self.answers[user_id] = text
 
     def check_answer_is(self, user_id: str, text: str) -> None:
-        if answer_key(self.answers.get(user_id, "")) != answer_key(text):
+        if answer_key(self.describe(self.answers.get(user_id, ""))) != answer_key(text):
             raise RuleError("answer_changed")
 
     def equal_answers(self) -> list[list[str]]:
@@ -212,4 +237,5 @@ class Round(Struct):
         self.placed -= any(buzz.user_id == user_id for buzz in self.places)
         self.buzzes = [buzz for buzz in self.buzzes if buzz.user_id != user_id]
         self.answers.pop(user_id, None)
+        self.answer_times.pop(user_id, None)
         self.marks.pop(user_id, None)

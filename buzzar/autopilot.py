@@ -1,0 +1,74 @@
+"""Takes a pack's steps on timers, so that its host can play too, or no host is needed."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from buzzar import host_commands, protocol, storage
+from buzzar.rules.pack_player import PackPlayer
+from rooms.exceptions import RefusalError
+from rooms.runtime.timers import Timer
+
+if TYPE_CHECKING:
+    from buzzar.room import BuzzarRoom
+
+# How long each slide stays. A room without a host waits for more players before it starts.
+SLIDE_SECONDS = {"join": 20, "title": 4, "round": 6, "scores": 5}
+EXPLANATION_SECONDS = 4
+# Once everybody has answered, and once the marks are on the phones.
+PAUSE_SECONDS = 2
+
+
+class Autopilot:
+    def __init__(self, room: BuzzarRoom, player: PackPlayer) -> None:
+        # When the next step is taken, if it is on a timer.
+        self.due: float | None = None
+        self._room = room
+        self._player = player
+        self._timer: Timer | None = None
+        self._planned: tuple[str, float | None] = "", None
+
+    @property
+    def has_host(self) -> bool:
+        return self._room.config.owner_id is not None
+
+    def plan(self) -> None:
+        """Call after any change. A step's timer starts anew when the room does."""
+        room, seconds = self._room, self._seconds_to_wait()
+        if (self._player.step, seconds) == self._planned:
+            return
+        self._planned = self._player.step, seconds
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None if seconds is None else room.after(seconds, self._advance)
+        self.due = None if seconds is None else room.time() + seconds
+
+    def _seconds_to_wait(self) -> float | None:
+        room, progress = self._room, self._player.progress
+        quiz, current = room.quiz, room.quiz.round
+        if not progress.autopilot or progress.is_paused or quiz.finished or not room.connected:
+            return None
+        if current.is_open:
+            are_all_in = len(current.answers) >= len(room.connected) and all(
+                each in current.answers for each in room.connected
+            )
+            # With several options to pick, a first tap is not yet the answer.
+            needs_time = current.prepared and current.prepared.needs_all
+            return PAUSE_SECONDS if are_all_in and not needs_time else None
+        if self._player.action == "reveal":
+            return None if current.awaits_marks else PAUSE_SECONDS / 2
+        if quiz.slide == "join" and self.has_host:
+            return None
+        is_explained = quiz.slide == "round" and current.prepared and current.prepared.explanation
+        return SLIDE_SECONDS[quiz.slide] + (EXPLANATION_SECONDS if is_explained else 0)
+
+    def _advance(self) -> None:
+        room = self._room
+        if room.quiz.slide == "join":
+            room.save(partial(storage.mark_as_started, room.config.id))
+        try:
+            host_commands.apply_command(room, room.absent_host(), protocol.Advance())
+        except RefusalError:
+            self._player.progress.is_paused = True  # Its host is muted, or its history full.
+        room.changed()
