@@ -5,9 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from django.utils.translation import gettext as _
+
 from buzzar import host_commands, protocol, storage
 from buzzar.rules.pack_player import PackPlayer
 from rooms.exceptions import RefusalError
+from rooms.models import Role
+from rooms.runtime.members import Member
 from rooms.runtime.timers import Timer
 
 if TYPE_CHECKING:
@@ -33,16 +37,17 @@ class Autopilot:
     def has_host(self) -> bool:
         return self._room.config.owner_id is not None
 
-    def plan(self) -> None:
-        """Call after any change. A step's timer starts anew when the room does."""
+    def plan(self) -> bool:
+        """Call after any change. Returns whether `due` has changed."""
         room, seconds = self._room, self._seconds_to_wait()
         if (self._player.step, seconds) == self._planned:
-            return
+            return False
         self._planned = self._player.step, seconds
         if self._timer:
             self._timer.cancel()
         self._timer = None if seconds is None else room.after(seconds, self._advance)
         self.due = None if seconds is None else room.time() + seconds
+        return True
 
     def _seconds_to_wait(self) -> float | None:
         room, progress = self._room, self._player.progress
@@ -67,8 +72,10 @@ class Autopilot:
         room = self._room
         if room.quiz.slide == "join":
             room.save(partial(storage.mark_as_started, room.config.id))
+        host = Member("autopilot", _("Host"), room.config.owner_id, role=Role.HOST)
         try:
-            host_commands.apply_command(room, room.absent_host(), protocol.Advance())
+            host_commands.apply_command(room, host, protocol.Advance())
         except RefusalError:
             self._player.progress.is_paused = True  # Its host is muted, or its history full.
+        room.clock.advance()
         room.changed()

@@ -58,8 +58,12 @@ class QuizClock:
         if current.deadline and current.deadline <= now:
             current.close(now)
             has_changed = True
+        marks_at = current.last_call_until if current.awaits_marks and not current.is_open else None
+        if marks_at is not None and marks_at <= now:
+            room.controller.mark_automatically(now)
+            has_changed, marks_at = True, None
         waiting = current.first_waiting
-        due = [moment for moment in (current.deadline, waiting and waiting.at + hold) if moment]
+        due = [each for each in (current.deadline, marks_at, waiting and waiting.at + hold) if each]
         if self._timer:
             self._timer.cancel()
         # A millisecond late, so that rounding cannot make it fire just too early.

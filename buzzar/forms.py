@@ -1,15 +1,34 @@
+import random
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from buzzar.validators import validate_target_words
+from buzzar.packs.catalogue import PackChoice, find_content, playable_packs, starters
+from buzzar.packs.content import without_unfinished
+from buzzar.packs.store import copy_to_room
+from buzzar.rules.pack import PackContent
+from buzzar.validators import check_pack_words, validate_target_words
 from rooms.forms import LimitField, RoomForm, refusal_as_form_error
-from rooms.models import Server
+from rooms.models import Player, Server
 
 
 class BuzzarForm(RoomForm):
+    field_order = ["name", "pack", "autopilot"]
+    rare_fields = ("description", "limit", "target_words")
+
+    pack = forms.ChoiceField(label=_("Questions"), required=False)
+    autopilot = forms.BooleanField(
+        label=_("Autopilot"),
+        required=False,
+        help_text=_("The pack runs on timers and shows you no answers, so you can play too."),
+    )
     limit = LimitField(settings.QUIZ_PARTICIPANTS, initial=settings.QUIZ_PARTICIPANTS)
     target_words = forms.CharField(
         label=_("Names to heckle"),
@@ -23,7 +42,57 @@ class BuzzarForm(RoomForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["visibility"].initial = Server.Visibility.UNLISTED
+        self._content: PackContent | None = None
+
+    @classmethod
+    def play_now_data(cls) -> dict[str, Any]:
+        slug = random.choice(list(starters()))
+        public = {"visibility": Server.Visibility.PUBLIC, "description": starters()[slug].title}
+        return super().play_now_data() | public | {"pack": slug, "autopilot": True}
+
+    def prepare(self, request: HttpRequest, player: Player) -> None:
+        self._player, packs = player, playable_packs(player)
+        field: Any = self.fields["pack"]
+        own = [_choice(each) for each in packs if not each.is_starter]
+        field.choices = [
+            ("", _("None: I will ask my own as we go")),
+            *([(_("Your packs"), own)] if own else []),
+            (_("Starter packs (model-written)"), [_choice(p) for p in packs if p.is_starter]),
+        ]
+        link = gettext("Write a pack, or import a spreadsheet")
+        field.help_text = format_html('<a href="{}">{}</a>', reverse("packs"), link)
+        if wanted := next((each for each in packs if each.key == request.GET.get("pack")), None):
+            self.initial |= {"pack": wanted.key, "name": wanted.title}
+
+    @refusal_as_form_error()
+    def clean_pack(self) -> str:
+        """The room's options keep only its title."""
+        key = self.cleaned_data["pack"]
+        if not (content := key and find_content(self._player, key)):
+            return ""
+        self._content = without_unfinished(content)
+        check_pack_words(self._content)
+        return content.title or gettext("Untitled quiz")
 
     @refusal_as_form_error()
     def clean_target_words(self) -> list[str]:
         return validate_target_words(self.cleaned_data["target_words"].split(","))
+
+    def clean(self) -> None:
+        super().clean()
+        if self.cleaned_data.get("autopilot") and self.cleaned_data.get("pack") == "":
+            self.add_error("pack", _("Choose a pack for the autopilot to play."))
+
+    def save_related(self, server: Server) -> None:
+        if self._content:
+            copy_to_room(server, self._content)
+        if server.owner is None:  # Nobody will come back for its results.
+            server.keep_empty = timedelta(seconds=settings.KEEP_QUICK_SECONDS)
+            server.expires_at = server.created_at + server.keep_empty
+            server.save(update_fields=["keep_empty", "expires_at"])
+
+
+def _choice(pack: PackChoice) -> tuple[str, str]:
+    count = pack.question_count
+    label = ngettext("%(title)s (%(count)d question)", "%(title)s (%(count)d questions)", count)
+    return pack.key, label % {"title": pack.title, "count": count}

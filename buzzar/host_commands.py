@@ -14,6 +14,7 @@ from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Mark
 from buzzar.rules.teams import Team, identify_teams
 from rooms.exceptions import RefusalError
+from rooms.moderation.policy import policy
 from rooms.runtime.members import Member
 from rooms.validators import validate_name
 
@@ -30,6 +31,8 @@ ADDS_HISTORY = (
     protocol.IncreaseParticipantPoints,
     protocol.DecreaseParticipantPoints,
     protocol.Rematch,
+    protocol.Advance,
+    protocol.Skip,
 )
 
 
@@ -43,7 +46,10 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
 
     if room.state.history_is_full and isinstance(command, ADDS_HISTORY):
         raise RefusalError("history_full")
+    was_finished = quiz.finished
     match command:
+        case protocol.PackCommand():
+            _move_through_pack(room, host, command)
         case protocol.EnableUserInput():
             controller.enable_input(now)
         case protocol.DisableUserInput():
@@ -51,8 +57,7 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
         case protocol.ChangeQuestionType(kind):
             controller.change_type(kind, now)
         case protocol.RevealAnswers():
-            quiz.round.reveal()
-            quiz.slide = "round"
+            controller.reveal(now)
         case protocol.HideAnswers():
             quiz.round.hidden = True
         case protocol.IncreaseParticipantPoints(user_id):
@@ -65,7 +70,7 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
             participant.tags = tags
         case protocol.NextRound(kind, question, seconds, opens):
             hear([question := validators.validate_question(question)], [quiz.round.question])
-            controller.next_round(kind, question, seconds)
+            controller.next_round(kind, question, seconds, now)
             if opens:
                 controller.open(now)
         case protocol.OpenRound():
@@ -73,19 +78,16 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
         case protocol.Mark(user_id, right, points, text):
             if text is not None:
                 quiz.round.check_answer_is(user_id, text)
-            stake = quiz.right_points if right else quiz.wrong_points
-            controller.mark(user_id, Mark(right, stake if points is None else points), now)
+            if points is None:
+                controller.mark_at_stake(user_id, right, now)
+            else:
+                controller.mark(user_id, Mark(right, points), now)
         case protocol.AddPoints(user_id, points):
             controller.award(user_id, points, now)
         case protocol.Undo(entry):
             controller.undo(entry, now)
         case protocol.Finish():
             controller.finish(now)
-            room.state.finished_at = timezone.now()
-            # A player who has come by two seats gets one score, the better.
-            ordered = sorted(quiz.participants.values(), key=lambda each: each.points)
-            for best in {room.members[each.id].player_id: each for each in ordered}.values():
-                room.save_score(room.members[best.id], best.points)
         case protocol.Resume():
             controller.resume()
             room.save(partial(storage.erase_scores, room.config.id, room.state.finished_at))
@@ -106,16 +108,60 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
             quiz.assign(user_id, team)
         case protocol.DealTeams():
             quiz.deal_teams(Random())
-        case protocol.Configure(locked, credit_lag, slide, right_points, wrong_points):
-            quiz.slide = slide or quiz.slide
-            if credit_lag is not None:
-                quiz.credits_lag = credit_lag
-            if right_points is not None:
-                quiz.right_points = right_points
-            if wrong_points is not None:
-                quiz.wrong_points = wrong_points
-            if locked is not None:
-                room.save_lock(locked)
+        case protocol.Configure():
+            _configure(room, command)
+    if quiz.finished and not was_finished:
+        _save_scores(room)
+
+
+def _move_through_pack(room: BuzzarRoom, host: Member, command: protocol.PackCommand) -> None:
+    if not (player := room.pack_player):
+        raise RefusalError("no_pack")
+    if command.step not in (None, player.step):
+        raise RefusalError("step_over")
+    policy.check_mute(host.player_id, host.id)
+    before, now = room.quiz.round, room.time()
+    match command:
+        case protocol.Advance():
+            player.advance(now)
+        case protocol.Skip():
+            player.skip(now)
+        case protocol.Back():
+            player.back(now)
+        case protocol.GoTo(number):
+            player.go_to(number - 1, now)
+    asked = room.quiz.round
+    # Its words were checked when the room was made. A starter pack in a hostless room is nobody's.
+    if asked is not before and asked.prepared and host.player_id:
+        shown = [asked.question, *asked.prepared.options, asked.prepared.explanation]
+        room.hear(host, " / ".join(filter(None, shown)), check_words=False)
+
+
+def _configure(room: BuzzarRoom, command: protocol.Configure) -> None:
+    quiz = room.quiz
+    if (command.autopilot, command.paused) != (None, None):
+        if not quiz.progress:
+            raise RefusalError("no_pack")
+        if command.autopilot is not None:
+            quiz.progress.autopilot = command.autopilot
+        quiz.progress.is_paused = bool(command.paused)
+    quiz.slide = command.slide or quiz.slide
+    if command.credit_lag is not None:
+        quiz.credits_lag = command.credit_lag
+    if command.right_points is not None:
+        quiz.right_points = command.right_points
+    if command.wrong_points is not None:
+        quiz.wrong_points = command.wrong_points
+    if command.locked is not None:
+        room.save_lock(command.locked)
+
+
+def _save_scores(room: BuzzarRoom) -> None:
+    room.state.finished_at = timezone.now()
+    # A player who has come by two seats gets one score, the better.
+    ordered = sorted(room.quiz.participants.values(), key=lambda each: each.points)
+    for best in {room.members[each.id].player_id: each for each in ordered}.values():
+        room.save_score(room.members[best.id], best.points)
 
 
 def _read_teams(quiz: Quiz, items: list[str | Team]) -> list[Team]:

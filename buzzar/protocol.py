@@ -5,7 +5,8 @@ from typing import Annotated, ClassVar, Literal
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from buzzar.rules.quiz import Slide
+from buzzar.rules.numbers import DecimalSign
+from buzzar.rules.pack import MAX_OPTIONS
 from buzzar.rules.round import QuestionType, Round
 from buzzar.rules.teams import Team
 from rooms import jsontext
@@ -57,8 +58,11 @@ class Buzz(ParticipantCommand):
 
 class Answer(ParticipantCommand):
     is_for_one_round = True
-    text: str
+    text: str = ""
     last_call: bool = False
+    # For a prepared question: the indexes of the picked options, and how its writer writes 1.5.
+    choices: Annotated[list[int], Meta(max_length=MAX_OPTIONS)] | None = None
+    decimal_sign: DecimalSign = "."
 
 
 class Heartbeat(ParticipantCommand):
@@ -143,6 +147,27 @@ class Rematch(RoundCommand):
     pass
 
 
+class PackCommand(HostCommand, kw_only=True):
+    # It is refused if the pack is at another step by then.
+    step: str | None = None
+
+
+class Advance(PackCommand):
+    pass
+
+
+class Skip(PackCommand):
+    pass
+
+
+class Back(PackCommand):
+    pass
+
+
+class GoTo(PackCommand):
+    number: int
+
+
 class AddPoints(HostCommand):
     user_id: str
     points: Points
@@ -177,19 +202,25 @@ class DealTeams(HostCommand):
 class Configure(HostCommand):
     locked: bool | None = None
     credit_lag: bool | None = None
-    slide: Slide | None = None
+    slide: Literal["round", "scores", "join"] | None = None
     right_points: Points | None = None
     wrong_points: Points | None = None
+    autopilot: bool | None = None
+    paused: bool | None = None
 
 
-def _destinations(prefix: str, commands: list[type[Command]]) -> dict[str, type[Command]]:
-    return {f"{prefix}.{each.__name__[0].lower()}{each.__name__[1:]}": each for each in commands}
+def _destinations(prefix: str, command: type[Command]) -> dict[str, type[Command]]:
+    """For the classes below `command` that have none below them."""
+    name = command.__name__
+    if not (subclasses := command.__subclasses__()):
+        return {f"{prefix}.{name[0].lower()}{name[1:]}": command}
+    return {key: each for sub in subclasses for key, each in _destinations(prefix, sub).items()}
 
 
 DESTINATIONS = {
-    **_destinations("buzzar.participant", [*ParticipantCommand.__subclasses__()]),
-    **_destinations("buzzar.game", [Subscribe, *RoundCommand.__subclasses__()]),
-    **_destinations("buzzar.game", [c for c in HostCommand.__subclasses__() if c != RoundCommand]),
+    **_destinations("buzzar.participant", ParticipantCommand),
+    **_destinations("buzzar.game", Subscribe),
+    **_destinations("buzzar.game", HostCommand),
 }
 
 

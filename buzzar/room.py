@@ -2,16 +2,20 @@
 
 import math
 from functools import partial
+from random import SystemRandom
 from uuid import NAMESPACE_OID, uuid5
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
 from buzzar import host_commands, protocol, storage, validators
+from buzzar.autopilot import Autopilot
 from buzzar.clock import QuizClock
+from buzzar.pack_screens import PackScreens
 from buzzar.protocol import Credentials, Request
+from buzzar.rules.controller import QuizController
 from buzzar.rules.errors import RuleError
-from buzzar.rules.quiz import QuizController
+from buzzar.rules.pack_player import PackPlayer
 from buzzar.rules.round import credit_for
 from buzzar.state import State
 from buzzar.subscribers import Subscriber, Subscribers
@@ -44,6 +48,13 @@ class BuzzarRoom(Room[Request]):
         self.controller = QuizController(self.quiz, ledger)
         self.subscribers = Subscribers(self)
         self.connected: set[str] = set()
+        self.pack_player = self.pack_screens = self.autopilot = None
+        options = self.config.options
+        if options.get("pack") and (pack := storage.read_pack(self.config.id)):
+            autopilot = options.get("autopilot", False)
+            self.pack_player = PackPlayer(self.controller, pack, autopilot, SystemRandom())
+            self.pack_screens = PackScreens(self.quiz, self.pack_player)
+            self.autopilot = Autopilot(self, self.pack_player)
 
     def dump(self) -> str:
         self.state.saved_at = self.time()
@@ -80,7 +91,11 @@ class BuzzarRoom(Room[Request]):
         history = self.controller.drain()
         self.state.count_history(history)
         self.save(partial(storage.write_history, self.config.id, history) if history else None)
-        self.subscribers.publish(only_phone_of)
+        has_new_plan = self.autopilot and self.autopilot.plan()
+        self.subscribers.publish(None if has_new_plan else only_phone_of)
+
+    def shows_media(self, media_id: str) -> bool:
+        return self.pack_screens is not None and self.pack_screens.shows_media(media_id)
 
     def on_reconfigure(self) -> None:
         self.subscribers.publish()
@@ -182,8 +197,8 @@ class BuzzarRoom(Room[Request]):
     def _update_presence(self) -> None:
         since = self.time() - settings.QUIZ_HEARTBEAT_SECONDS
         connected = {each for each, seen_at in self.state.seen_at.items() if seen_at > since}
-        if connected != self.connected:
-            self.connected = connected
+        has_changed, self.connected = connected != self.connected, connected
+        if (self.autopilot and self.autopilot.plan()) or has_changed:
             self.subscribers.publish()
         self.subscribers.refresh_hosts()
 
@@ -257,12 +272,8 @@ class BuzzarRoom(Room[Request]):
         match command:
             case protocol.HostCommand():
                 host_commands.apply_command(self, self._host(connection, request), command)
-            case protocol.Answer(text, last_call):
-                answer = validators.validate_answer(text, shortens=last_call)
-                # The right answer to a question can be any word.
-                self.hear(self.members[user_id], answer, check_words=False)
-                arrival = self.time() - connection.message_age
-                self.quiz.round.answer(user_id, answer, arrival, last_call=last_call)
+            case protocol.Answer():
+                self._answer(user_id, connection, command)
             case protocol.ChooseTeam(team):
                 if self.quiz.participant(user_id).team:
                     raise RefusalError("has_team")
@@ -284,11 +295,27 @@ class BuzzarRoom(Room[Request]):
         policy.check_ban(player_id, client.address, seat)
         return Member(seat, _("Host"), player_id, address=client.address, role=Role.HOST)
 
-    # The buzzer
+    # Answers and buzzes
+
+    def _credit(self, connection: Connection) -> float:
+        return credit_for(connection.client.round_trip) if self.quiz.credits_lag else 0.0
+
+    def _answer(self, user_id: str, connection: Connection, command: protocol.Answer) -> None:
+        current, answer = self.quiz.round, ""
+        prepared, arrival = current.prepared, self.time() - connection.message_age
+        if not (prepared and prepared.options and command.choices is not None):
+            answer = validators.validate_answer(command.text, shortens=command.last_call)
+        if prepared:
+            answer = prepared.read_answer(answer, command.choices, command.decimal_sign)
+            arrival -= self._credit(connection)
+        if not prepared or prepared.kind == "text":
+            # The right answer to a question can be any word.
+            self.hear(self.members[user_id], answer, check_words=False)
+        current.answer(user_id, answer, arrival, last_call=command.last_call)
 
     def _buzz(self, user_id: str, connection: Connection) -> bool:
-        credit = credit_for(connection.client.round_trip) if self.quiz.credits_lag else 0.0
-        is_new = self.quiz.round.buzz(user_id, self.time() - connection.message_age, credit)
+        arrival = self.time() - connection.message_age
+        is_new = self.quiz.round.buzz(user_id, arrival, self._credit(connection))
         if is_new:
             self.save()
             self.subscribers.invalidate()

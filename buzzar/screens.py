@@ -3,18 +3,20 @@
 Keys cannot leak, since a `Quiz` holds none.
 """
 
-from collections.abc import Set
+from __future__ import annotations
+
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from msgspec import Raw
 
 from buzzar.protocol import encoded
 from buzzar.rules.history import Entry, Result, Standing, in_force
-from buzzar.rules.quiz import Quiz
-from rooms.runtime.room import Room
+
+if TYPE_CHECKING:
+    from buzzar.room import BuzzarRoom
 
 # A page's view, in parts. Only those that changed are sent.
 Parts = dict[str, Raw]
@@ -38,18 +40,24 @@ def timestamp(at: float) -> str:
 class Screens:
     """The views of a quiz at one moment. Each is built on first use, and only once."""
 
-    def __init__(self, room: Room[Any], quiz: Quiz, ledger: list[Entry], connected: Set[str]):
+    def __init__(self, room: BuzzarRoom) -> None:
         self.config = room.config
         self.members = room.members
-        self.quiz = quiz
-        self.round = quiz.round
-        self.ledger = ledger
-        self.connected = connected
+        self.quiz = room.quiz
+        self.round = room.quiz.round
+        self.ledger = room.controller.ledger
+        self.connected = room.connected
+        self.pack = room.pack_screens
+        self.autopilot = room.autopilot
+
+    @property
+    def _host_reads_answers(self) -> bool:
+        return not (self.round.hidden and self.pack and self.pack.hides_from_host)
 
     # For plain clients
 
     def update(self, *, for_host: bool) -> Json:
-        readable = for_host or not self.round.hidden
+        readable = (for_host and self._host_reads_answers) or not self.round.hidden
         return {
             "gameCode": self.config.code,
             "type": self.round.type,
@@ -68,13 +76,14 @@ class Screens:
                 for buzz in self.round.places
             ],
             "answers": [
-                {"user": self._user(user_id), "text": text if readable else ""}
+                {"user": self._user(user_id), "text": self.round.describe(text) if readable else ""}
                 for user_id, text in self.round.answers.items()
             ],
             "title": self.config.name,
             "description": self.config.description,
             "round": self.round.serial,
             "question": self.round.question,
+            "options": self.round.prepared.options if self.round.prepared else [],
             "locked": self.config.locked,
             "finished": self.quiz.finished,
             "teams": self._teams,
@@ -87,11 +96,14 @@ class Screens:
     def host(self) -> Parts:
         standing = {entry.number for entry in in_force(self.ledger)}
         return self._shared | _parts(
+            guide=self.pack and self.pack.guide(),
+            outline=self.pack.outline() if self.pack else [],
             stakes=self._stakes,
             players=self._players,
             standings=self._standings(None),
             buzzes=self._buzzes,
-            answers=self._groups,
+            answers=self._groups if self._host_reads_answers else [],
+            answered=len(self.round.answers),
             ledger=[self._ledger_line(entry, entry.number in standing) for entry in self.ledger],
         )
 
@@ -101,6 +113,7 @@ class Screens:
         shows_all = self.quiz.finished or self.quiz.slide == "scores"
         return self._shared | _parts(
             standings=self._standings(None if shows_all else PROJECTOR_ROWS),
+            audio=self.pack.audio() if self.pack else "",
             newest=[self._name(user_id) for user_id in everybody[-PROJECTOR_ROWS:]],
             counts={
                 "players": len(everybody),
@@ -117,6 +130,7 @@ class Screens:
         participant = self.quiz.participants[user_id]
         place = self._place_of.get(user_id)
         team = self._team_standing.get(self.quiz.team_name(participant))
+        answer, prepared = self.round.answers.get(user_id), self.round.prepared
         you = {
             "alias": self._name(user_id),
             "tags": participant.tags,
@@ -126,7 +140,8 @@ class Screens:
             "team": team and {"name": team.id, "points": team.points, "rank": team.rank},
             "buzzed": user_id in self._buzzers,
             "place": place and {"number": place["place"], "gap": place["gap"]},
-            "answer": self.round.answers.get(user_id),
+            "answer": answer and self.round.describe(answer),
+            "choices": prepared.choices(answer or "") if prepared else [],
             "mark": self.round.marks.get(user_id),
         }
         return self._every_phone | _parts(you=you)
@@ -156,6 +171,9 @@ class Screens:
                 "slide": self.quiz.slide,
             },
             teams=self._teams,
+            pack=self._pack,
+            prepared=self.pack and self.pack.question(),
+            solution=self.pack and self.pack.revealed_solution(),
             round={
                 "serial": current.serial,
                 "number": current.number,
@@ -165,12 +183,20 @@ class Screens:
                 "open": current.is_open,
                 "played": current.was_played,
                 "hidden": current.hidden,
+                "skipped": current.is_skipped,
                 "deadline": current.deadline and milliseconds(current.deadline),
             },
             turn=turn and self._user(turn.user_id) | {"won": turn.user_id in current.marks},
         )
 
     # Their pieces
+
+    @property
+    def _pack(self) -> Json | None:
+        if not (self.pack and self.autopilot):
+            return None
+        due = self.autopilot.due and milliseconds(self.autopilot.due)
+        return self.pack.summary() | {"due": due, "hasHost": self.autopilot.has_host}
 
     @property
     def _teams(self) -> list[Json]:
@@ -214,8 +240,12 @@ class Screens:
         groups = []
         for ids in self.round.equal_answers():
             marks = {self.round.marks.get(user_id) for user_id in ids}
-            mark = marks.pop() if len(marks) == 1 else None
-            groups.append({"text": self.round.answers[ids[0]], "ids": ids, "mark": mark})
+            # With a speed bonus, equal answers have different points.
+            verdicts = {mark and mark.right for mark in marks}
+            mark = max(marks, key=lambda each: each.points if each else 0)
+            mark = mark if len(verdicts) == 1 else None
+            text = self.round.describe(self.round.answers[ids[0]])
+            groups.append({"text": text, "ids": ids, "mark": mark})
         return groups
 
     @cached_property

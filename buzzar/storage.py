@@ -12,10 +12,13 @@ from django.utils.timezone import now
 from msgspec import Struct, field
 
 from buzzar.models import QuizEvent
+from buzzar.packs.store import read_room_pack
+from buzzar.rules.controller import UNDO_DEPTH
 from buzzar.rules.history import Entry, HistoryRecord, Result
-from buzzar.rules.quiz import UNDO_DEPTH, Quiz
+from buzzar.rules.pack import PackContent
+from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Round
-from rooms.models import Role, Score, Seat
+from rooms.models import Role, Score, Seat, Server
 
 T = TypeVar("T", bound=HistoryRecord)
 
@@ -138,6 +141,19 @@ def read_rows(server_id: int) -> tuple[list[str], list[Entry]]:
         return [seat.key_hash for seat in hosts], read_history(server_id, Entry, UNDO_DEPTH)
     finally:
         connection.close()  # No request ends in this thread to do it.
+
+
+def read_pack(server_id: int) -> PackContent | None:
+    try:
+        return read_room_pack(server_id)
+    finally:
+        connection.close()
+
+
+def mark_as_started(server_id: int) -> None:
+    """So that Play now sends nobody into the middle of it."""
+    rows = Server.objects.filter(pk=server_id)
+    rows.update(options=rows.values_list("options", flat=True).get() | {"has_started": True})
 
 
 def write_host_key(server_id: int, key_hash: str, ended: Sequence[str] = ()) -> None:

@@ -177,9 +177,7 @@ class Subscribers:
 
     def _show(self, subscriber: Subscriber) -> None:
         room = self._room
-        screens = self._screens = self._screens or Screens(
-            room, room.quiz, room.controller.ledger, room.connected
-        )
+        screens = self._screens = self._screens or Screens(room)
         if subscriber.view is None:
             room.send(subscriber.connection, self._update(screens, subscriber.credentials.is_host))
             return

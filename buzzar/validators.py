@@ -2,8 +2,10 @@
 
 from django.conf import settings
 
+from buzzar.rules.pack import KINDS_WITH_OPTIONS, PackContent
 from buzzar.rules.teams import Team
 from rooms.exceptions import RefusalError
+from rooms.moderation.policy import policy
 from rooms.names import name_key, tidy
 from rooms.validators import validate_line, validate_name
 
@@ -23,6 +25,17 @@ def validate_answer(text: str, *, shortens: bool = False) -> str:
 
 def validate_question(text: str) -> str:
     return validate_line(text, "bad_question", QUESTION_LENGTH)
+
+
+def check_pack_words(pack: PackContent) -> None:
+    """All that a room would show, but for typed answers, which can be any word."""
+    policy.check_words(pack.title, *(section.name for section in pack.rounds))
+    for number, question in enumerate(pack.questions(), 1):
+        options = question.options if question.type in KINDS_WITH_OPTIONS else []
+        try:
+            policy.check_words(question.text, question.explanation, *options)
+        except RefusalError:
+            raise RefusalError("blocked_word", cause="blocked_question", number=number) from None
 
 
 def validate_tags(texts: list[str]) -> list[str]:

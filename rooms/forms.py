@@ -3,6 +3,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from rooms.access import tidy_password
@@ -48,6 +49,9 @@ class PlayerNameForm(forms.Form):
 class RoomForm(forms.Form):
     """A game's form adds fields to these. What they hold becomes the room's options."""
 
+    # The names of fields that few people need. They are folded away.
+    rare_fields: tuple[str, ...] = ()
+
     name = NameField(label=_("Room name"), max_characters=ROOM_NAME_LENGTH)
     description = forms.CharField(label=_("Description"), max_length=200, required=False)
     limit = LimitField()
@@ -67,6 +71,21 @@ class RoomForm(forms.Form):
         required=False,
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}),
     )
+
+    @classmethod
+    def play_now_data(cls) -> dict[str, Any]:
+        """What the room that Play now opens is made from."""
+        return {field.name: field.initial for field in cls()}
+
+    def prepare(self, request: HttpRequest, player: Player) -> None:
+        """Runs before the form is shown or checked, for fields that depend on who asks."""
+
+    def save_related(self, server: Server) -> None:
+        """For games with tables of their own. It runs in the transaction that saves the room."""
+
+    @property
+    def has_rare_errors(self) -> bool:
+        return any(name in self.errors for name in self.rare_fields)
 
     @refusal_as_form_error()
     def clean_description(self) -> str:

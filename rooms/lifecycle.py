@@ -1,6 +1,7 @@
 """How a room's record begins and ends."""
 
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
@@ -29,7 +30,9 @@ def built_in_game(slug: str) -> Game:
     return Game.objects.get(kind=slug, built_in=True)
 
 
-def open_room(server: Server, address: str, password: str = "") -> Server:
+def open_room(
+    server: Server, address: str, password: str = "", also: Callable[[Server], None] | None = None
+) -> Server:
     """Saves a new room, and its game if that is new too. A refusal saves nothing.
 
     Hashing a password is slow, so with one, do not call this in a transaction.
@@ -51,7 +54,10 @@ def open_room(server: Server, address: str, password: str = "") -> Server:
                 kind=game.kind, name=game.name, version=game.version, built_in=False
             )[0]
         policy.check_game(game.kind, server.game_id)
-        return store_room(server)
+        store_room(server)
+        if also:
+            also(server)
+        return server
 
 
 def catalogue_id(game: Game) -> int | None:

@@ -80,7 +80,12 @@ class Tables:
         for played in self._played():
             given: dict[str, Row] = {
                 # What a deleted player wrote could still tell who they are.
-                user_id: (text if user_id in self._names else None, None, None, None)
+                user_id: (
+                    played.describe(text) if user_id in self._names else None,
+                    None,
+                    None,
+                    None,
+                )
                 for user_id, text in played.answers.items()
             }
             for place, buzz in enumerate(played.places, 1):
@@ -93,6 +98,7 @@ class Tables:
 
     def _ledger(self) -> Iterator[Row]:
         reasons = {"points": _("by hand"), "right": _("right"), "wrong": _("wrong")}
+        reasons["automatic"] = _("marked automatically")
         undo = _("undoes entry %(number)s")
         for entry in iterate_history(self._server_id, Entry, self._quiz.last_entry + 1):
             reason = undo % {"number": entry.undoes} if entry.undoes else reasons[entry.reason]

@@ -1,12 +1,7 @@
 """Moves a quiz from round to round, and keeps its ledger."""
 
 from collections.abc import Callable
-from collections import ChainMap, Counter
 from math import inf
-from random import Random
-from typing import Literal
-
-from msgspec import Struct, field
 
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import (
@@ -14,15 +9,10 @@ from buzzar.rules.history import (
     Entry,
     HistoryRecord,
     Reason,
-    Result,
-    Standing,
     in_force,
-    ranked,
 )
-from buzzar.rules.round import Mark, QuestionType, Round
-from buzzar.rules.teams import NO_TEAM, Team
-
 from buzzar.rules.quiz import Quiz
+from buzzar.rules.round import Mark, QuestionType, Round
 
 UNDO_DEPTH = 100
 
@@ -135,7 +125,9 @@ class QuizController:
 
         def mark_for(each: str) -> Mark:
             if not right:
-                return Mark(False, 0 if current.awaits_marks or current.is_marked else quiz.wrong_points)
+                return Mark(
+                    False, 0 if current.awaits_marks or current.is_marked else quiz.wrong_points
+                )
             return Mark(True, current.points_for(each) if current.prepared else quiz.right_points)
 
         self._mark_group(user_id, mark_for, now)

@@ -17,7 +17,7 @@ ARTICLE = re.compile(
 )
 # A hyphen between letters is spacing. Before a digit it may be a minus.
 SPACING = re.compile(r"\s+|(?<=[^\W\d])[-‐–](?=[^\W\d])")
-QUOTES = "\"“”„«»「」"
+QUOTES = '"“”„«»「」'
 MIN_SIMILARITY = 75
 MIN_PART_LENGTH = 4
 

@@ -1,4 +1,4 @@
-"""Numbers as players type them."""
+"""Numbers as people write them, with either a point or a comma before the decimals."""
 
 import re
 import unicodedata
@@ -7,31 +7,48 @@ from typing import Literal
 
 DecimalSign = Literal[".", ","]
 
-MAX_DIGITS = 24
-IGNORED = re.compile(r"[\s'’٬]")
-SIGNS = str.maketrans({"−": "-", "–": "-", "－": "-", "．": ".", "，": ",", "٫": "."})
-NUMBER = re.compile(r"([-+]?)([0-9.,]*[0-9])\.?")
-# In threes, or as in India.
-GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{2,3})*[.,][0-9]{3}")
+MAX_LENGTH = 40
+# By decimal mark. The thousands are grouped by the other mark, a space or an apostrophe.
+FORMS = {
+    mark: re.compile(
+        rf"[-+]?(?=.*\d)(?:\d*|[1-9]\d{{0,2}}(?P<group>[{other} '’])\d{{3}}(?:(?P=group)\d{{3}})*)"
+        rf"(?:[{mark}]\d+)?",
+        re.ASCII,
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def normalize(text: str) -> str:
+    """Other scripts' digits and narrow spaces become plain ones. Powers and fractions stay."""
+    narrow = (
+        unicodedata.normalize("NFKC", each)
+        if unicodedata.decomposition(each).startswith(("<wide>", "<noBreak>", "<compat> 0020"))
+        else each
+        for each in text
+    )
+    digits = (str(unicodedata.decimal(each, each)) if len(each) == 1 else each for each in narrow)
+    return "".join(digits).replace("−", "-").replace("–", "-").strip()
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """By decimal mark. `1.234` has two different ones, and what is no number has none."""
+    if len(text) > MAX_LENGTH:
+        return {}
+    text = normalize(text)
+    return {
+        mark: Decimal(re.sub(rf"[^-\d{mark}]", "", text).replace(",", "."))
+        for mark, form in FORMS.items()
+        if form.fullmatch(text)
+    }
 
 
 def read_number(text: str, decimal_sign: DecimalSign = ".") -> Decimal | None:
     """The writer's decimal sign settles only what is in doubt, such as 1.000."""
-    plain = IGNORED.sub("", text).translate(SIGNS)
-    match = NUMBER.fullmatch("".join(str(unicodedata.decimal(each, each)) for each in plain))
-    if not match or len(match[2]) > MAX_DIGITS:
-        return None
-    whole, fraction = match[2], ""
-    if separators := re.findall("[.,]", whole):
-        last = separators[-1]
-        may_group = separators == [last] and last != decimal_sign and GROUPED.fullmatch(whole)
-        if separators.count(last) == 1 and not may_group:
-            whole, _, fraction = whole.rpartition(last)
-    if {".", ","} & set(whole) and not (GROUPED.fullmatch(whole) and len(set(whole) & {*".,"}) < 2):
-        return None
-    return Decimal(f"{match[1]}{re.sub('[.,]', '', whole) or 0}.{fraction}")
+    found = readings(text.removesuffix("."))
+    return found.get(decimal_sign, next(iter(found.values()), None))
 
 
-def format_number(number: Decimal) -> str:
-    """The one form in which equal numbers are stored."""
-    return f"{number.normalize() + 0:f}"
+def stored_form(number: Decimal) -> str:
+    text = f"{number or abs(number):f}"
+    return text.rstrip("0").removesuffix(".") if "." in text else text

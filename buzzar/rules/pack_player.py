@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from buzzar.rules.controller import QuizController
 from buzzar.rules.errors import RuleError
 from buzzar.rules.pack import PackContent, Question
 from buzzar.rules.prepared import Prepared
-from buzzar.rules.quiz import Progress, QuizController
+from buzzar.rules.quiz import Progress
 
 Action = Literal["title", "question", "open", "close", "reveal", "standings", "finish"]
 
@@ -114,7 +115,9 @@ class PackPlayer:
         prepared.section, prepared.speed_bonus = item.section_name, self.pack.speed_bonus
         # Its points stand from the first time, and everybody knows the answer.
         prepared.points *= 0 if position in self.progress.scored else self.scale
-        round_type: Literal["Buzz", "Question"] = "Buzz" if question.type == "buzzer" else "Question"
+        round_type: Literal["Buzz", "Question"] = (
+            "Buzz" if question.type == "buzzer" else "Question"
+        )
         self._controller.next_round(round_type, question.text, question.seconds, now)
         self._quiz.round.prepared = prepared
         self._controller.open(now)

@@ -3,14 +3,14 @@
 import re
 from decimal import Decimal
 from random import Random
-from string import ascii_uppercase as LETTERS  # noqa: N812
+from string import ascii_uppercase as LETTERS
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from buzzar.rules.errors import RuleError
 from buzzar.rules.matching import answer_key, judge_text
-from buzzar.rules.numbers import DecimalSign, format_number, read_number
+from buzzar.rules.numbers import DecimalSign, read_number, stored_form
 from buzzar.rules.pack import FALSE, KINDS_WITH_OPTIONS, TRUE, Kind, Question
 
 # The speed bonus of a question without a time limit runs out after this long.
@@ -79,7 +79,7 @@ class Prepared(Struct, omit_defaults=True):
         if self.kind == "number":
             if (number := read_number(text, decimal_sign)) is None:
                 raise RuleError("not_a_number")
-            return format_number(number)
+            return stored_form(number)
         if not self.options:
             return text
         picked = self._options_in(text) if choices is None else choices

@@ -1,8 +1,6 @@
 """A quiz as it stands: its participants, teams and round."""
 
-from collections.abc import Callable
 from collections import ChainMap, Counter
-from math import inf
 from random import Random
 from typing import Literal
 
@@ -10,20 +8,14 @@ from msgspec import Struct, field
 
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import (
-    Change,
-    Entry,
-    HistoryRecord,
-    Reason,
     Result,
     Standing,
-    in_force,
     ranked,
 )
-from buzzar.rules.round import Mark, QuestionType, Round
+from buzzar.rules.round import Round
 from buzzar.rules.teams import NO_TEAM, Team
 
 Slide = Literal["round", "scores", "join", "title"]
-
 
 
 class Participant(Struct):
@@ -146,5 +138,3 @@ class Quiz(Struct):
         for participant in free:
             participant.team = min(self.teams, key=sizes.__getitem__)
             sizes[participant.team] += 1
-
-

@@ -1,17 +1,14 @@
 """One question: who buzzed when, or who wrote what."""
 
-from buzzar.rules.matching import answer_key
-from buzzar.rules.prepared import Prepared
-import re
-import unicodedata
 from bisect import insort
-from functools import lru_cache
 from math import inf
 from typing import Literal
 
 from msgspec import Struct
 
 from buzzar.rules.errors import RuleError
+from buzzar.rules.matching import answer_key
+from buzzar.rules.prepared import Prepared
 
 QuestionType = Literal["Buzz", "Question"]
 

@@ -2,11 +2,12 @@
 
 import secrets
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from buzzar import queries
+from buzzar.packs.media.serving import media_response
 from buzzar.room import BuzzarRoom
 from buzzar.views.api import take_seat
 from rooms.access import check_has_place, is_owner, needs_password
@@ -78,6 +79,16 @@ def move_code(request: HttpRequest, server_id: int) -> HttpResponse:
     ask(server, BuzzarRoom.offer_move, request.POST.get("userId", ""), hash_key(code))
     whole = f"{server.code}-{code}"
     return json_response({"code": whole, **link_to(request, "move", whole)})
+
+
+@require_safe
+def media(request: HttpRequest, server_id: int, media_id: str) -> HttpResponse:
+    """A picture or clip, only while its question is the current one."""
+    server = visible_quiz(request, server_id)
+    may_enter = not needs_password(current_player(request), server)
+    if not (may_enter and ask(server, BuzzarRoom.shows_media, media_id)):
+        raise Http404
+    return media_response(request, media_id, small="small" in request.GET)
 
 
 def link_to(request: HttpRequest, purpose: str, secret: str) -> dict[str, str]:

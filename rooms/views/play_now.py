@@ -32,7 +32,7 @@ def play_now(request: HttpRequest, slug: str) -> HttpResponse:
         # The lock brings two people who press at once into one room.
         game = Game.objects.select_for_update(no_key=True).get(kind=slug, built_in=True)
         server = best_room(game, kind.play_now, player, address, request.POST.get("except", ""))
-        return redirect(server or open_room(default_room(kind, game, player), address))
+        return redirect(server or open_default_room(request, kind, game, player))
 
 
 def best_room(
@@ -58,11 +58,12 @@ def best_room(
     return None
 
 
-def default_room(kind: GameKind, game: Game, player: Player) -> Server:
-    defaults = {field.name: field.initial for field in kind.form()}
-    form = kind.form(defaults | {"name": _("%(game)s for everybody") % {"game": kind.title}})
+def open_default_room(request: HttpRequest, kind: GameKind, game: Game, player: Player) -> Server:
+    name = _("%(game)s for everybody") % {"game": kind.title}
+    form = kind.form(kind.form.play_now_data() | {"name": name})
+    form.prepare(request, player)
     if not form.is_valid():  # The word list can forbid even this name.
         raise RefusalError("no_open_room", _("No room is open. Make one from the lobby."), 409)
     server: Server = form.build(game, player)
     server.owner = None  # Pressing first gives no power over the strangers who follow.
-    return server
+    return open_room(server, request_address(request), also=form.save_related)

@@ -58,11 +58,13 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
         policy.check_new_room()
     name = _("%(player)s’s room") % {"player": current_player(request).name}
     form = game.form(request.POST or None, initial={"name": name[:ROOM_NAME_LENGTH]})
+    form.prepare(request, current_player(request))
 
     def save() -> HttpResponse:
         owner = saved_player(request)
         server = form.build(built_in_game(slug), owner)
-        open_room(server, request_address(request), form.cleaned_data.get("password", ""))
+        password = form.cleaned_data.get("password", "")
+        open_room(server, request_address(request), password, form.save_related)
         access.admit(owner, server)
         return redirect(game.creator_page, server.pk)
 

@@ -16,8 +16,8 @@ from buzzar import storage
 from buzzar.downloads import streaming, workbook
 from buzzar.downloads.csv_file import csv_chunks
 from buzzar.downloads.tables import Table, Tables
+from buzzar.rules.controller import QuizController
 from buzzar.rules.quiz import Quiz as QuizState
-from buzzar.rules.quiz import QuizController
 from buzzar.rules.round import Mark
 from buzzar.state import ROW_BYTES, State
 from rooms.exceptions import RefusalError

@@ -3,9 +3,11 @@
 import asyncio
 import csv
 import io
+from unittest.mock import patch
 from uuid import uuid4
 
 from bench.harness.stage import HOST_KEY, Stage, client
+from buzzar import storage
 from rooms.seats import hash_key
 from tests.support.sockets import open_socket
 from tests.support.waiting import PATIENCE
@@ -129,8 +131,11 @@ def order(state):
 
 
 class StagedQuiz(Stage):
-    def __init__(self, state="", seats=(), **fields):
-        super().__init__("buzzar", state, seats, code="000123", **fields)
+    def __init__(self, state="", seats=(), pack=None, autopilot=False, **fields):
+        if pack:
+            fields["options"] = {"pack": "Pack", "autopilot": autopilot}
+        with patch.object(storage, "read_pack", return_value=pack):
+            super().__init__("buzzar", state, seats, code="000123", **fields)
         self.host = self.client(adminKey=HOST_KEY)
 
     def client(self, round_trip=0.0, **credentials):
