@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -24,6 +25,9 @@ CODE_LENGTH = 6
 CODE_TRIES = 50
 BATCH = 500
 KEEP_SUBMISSIONS = timedelta(minutes=10)
+
+# Sent after each sweep, for apps that have old rows of their own to delete.
+swept = Signal()
 
 
 def built_in_game(slug: str) -> Game:
@@ -142,3 +146,4 @@ def sweep() -> None:
     Server.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:BATCH])).only("pk").delete()
     Submission.objects.filter(created_at__lt=now - KEEP_SUBMISSIONS).delete()
     purge_rate_limits()
+    swept.send(None)

@@ -47,3 +47,8 @@ def append_rounds(content: PackContent, rounds: list[PackRound]) -> None:
             target.questions.extend(new.questions)
         else:
             content.rounds.append(replace(new, questions=list(new.questions)))
+
+
+def first_content() -> PackContent:
+    """A new pack has a question to fill in."""
+    return PackContent(rounds=[PackRound(questions=[Question(options=[""] * 4, seconds=20)])])

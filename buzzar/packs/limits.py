@@ -100,3 +100,9 @@ def charge_address(address: str, size: int) -> None:
 def refund_address(address: str, size: int) -> None:
     if size > 0:
         byte_rate(size).refund(address_group(address))
+
+
+def describe_usage(player: Player) -> str:
+    used = total_size(Media.objects.filter(uploader__uid=player.uid))
+    sizes = {"used": megabytes(used), "max": megabytes(settings.PLAYER_MEDIA_BYTES)}
+    return _("Your pictures and clips take %(used)s of %(max)s.") % sizes

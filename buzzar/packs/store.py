@@ -130,6 +130,15 @@ def delete_packs(packs: QuerySet[Pack]) -> None:
 
 
 @transaction.atomic
+def delete_media(ids: list[str]) -> None:
+    """Also from the questions that have it. A room's question stays, and its file is not found."""
+    affected = list(Pack.objects.filter(media__in=ids).values_list("pk", flat=True).distinct())
+    Media.objects.filter(pk__in=ids).delete()
+    for pack in Pack.objects.filter(pk__in=affected).order_by("pk").select_for_update().iterator(1):
+        write_content(pack, pack.content, address="")  # It only shrinks, so nobody is charged.
+
+
+@transaction.atomic
 def copy_to_room(server: Server, content: PackContent) -> PackContent:
     """Stores what the room will play, in place of any earlier copy, and returns it.
 

@@ -18,6 +18,7 @@ from rooms.models import Admission, Player, Score, Seat, Server
 from rooms.moderation.models import Sanction, not_expired
 from rooms.moderation.policy import policy, policy_changed
 from rooms.moderation.sanctions import inherit_sanctions
+from rooms.player_data import all_player_data
 from rooms.players import new_guest, rename_player
 from rooms.scores.bests import lock_player, refresh_bests
 
@@ -107,6 +108,7 @@ def export(player: Player) -> dict[str, Any]:
         "sanctions": list(
             sanctions.values("kind", "reason", "address", "created_at", "expires_at", "undone")
         ),
+        **{data.key: data.export(player) for data in all_player_data()},
     }
 
 
@@ -141,3 +143,10 @@ def erase_seats(instance: Player, **kwargs: Any) -> None:
     if not hasattr(instance, "is_merged"):
         seats.remove(instance.seats.all(), name="", own_name="", address="")
         bus.publish(MemberChanged(player_id=instance.pk, erased=True))
+
+
+@receiver(pre_delete, sender=Player)
+def erase_registered_data(instance: Player, **kwargs: Any) -> None:
+    if not hasattr(instance, "is_merged"):
+        for data in all_player_data():
+            data.erase(instance)

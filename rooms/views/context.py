@@ -9,6 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from rooms.database_status import database_status
 from rooms.messages import MESSAGES
 from rooms.moderation.policy import policy
+from rooms.player_data import all_player_data
 from rooms.players import current_player
 
 
@@ -22,6 +23,7 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "me": SimpleLazyObject(lambda: current_player(request)),
         "player_fingerprint": fingerprint,
+        "player_data": all_player_data,
         "announcements": policy.announcements,
         "database_problem": lambda: database_status.problem and database_status.notice().message,
         "message_texts": lambda: {code: text for code, (_, text) in MESSAGES.items()},

@@ -17,7 +17,7 @@ from django.db import Error, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper as SqliteWrapper
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import BinaryField, Model
 from filelock import Timeout
 
 from gamesite.locks import database_lock, file_lock
@@ -104,9 +104,10 @@ def copy_rows(model: type[Model]) -> int:
     columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
     rows = model._base_manager.using(SOURCE).order_by().values_list(*(f.attname for f in fields))
     target = connections["default"]
+    holds_files = any(isinstance(field, BinaryField) for field in fields)
     with target.wrap_database_errors, target.cursor() as cursor:
         with cursor.copy(f"copy {quoted_table(model)} ({columns}) from stdin") as copy:
-            for row in rows.iterator(chunk_size=200):
+            for row in rows.iterator(chunk_size=1 if holds_files else 200):
                 pairs = zip(fields, row, strict=True)
                 copy.write_row([field.get_db_prep_save(value, target) for field, value in pairs])
         return int(cursor.rowcount)
