@@ -10,8 +10,10 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple, cast
+from pathlib import Path
+from typing import Any, TypeVar, TypeVarTuple, cast
 
+from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db import connection
 
 from buzzar.packs import subprocess_main
@@ -29,6 +31,23 @@ Result = TypeVar("Result")
 
 class ChildFailedError(Exception):
     """The child ran out of memory or time, or crashed."""
+
+
+class FileContent:
+    """Unpickles as the file's bytes."""
+
+    def __init__(self, path: str) -> None:
+        self._path = Path(path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Path.read_bytes, (self._path,)
+
+
+def content_for_child(file: UploadedFile) -> bytes:
+    """An argument for `run_limited`. A large upload stays on disk while its request waits."""
+    if isinstance(file, TemporaryUploadedFile):
+        return cast(bytes, FileContent(file.temporary_file_path()))
+    return cast(bytes, file.read())
 
 
 def run_limited(function: Callable[[*Args], Result], *args: *Args) -> Result:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from itertools import takewhile
 from string import ascii_lowercase
 
 from msgspec import Struct
@@ -25,6 +26,7 @@ NUMBERED = re.compile(
     r"(?P<before>\d)(?:st|nd|rd|th)?(?P<word>\D+)|(?P<stem>\D*)(?P<after>[1-9a-i])"
 )
 NUMBERING = re.compile(r"[#Qq]?\d+(?:\.0|[.)])?")
+NO_TITLE = re.compile(r"template|\A```", re.IGNORECASE)
 CLASSQUIZ_COLUMNS = ["", "question", *OPTIONS[:4], "seconds", "answer"]
 CLASSQUIZ_TITLE_ROW, CLASSQUIZ_FIRST_ROW = 5, 14
 
@@ -114,7 +116,7 @@ def is_template(header: Row) -> bool:
 
 def title(rows_above: list[Row]) -> str:
     first = rows_above[0].filled if rows_above else []
-    if len(first) != 1 or "template" in first[0].lower() or ROUND_HEADING.match(first[0]):
+    if len(first) != 1 or NO_TITLE.search(first[0]) or ROUND_HEADING.match(first[0]):
         return ""
     return first[0]
 
@@ -141,8 +143,16 @@ def two_column_layout(sheet: Sheet) -> Layout | None:
         columns[used.pop(0)] = "number"
     if len(used) != 2:
         return None
-    columns[used[0]], columns[used[1]] = "question", "answer"
-    first = sheet.rows[0]
-    if len(first.filled) == 1 and not first.filled[0].endswith(("?", "？")):
-        return Layout(columns, first.number, title=title([first]))
-    return Layout(columns)
+    # The answers may come first.
+    question, answer = sorted(used, key=lambda at: -sum(is_asking(row.cell(at)) for row in rows))
+    columns[question], columns[answer] = "question", "answer"
+    above = list(takewhile(lambda row: is_remark(row.filled), sheet.rows))
+    return Layout(columns, above[-1].number if above else 0, title=title(above))
+
+
+def is_asking(text: str) -> bool:
+    return text.endswith(("?", "？"))
+
+
+def is_remark(cells: list[str]) -> bool:
+    return len(cells) == 1 and not is_asking(cells[0])

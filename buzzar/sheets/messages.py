@@ -16,6 +16,7 @@ MESSAGES = {
     "too_much": _(
         "This file holds far more than a quiz. Copy the questions to a new file, or paste them."
     ),
+    "too_costly": _("This file takes too much time or memory to read. Paste its cells instead."),
     "far_cell": _(
         "Row %(row)s has a cell beyond row %(max_row)s or column %(max_column)s. "
         "Delete it, or paste only the questions."

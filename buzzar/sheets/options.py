@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
-from buzzar.sheets.numbers import readings
+from buzzar.rules.numbers import readings
 from buzzar.sheets.words import AND, NUMBERED_HEADER_WORDS, TRUTH_WORDS, fold
 
 # A row's options by their place among the option columns, from 0. Some places may be empty.
@@ -21,6 +22,7 @@ NAMED = re.compile(r"(\D+?) ?\b([1-9a-i])")
 QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
+@lru_cache(maxsize=64)
 def comparable(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(QUOTES).casefold().split())
 
@@ -77,7 +79,8 @@ def place_of(label: str) -> int:
 
 
 def by_text(cell: str, options: Options) -> Places:
-    for parts in ([cell], *(separator.split(cell) for separator in TEXT_SEPARATORS)):
+    splits = (separator.split(cell) for separator in TEXT_SEPARATORS if separator.search(cell))
+    for parts in ([cell], *splits):
         if len(parts) <= len(options):
             places = [place_with_text(part.strip(), options) for part in parts]
             if None not in places:
@@ -96,9 +99,9 @@ def place_with_text(text: str, options: Options) -> int | None:
 
 def same_meaning(text: str) -> object:
     """3.0 is 3, and Excel shows a typed "wahr" as TRUE."""
-    return (
-        set(readings(text).values()) or TRUTH_WORDS.get(fold(text)) or comparable(text).rstrip(".")
-    )
+    plain = comparable(text).rstrip(".")
+    numbers = readings(text) if text[-1:].isdigit() else {}
+    return set(numbers.values()) or TRUTH_WORDS.get(plain, plain)
 
 
 def usual_style(rows: Iterable[tuple[str, Options]]) -> str:

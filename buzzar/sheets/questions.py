@@ -7,6 +7,7 @@ from typing import cast
 from msgspec import Struct
 
 from buzzar.rules import pack
+from buzzar.rules.numbers import stored_form
 from buzzar.rules.pack import Kind, Question
 from buzzar.sheets import numbers
 from buzzar.sheets.layouts import OPTIONS, WRONG_OPTIONS
@@ -261,8 +262,8 @@ def read_number(cell: str, field: str, sheet: Conventions, value: float | None) 
     if len(possible) > 1:
         # A fourth decimal cannot be a group of thousands.
         small, large = sorted(possible, key=abs)
-        fixes = [Fix(numbers.stored_form(small), f"{small}0"), Fix(str(large), str(large))]
+        fixes = [Fix(stored_form(small), f"{small}0"), Fix(str(large), str(large))]
         raise RowError(
             "ambiguous_number", field, fixes, cell=cell, one=f"{small}0", other=str(large)
         )
-    return numbers.stored_form(possible[0])
+    return stored_form(possible[0])

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from buzzar.rules import pack
+from buzzar.rules.numbers import readings
 from buzzar.rules.pack import PackRound, Question
-from buzzar.sheets import numbers
 from buzzar.sheets.files import read_file
 from buzzar.sheets.layouts import Layout, find_layout, two_column_layout
 from buzzar.sheets.options import usual_style
@@ -162,7 +162,7 @@ def read_sheet(reading: Reading, draft: Draft, index: int, layout: Layout, round
 def find_conventions(rows: list[QuestionRow], layout: Layout) -> Conventions:
     answers = [(row.fields.get("answer", ""), read_options(row.fields)) for row in rows]
     style = "" if layout.is_template else usual_style(each for each in answers if each[1])
-    found = [numbers.readings(answer) for answer, options in answers if not options]
+    found = [readings(answer) for answer, options in answers if not options]
     marks = {mark for each in found if len(each) == 1 for mark in each}
     return Conventions(layout.is_template, style, marks.pop() if len(marks) == 1 else "")
 

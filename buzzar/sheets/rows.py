@@ -14,7 +14,8 @@ from buzzar.sheets.words import ROUND_HEADING, fold
 CONTENT = ("question", "answer", "explanation", "media", "extra", *OPTIONS, *WRONG_OPTIONS)
 # Wayground's template describes its columns in the row below the header.
 WAYGROUND_REMARK = "Text of the question"
-RULE = re.compile(r"[-=_*:—–\s]+")
+# A line across the sheet, or the fence that a chat program puts around a table.
+RULE = re.compile(r"[-=_*:—–\s]+|```\w*")
 
 
 class QuestionRow(Struct):
@@ -28,13 +29,16 @@ def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[
     """Adds to `skipped` the numbers of the other rows, if they hold text that is not used."""
     columns = layout.columns
     header = next((row for row in sheet.rows if row.number == layout.header), None)
+    last_above = layout.header - 1 if header and header.filled[1:] else layout.header
     round_name = ""
     for row in sheet.rows:
+        if all(map(RULE.fullmatch, row.filled)):
+            continue
         if is_round_heading(row):
             round_name = row.filled[0]
-        elif row.number < layout.header and row.filled != [layout.title]:
+        elif row.number <= last_above and row.filled != [layout.title]:
             skipped.append(row.number)
-        elif row.number <= layout.header or all(map(RULE.fullmatch, row.filled)):
+        elif row.number <= layout.header:
             continue
         elif header and (repeated := repeated_header(row, header, layout)):
             columns = repeated

@@ -90,7 +90,7 @@ class SizeCheck:
 
 
 def clean(text: str) -> str:
-    text = INVISIBLE.sub("", LINE_BREAK.sub("\n", text))
+    text = INVISIBLE.sub("", LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
     return unicodedata.normalize("NFC", text).strip()
 
 

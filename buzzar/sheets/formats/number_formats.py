@@ -36,7 +36,7 @@ def format_number(value: float, code: str) -> str:
     # Excel keeps 15 digits, which hides the errors of binary fractions.
     number = Decimal(f"{value:.15g}")
     if code in ("General", "@") or len(code) > MAX_CODE_LENGTH:
-        return f"{number:f}"
+        return f"{number:f}" if abs(number.adjusted()) < 16 else f"{number:E}"
     sections: list[list[str]] = [[]]
     for token in TOKEN.findall(code):
         if token == ";":
@@ -47,7 +47,8 @@ def format_number(value: float, code: str) -> str:
         return apply_section(-number, sections[1])
     if number == 0 and len(sections) > 2:
         return apply_section(number, sections[2])
-    return "-" * (number < 0) + apply_section(abs(number), sections[0])
+    shown = apply_section(abs(number), sections[0])
+    return f"-{shown}" if number < 0 and re.search("[1-9]", shown) else shown
 
 
 def apply_section(number: Decimal, tokens: list[str]) -> str:
