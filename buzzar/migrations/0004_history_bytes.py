@@ -19,7 +19,7 @@ def undo_stored_marks(events, undo):
         past["marks"].pop(change["user_id"], None)
         if change["former_mark"] and change["user_id"] in took_part:
             past["marks"][change["user_id"]] = change["former_mark"]
-    row.data = json.dumps(past)
+    row.data = json.dumps(past, ensure_ascii=False, separators=(",", ":"))
     row.save(update_fields=["data"])
 
 

@@ -54,9 +54,7 @@ async def test_a_refused_chat_line_stays_in_its_field_with_the_reason(visit):
     for number in range(4):
         await say(page, f"line {number}")
     reason = page.locator("#chat-text-error")
-    await expect(reason).to_have_text(
-        "Chat takes one line every 2 seconds."
-    )
+    await expect(reason).to_have_text("Chat takes one line every 2 seconds.")
     await expect(page.get_by_label("Chat message")).to_have_value("line 3")
 
 

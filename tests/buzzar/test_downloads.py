@@ -16,6 +16,7 @@ from buzzar import storage
 from buzzar.downloads import streaming, workbook
 from buzzar.downloads.csv_file import csv_chunks
 from buzzar.downloads.tables import Table, Tables
+from buzzar.models import QuizEvent
 from buzzar.rules.quiz import Quiz as QuizState
 from buzzar.rules.quiz import QuizController
 from buzzar.rules.round import Mark
@@ -274,12 +275,12 @@ def test_an_upgraded_quiz_has_its_history_counted_its_undo_applied_and_can_be_re
     controller.finish(6)
     # As it was stored before: the round keeps the mark, and the finish has written the result.
     with patch.object(storage, "_undo_stored_marks"):
-        storage.write_history(server.pk, [*(history := controller.drain()), quiz.result()])
+        storage.write_history(server.pk, [*controller.drain(), quiz.result()])
     Server.objects.update(state=State(quiz).text(), state_version=2)
 
     import_module("buzzar.migrations.0004_history_bytes").forwards(apps, None)
-    (counted := State()).count_history(history)
-    assert State.read(Server.objects.get().state).history_bytes == counted.history_bytes > 0
+    sizes = [len(event.data) + ROW_BYTES for event in QuizEvent.objects.all()]
+    assert (len(sizes), sum(sizes)) == (3, State.read(Server.objects.get().state).history_bytes)
     controller.rematch()
     storage.write_history(server.pk, controller.drain())
     tables = Tables(server.pk, quiz)
