@@ -21,7 +21,7 @@ async def browser():
 
 @pytest.fixture
 async def visit(browser, site):
-    """Opens a page as a new person. An error in its console fails the test."""
+    """Opens a page as a new person. `script` runs first. An error in its console fails the test."""
     contexts, errors = [], []
 
     def note(message):
@@ -30,11 +30,13 @@ async def visit(browser, site):
         if message.type == "error" and not expected:
             errors.append(message.text)
 
-    async def open_page(path, *, phone=False, **options):
+    async def open_page(path, *, phone=False, script=None, **options):
         options = {"base_url": site.url} | (PHONE if phone else DESKTOP) | options
         contexts.append(context := await browser.new_context(**options))
         context.on("console", note)
         context.on("weberror", lambda error: errors.append(str(error.error)))
+        if script:
+            await context.add_init_script(script)
         page = await context.new_page()
         await page.goto(path)
         return page

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.support.moderation import impose
+from tests.support.moderation import block_words, impose
 from tests.support.pages import assert_usable, is_live, press
 from tests.support.people import Person, RoomLink
 
@@ -20,6 +20,17 @@ def folder(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     return tmp_path
+
+
+# What the how-to says about players who write to each other.
+TAUNTS = """
+
+class TicTacToeRoom(TicTacToeRoom):
+    def on_message(self, connection, move):
+        if move != "again":
+            return super().on_message(connection, move)
+        self.hear(connection.member, "you zorblax")
+"""
 
 
 def test_it_takes_under_150_lines_of_python():
@@ -60,3 +71,20 @@ async def test_tic_tac_toe_has_a_lobby_entry_resume_scores_and_moderation(
     [(loser,)] = site.query("select max(player_id) from rooms_seat where held")
     await impose(await Person(site).sign_in_as_admin(), "ban", reason="Sulking", player=loser)
     await expect(nought.get_by_role("heading", name="Reason: Sulking")).to_be_visible()
+
+
+async def test_a_blocked_word_that_a_game_hears_is_refused_to_its_sender_alone(
+    start_site, visit, folder
+):
+    (folder / "tictactoe/room.py").write_text(FILES["tictactoe/room.py"] + TAUNTS)
+    site = await start_site(apps="tictactoe", PYTHONPATH=folder)
+    await block_words(await Person(site).sign_in_as_admin(), "zorblax")
+    room = await (owner := Person(site)).create("tictactoe")
+    other = await owner.enter(room)
+    page = await visit(room.url, base_url=site.url)
+    await expect(page.locator("#status")).to_have_text("Waiting for X")
+    await page.locator("#again").dispatch_event("click")
+    await expect(page.locator("#toast")).to_contain_text("word")
+    # On the socket that it had before.
+    await other.send(0)
+    await expect(page.locator("#status")).to_have_text("Your move, O")

@@ -71,7 +71,7 @@ class Requests:
 
     def _send(self, sender: Member, request: Send) -> None:
         room, hub = self._room, self._hub
-        # Once a game has real chat, its moves must not push that out of a report.
+        # Once a game has real chat, its moves would only clutter a report.
         if not room.chat.lines:
             room.hear(sender, bytes(request.data), check_words=False)
         message = protocol.Message(sender.id, request.data, request.to)

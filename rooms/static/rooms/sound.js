@@ -1,7 +1,7 @@
 // Synthesized sounds, and the page's button #sound, which silences them in every game.
 
 import { byId } from "./dom.js";
-import { browserStorage, store } from "./storage.js";
+import { browserStorage } from "./storage.js";
 import { gettext } from "./text.js";
 
 /**
@@ -57,7 +57,7 @@ function allowSound() {
 
 button.addEventListener("click", () => {
   muted = audio ? !muted : false;
-  store(browserStorage, SETTING, muted ? "yes" : "no");
+  browserStorage.setItem(SETTING, muted ? "yes" : "no");
   allowSound();
 });
 for (const type of ["click", "pointerup", "keydown"]) {

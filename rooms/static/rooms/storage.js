@@ -57,9 +57,6 @@ export class SafeStorage {
 export const browserStorage = new SafeStorage();
 export const tabStorage = new SafeStorage(() => window.sessionStorage);
 
-/** @type {(storage: SafeStorage, key: string, value: string) => void} */
-export const store = (storage, key, value) => storage.setItem(key, value);
-
 /**
  * @param {string} key Any script on this origin can have written anything there.
  * @param {SafeStorage} storage

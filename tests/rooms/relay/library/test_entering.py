@@ -141,9 +141,7 @@ async def test_the_same_call_twice_at_once_takes_one_seat(node):
     await node.enter("ann", "create()")
     for way, seats in (("quickJoin({limit: 2})", 1), ("join(ann.code)", 2)):
         await node("void (globalThis.me = site('me'))")
-        await node(
-            f"void (globalThis.two = await Promise.all([0, 1].map(() => listen(me.{call}))))"
-        )
+        await node(f"void (globalThis.two = await Promise.all([0, 1].map(() => listen(me.{way}))))")
         assert await node("[two[0] === two[1], two[1].players.length]") == [True, seats]
         # The second caller's listeners are in time for the first events too.
         await node.until(f"two[1].all('join').length === {2 * seats}")
