@@ -1,9 +1,6 @@
-import asyncio
 from collections.abc import Awaitable
-from contextvars import Context
 from functools import partial
 from hashlib import sha256
-from time import monotonic
 from typing import Any
 
 import msgspec
@@ -24,7 +21,9 @@ from rooms.ratelimit import check_hourly_limit
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Client
 from rooms.runtime.room_consumer import RoomConsumer
+from rooms.runtime.timers import Timer, Timers
 from rooms.tasks import spawn
+from rooms.transport.clock import clock
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
 # A queue that keeps closing is broken. After this many attempts the client is disconnected.
@@ -59,7 +58,7 @@ class QueueConsumer(NightwatchConsumer):
     criteria: Criteria | None = None
     is_matched = False
     queue_attempts = 0
-    hello_timer: asyncio.TimerHandle | None = None
+    hello_timer: Timer | None = None
 
     async def connect(self) -> None:
         if self.scope["path"] == "/" and not self.subprotocol():
@@ -102,9 +101,9 @@ class QueueConsumer(NightwatchConsumer):
 
     def start_hello_timer(self) -> None:
         self.cancel_hello_timer()
-        loop, seconds = asyncio.get_running_loop(), settings.NIGHTWATCH_HELLO_SECONDS
+        timers = Timers(clock, guard=lambda action: action())
         time_out = partial(self.close_with_error, ErrorCode.NO_HELLO)
-        self.hello_timer = loop.call_later(seconds, time_out, context=Context())
+        self.hello_timer = timers.after(settings.NIGHTWATCH_HELLO_SECONDS, time_out)
 
     def cancel_hello_timer(self) -> None:
         if self.hello_timer:
@@ -118,7 +117,7 @@ class QueueConsumer(NightwatchConsumer):
 
     async def start_search(self, request: Request) -> None:
         self.cancel_hello_timer()
-        self.waiting_since = monotonic()
+        self.waiting_since = clock.time()
         try:
             self.criteria = await database_sync_to_async(self.build_criteria)(request)
         except RefusalError as refusal:
@@ -163,7 +162,7 @@ class QueueConsumer(NightwatchConsumer):
             return None
         if self.link and self.criteria:
             self.link.deliver(
-                msgspec.json.encode(QueueRequest(self.criteria, monotonic() - self.waiting_since))
+                msgspec.json.encode(QueueRequest(self.criteria, clock.time() - self.waiting_since))
             )
         return refusal
 

@@ -27,6 +27,7 @@ from rooms.players import saved_player
 @require_safe
 def start(request: HttpRequest) -> HttpResponse:
     policy.check_game(SLUG)
+    policy.check_new_room()
     return render(request, "nightwatch/start.html", {"levels": assets.available_levels()})
 
 
