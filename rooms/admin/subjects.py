@@ -26,8 +26,9 @@ def find_subject(query: QueryDict) -> Subject:
 
     if "report" in query:
         report = get_object_or_404(Report.objects.exclude(seat=""), pk=number("report"))
+        is_host = report.evidence.get("is_host", False)
         return Subject(
-            report.name, report.player, report.address, report.server, report.seat, report
+            report.name, report.player, report.address, report.server, report.seat, report, is_host
         )
     if "player" in query:
         player = get_object_or_404(Player, pk=number("player"))
@@ -42,7 +43,7 @@ def in_room(server: Server, seat: str) -> Subject:
         raise Http404("Nobody has that seat any more.")
     player = Player.objects.filter(pk=member.player_id or 0).first()
     address = member.address or (last_address(player) if player else "")
-    return Subject(member.name, player, address, server, seat)
+    return Subject(member.name, player, address, server, seat, is_host=member.is_host)
 
 
 def last_address(player: Player) -> str:
@@ -57,6 +58,8 @@ def why_no_effect(kind: Kind, subject: Subject) -> str:
             "" if subject.address else _("This player’s address is not known, or no longer kept.")
         )
     if (subject.player and kind != Kind.KICK) or is_in_room(subject):
+        return ""
+    if subject.is_host and kind in (Kind.MUTE, Kind.BAN):
         return ""
     if kind == Kind.KICK and subject.server:
         return _("They are no longer in that room, so there is nobody to kick.")

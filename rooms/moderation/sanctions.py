@@ -31,6 +31,8 @@ class Subject:
     server: Server | None = None
     seat: str = ""
     report: Report | None = None
+    # A host's seat stands for their key, so the room knows them again even without a player.
+    is_host: bool = False
 
 
 def last_seat(player: Player) -> Seat | None:

@@ -65,6 +65,7 @@ def file_report(
         "room": server.name,
         "description": server.description,
         "names": [each.name for each in evidence.members],
+        "is_host": bool(accused and accused.is_host),
         "chat": msgspec.to_builtins(evidence.chat),
     }
     player_id = accused.player_id if accused else server.owner_id

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -9,6 +10,7 @@ from rooms.lifecycle import built_in_game, open_room
 from rooms.models import Player, Seat, Server
 from rooms.moderation.models import Report, Sanction
 from rooms.moderation.purging import purge
+from tests.support.buzzar import Quiz
 from tests.support.moderation import ADMIN, impose
 
 MARKUP = "<img src=x>"
@@ -112,3 +114,18 @@ def test_chat_and_addresses_are_purged_but_an_address_ban_keeps_its_own(days, ke
     assert bool(Seat.objects.get().address) is kept
     assert bool(Sanction.objects.get(kind="ban").address) is kept
     assert Sanction.objects.get(kind="address").address == address
+
+
+async def test_a_quizs_host_can_be_reported_for_a_question_and_muted(site, boss, alice):
+    quiz = await Quiz.create(site)
+    host, url = await quiz.host(), f"/rooms/{quiz.id}/report"
+    ask = partial(host.attempt, "nextRound", questionType="Question")
+    assert await ask(question="A rude question") is None
+    await alice.post("/join", code=quiz.code)
+    [listed] = (await alice.get(url)).json()
+    assert listed["name"].endswith("(host)")
+    await alice.ask(url, seat=listed["seat"], reason="abuse")
+    [(report,)] = site.query("select max(id) from moderation_report")
+    assert "A rude question" in (await boss.get(f"{ADMIN}/report/{report}/change/")).text
+    await impose(boss, "mute", report=report)
+    assert await ask(question="Another one") == "muted"

@@ -78,6 +78,8 @@ async def test_new_rooms_and_a_whole_game_can_be_switched_off_and_on(start):
     await until(partial(status_is, alice, "/new/snake", 503))
     refusal = await call(site, "room", {"game": "g", "version": "1", "name": "n"})
     assert refusal["code"] == "no_new_rooms"
+    assert 'data-new-rooms="true" hidden' in (await alice.get("/")).text
+    assert "/new/snake" not in (await alice.get("/leaderboards/snake")).text
     await join(site, relay)
     await boss.post(f"{ADMIN}/sitesettings/1/change/", allow_new_rooms="on")
 
