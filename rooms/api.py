@@ -8,7 +8,7 @@ import msgspec
 from django.conf import settings
 from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.multipartparser import MultiPartParserError
 from django.views.decorators.csrf import csrf_exempt
 
@@ -19,7 +19,7 @@ from rooms.exceptions import RefusalError
 from rooms.metrics import REFUSALS
 from rooms.moderation.policy import policy
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def endpoint(kind: str, refuse: Callable[[RefusalError], HttpResponse], **method
     """A view with a handler for each method, or `other`. `refuse` words the protocol's errors."""
 
     @csrf_exempt
-    def view(request: HttpRequest, **route: Any) -> HttpResponse:
+    def view(request: HttpRequest, **route: Any) -> HttpResponseBase:
         try:
             return handle(request, kind, methods, route)
         except RefusalError as refusal:
@@ -58,7 +58,7 @@ def endpoint(kind: str, refuse: Callable[[RefusalError], HttpResponse], **method
 
 def handle(
     request: HttpRequest, kind: str, methods: dict[str, View], route: dict[str, Any]
-) -> HttpResponse:
+) -> HttpResponseBase:
     handler = methods.get(str(request.method).lower()) or methods.get("other")
     if handler is None:
         raise RefusalError("method_not_allowed", "method not allowed", 405)
