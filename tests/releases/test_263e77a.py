@@ -119,7 +119,8 @@ async def test_a_quiz_in_mid_question_with_its_keys_and_ledger(old):
             "participants": [each | {"isConnected": 0} for each in state["participants"]]
         }
 
-    assert without_presence(await host.look()) == without_presence(kept["state"])
+    added = {"teams": [{"id": 1, "name": "Red"}], "rightPoints": 1, "wrongPoints": 0}
+    assert without_presence(await host.look()) == without_presence(kept["state"]) | added
     for name, rows in kept["tables"].items():
         assert [{key: row[key] for key in rows[0]} for row in await quiz.table(name)] == rows
     assert await (await quiz.caller(kept["rex"])).attempt("heartbeat") == "wrong_key"
