@@ -10,7 +10,7 @@ from bench.fuzz.room_target import FuzzClient, RoomTarget
 from bench.harness import messages
 from bench.harness.stage import HOST_KEY, client
 from buzzar.rules.quiz import Participant, Quiz
-from buzzar.storage import State
+from buzzar.state import State
 from rooms.models import Role, Seat
 from rooms.seats import hash_key
 from simplecity.options import Options as CityOptions
