@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.support.buzzar import Quiz, points
+from tests.support.pack_editing import EditedPack, picture
 from tests.support.people import Person
 from tests.support.relay import call, create_room, join, room_id
 from tests.support.site import Site
@@ -71,6 +72,9 @@ async def test_every_row_cookie_code_and_id_survives_the_move(old, new, started)
     await host.do("addPoints", userId=ann.id, points=7)
     await host.do("finish")
     ledger = await quiz.table("ledger")
+    pack = await EditedPack.create(alice)
+    media = f"/packs/media/{await pack.add_media(picture())}"
+    image = (await alice.get(media)).content
     last_id = room_id(old, await create_room(old))
     assert "still serving" in move(old, new).stderr
     await old.stop()
@@ -88,6 +92,9 @@ async def test_every_row_cookie_code_and_id_survives_the_move(old, new, started)
     assert (await Person(new, cookies=boss.http.cookies).get("/admin/")).status_code == 200
     assert (await join(new, relay)).connected["room"]["data"] == relay["data"]
     assert (await call(new, "room?game=Test+game"))["servers"][0]["uid"] == relay["uid"]
+    assert (await guest.get(pack.url)).status_code == 200
+    assert (await guest.get(media)).content == image
+    assert (await guest.get(media, headers={"Range": "bytes=8-11"})).content == b"WEBP"
     moved = Quiz(new, quiz.code, quiz.key)
     assert points(await (await moved.host()).look()) == {"Ann": 7}
     assert await moved.table("ledger") == ledger

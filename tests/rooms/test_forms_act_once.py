@@ -14,6 +14,7 @@ from django.core.signing import TimestampSigner
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, resolve
 
+from buzzar.packs.catalogue import starters
 from gamesite.first_admin import SALT
 from rooms.games import all_games
 from rooms.models import Server, Submission
@@ -22,11 +23,13 @@ from tests.support.accounts import PASSWORD
 from tests.support.cluster import SECRET_KEY
 from tests.support.forms import last_form
 from tests.support.nightwatch import level_document
+from tests.support.pack_editing import picture
 from tests.support.people import Person
 from tests.support.waiting import until
 
 TABLES = ["auth_user", "auth_group", "django_admin_log", "moderation_report", "moderation_sanction"]
 TABLES += ["moderation_announcement", "rooms_player", "rooms_seat", "rooms_server"]
+TABLES += ["packs_pack", "packs_media"]
 # These answer a POST as they do a GET.
 READ_ONLY = re.compile(
     r"metrics|text\.js|gamesite\\\..*"
@@ -73,12 +76,14 @@ class Repeater(Person):
         counts = ", ".join(f"(select count(*) from {table})" for table in TABLES)
         return self.site.query(f"select {counts}")[0]
 
-    async def send(self, path, **fields):
+    async def send(self, path, files=None, **fields):
         if "csrftoken" not in self.http.cookies:
             await self.get("/join")
         fields |= {"csrfmiddlewaretoken": self.http.cookies["csrftoken"], "form_id": uuid4().hex}
         before = self.counts()
-        requests = [self.http.build_request("POST", path, data=fields) for _ in range(3)]
+        requests = [
+            self.http.build_request("POST", path, data=fields, files=files) for _ in range(3)
+        ]
         replies = await asyncio.gather(*map(self.http.send, requests[:2]))
         self.http.cookies.clear()
         self.http.cookies.update(cookies_of(requests[0]))
@@ -162,6 +167,22 @@ async def quiz_forms(new_person):
     await new_person().send("/buzzar/watch", secret=code)
 
 
+async def pack_forms(new_person, boss):
+    owner = new_person()
+    url = (await owner.send("/packs/new")).headers["Location"]
+    await owner.send(f"{url}save", changes='[{"op": "edit_pack", "id": "a-1", "title": "Once"}]')
+    await owner.send(f"/packs/media/for/{url.split('/')[2]}", files={"file": picture()})
+    await owner.send(f"{url}share")
+    link = re.search(r"/packs/shared/[\w-]+", (await owner.get(f"{url}share")).text)[0]
+    await new_person().send(link)
+    await owner.send(f"{url}duplicate")
+    await owner.send(f"{url}delete")
+    for slug in list(starters())[:1]:
+        await owner.send(f"/packs/starters/{slug}")
+    for model in ("pack", "media"):
+        await boss.fill(f"/admin/packs/{model}/{boss.newest(f'packs_{model}')}/delete/")
+
+
 @contextmanager
 def without_administrator(site):
     site.query("update auth_user set is_superuser = false where username = 'boss'")
@@ -235,7 +256,8 @@ async def test_every_form_acts_once_when_two_workers_get_it_and_both_answer_alik
     await room_forms(new_person)
     await quiz_forms(new_person)
     with without_administrator(site):
-        await admin_forms(new_person(), new_person())
+        await admin_forms(boss := new_person(), new_person())
+        await pack_forms(new_person, boss)
 
     visitor = Person(site)
     for route in sorted(all_forms() - covered):

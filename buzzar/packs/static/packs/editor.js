@@ -28,7 +28,9 @@ function drawUnfinished() {
   const unfinished = draft.questions.flatMap(({ id }, index) =>
     draft.problems[id] ? [{ id, number: index + 1 }] : [],
   );
-  show("unfinished", unfinished.length);
+  write("question-count", ngettext("%(count)s question", "%(count)s questions", draft.questions.length));
+  write("unfinished-count", gettext("%(count)s unfinished", { count: unfinished.length }));
+  for (const id of ["unfinished", "unfinished-count"]) show(id, unfinished.length);
   const text = ngettext(
     "%(count)s question is unfinished, and is left out when you host the quiz:",
     "%(count)s questions are unfinished, and are left out when you host the quiz:",
@@ -89,6 +91,7 @@ draft.addEventListener("conflict", () =>
 );
 
 draw();
+for (const control of [title, description, speedBonus]) control.disabled = false;
 if (saver.pending.length) saver.sync();
 const [first, second] = draft.questions;
 if (location.hash === "#unfinished") byId("unfinished").focus();

@@ -34,15 +34,12 @@ export function parseNumber(text, locale = navigator.language) {
  * For an input box. Text that is no number stays as it was typed.
  * @param {string} stored
  */
-export const localNumber = (stored, locale = navigator.language) =>
-  STORED.test(stored) ? stored.replace(".", symbols(locale).decimal) : stored;
+export const localNumber = (stored) =>
+  STORED.test(stored) ? stored.replace(".", symbols(navigator.language).decimal) : stored;
 
 /**
  * Grouped by spaces, which no locale reads as a decimal separator.
  * @param {string} stored
  */
-export const echoNumber = (stored, locale = navigator.language) =>
-  localNumber(
-    stored.replace(/\d{5,}(?=\.)|^-?\d{5,}$/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f")),
-    locale,
-  );
+export const echoNumber = (stored) =>
+  localNumber(stored).replace(/^-?\d{5,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f"));

@@ -115,7 +115,7 @@ export class QuestionForm {
     /** @type {(name: "seconds" | "points", label: string, help?: string) => HTMLElement} */
     const count = (name, label, help) =>
       countField(name, label, question[name], (value) => this.edit(() => ({ [name]: value })), help);
-    const seconds = count("seconds", gettext("Seconds"), gettext("If empty, you close it."));
+    const seconds = count("seconds", gettext("Seconds"), gettext("Empty: no limit."));
     this.#above.replaceChildren(
       field(gettext("Type"), type, TYPES[question.type].help),
       field(gettext("Question"), area("text")),
