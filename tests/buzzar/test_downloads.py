@@ -17,6 +17,7 @@ from buzzar.downloads import streaming, workbook
 from buzzar.downloads.csv_file import csv_chunks
 from buzzar.downloads.tables import Table, Tables
 from buzzar.models import QuizEvent
+from buzzar.rules.controller import QuizController
 from buzzar.rules.quiz import Quiz as QuizState
 from buzzar.rules.round import Mark
 from buzzar.state import ROW_BYTES, State
