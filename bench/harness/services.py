@@ -126,3 +126,23 @@ class Postgres(Service):
         with psycopg.connect(self.url(), autocommit=True) as db:
             db.execute(f"create database {name} template {template}")
         return name
+
+
+class PgBouncer(Service):
+    def __init__(self, postgres: Postgres, pool_mode: str) -> None:
+        self.program = find_program("pgbouncer", "/usr/sbin/pgbouncer")
+        super().__init__()
+        self.user = postgres.user  # It refuses to run as root too.
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={HOST} port={postgres.port} user=gamesite\n"
+            f"[pgbouncer]\nlisten_addr = {HOST}\nlisten_port = {self.port}\n"
+            f"unix_socket_dir =\nauth_type = any\npool_mode = {pool_mode}\n"
+        )
+
+    def url(self, database: str) -> str:
+        return f"postgres://gamesite@{HOST}:{self.port}/{database}"
+
+    def command(self) -> list[str | Path]:
+        return [self.program, "pgbouncer.ini"]

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 from contextlib import suppress
 
@@ -6,8 +7,10 @@ import psycopg
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from bench.harness.proxy import Proxy
 from bench.harness.services import Postgres
 from tests.support.cluster import Cluster, shared_settings
+from tests.support.people import Person
 from tests.support.relay import call, join
 from tests.support.services import installed
 from tests.support.site import prepare
@@ -29,14 +32,6 @@ async def rejoin(site, path):
             return socket.first["code"] == "connected" and socket
 
     return await until(attempt, 30)
-
-
-async def health_is(worker, status):
-    async def matches():
-        response = await worker.http.get("/healthz")
-        return response.status_code == status and response.text
-
-    return await until(matches, 30)
 
 
 async def test_after_kill_9_of_its_owner_a_room_is_served_again_with_all_that_was_announced(
@@ -115,7 +110,7 @@ async def test_when_redis_restarts_nobody_sees_a_gap_and_the_site_recovers(
         if number == 100:
             await s.far.find(data=50)
             own_redis.stop()
-    assert "redis: unavailable" in await health_is(s.other, 503)
+    assert "redis: unavailable" in await s.other.health_is(503)
     assert await merge(s.owner, s.data_route, 1)
     await own_redis.start()
     await s.near.send("after the gap")
@@ -123,7 +118,7 @@ async def test_when_redis_restarts_nobody_sees_a_gap_and_the_site_recovers(
     messages, code = await s.far.rest()
     numbers = [message["data"] for message in messages if message["code"] == "broadcast"]
     assert (numbers, code) == (list(range(51, 51 + len(numbers))), 4000)
-    await health_is(s.other, 200)
+    await s.other.health_is(200)
     back = await rejoin(s.other, s.path)
     await s.near.send("together again")
     await back.find(data="together again")
@@ -140,7 +135,7 @@ async def test_while_the_database_is_away_nothing_is_called_saved_and_the_site_r
     assert await merge(s.other, s.data_route, "before")
     postgres.stop()
 
-    assert "database: unavailable" in await health_is(s.owner, 503)
+    assert "database: unavailable" in await s.owner.health_is(503)
     during = await asyncio.gather(
         *(merge(each, s.data_route, "during") for each in cluster.workers)
     )
@@ -150,5 +145,38 @@ async def test_while_the_database_is_away_nothing_is_called_saved_and_the_site_r
     await postgres.start()
 
     for worker in cluster.workers:
-        await health_is(worker, 200)
+        await worker.health_is(200)
         assert (await rejoin(worker, s.path)).first["data"]["room"]["data"] == {"list": ["before"]}
+
+
+async def test_when_its_redis_connections_go_silent_a_worker_reconnects_and_logs_the_truth(
+    start_cluster, split, own_redis
+):
+    async with Proxy(own_redis.port) as firewall:
+        cluster = await start_cluster(REDIS_URL=f"redis://127.0.0.1:{firewall.port}")
+        s = await split(cluster)
+        firewall.silence()
+        assert await s.far.close_code() == 4000
+        for worker in cluster.workers:
+            await until(lambda worker=worker: "Redis is back" in worker.log())
+            assert "redis: ok" in (await worker.http.get("/healthz")).text
+        back = await join(s.other, s.room)
+        await s.near.send("together again")
+        await back.find(data="together again")
+        assert re.findall(r"Redis is (\w+)", s.owner.log()) == ["away", "back"]
+
+
+async def test_a_page_is_told_when_its_rooms_worker_waits_for_a_lock(start_cluster):
+    owner, other = (await start_cluster()).workers
+    alice = Person(owner)
+    room = await alice.create("relay")
+    page = await other.socket(room.socket_path, token=await alice.token(room))
+    await page.find(site="welcome")
+    with psycopg.connect(owner.env["DATABASE_URL"]) as rival:
+        rival.execute("select from rooms_server for update")
+        seat = asyncio.create_task(Person(owner).token(room))
+        await page.find(site="database", code="database_locked")
+        assert "it is locked" in await owner.health_is(503)
+    await page.find(site="database", code="")
+    assert await seat
+    await owner.health_is(200)

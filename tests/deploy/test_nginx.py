@@ -1,8 +1,10 @@
+import re
 from uuid import uuid4
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.support.moderation import impose, status_is, undo
 from tests.support.people import Person
 from tests.support.relay import create_room, join
 from tests.support.waiting import until
@@ -74,3 +76,44 @@ async def test_with_two_upstreams_a_rolling_restart_fails_no_request(behind_ngin
         for _ in range(2):
             await join(nginx, await create_room(nginx))
         await worker.start()
+
+
+async def test_a_ban_of_one_address_leaves_a_player_at_another_alone(behind_nginx, start_cluster):
+    nginx = await behind_nginx(start_cluster)
+    boss = await Person(nginx).sign_in_as_admin()
+    troll, player = Person(nginx.seen_from("127.0.0.2")), Person(nginx.seen_from("127.0.0.3"))
+    room = await player.create("relay")
+
+    async def on_both_workers(person):
+        """nginx takes turns between the workers."""
+        tokens = [await person.token(room) for _ in range(2)]
+        return [await person.enter(room, token) for token in tokens]
+
+    trolls, players = await on_both_workers(troll), await on_both_workers(player)
+    lobbies = [await person.site.socket("/ws/lobby", token="") for person in (troll, player)]
+    sanction = await impose(boss, "address", room=room.id, seat=trolls[0].member)
+
+    assert [await each.close_code() for each in (*trolls, lobbies[0])] == [4012] * 3
+    await until(lambda: status_is(troll, "/", 403))
+    disguise = {"X-Forwarded-For": "127.0.0.3"}
+    for _ in nginx.workers:
+        assert "banned your network" in (await troll.get("/", headers=disguise)).text
+    for _ in nginx.workers:
+        socket = await troll.site.socket(room.socket_path, headers=disguise)
+        assert await socket.close_code() == 4012
+
+    assert await status_is(player, room.url, 200)
+    newcomers = await on_both_workers(Person(player.site))
+    await newcomers[0].send("still here")
+    for socket in (*players, newcomers[1]):
+        await socket.find(data="still here")
+    await lobbies[1].send_raw("ping")
+    await lobbies[1].find(site="pong")
+
+    await undo(boss, sanction)
+    await until(lambda: status_is(troll, "/", 200))
+    for socket in (*players, *newcomers):
+        await socket.close()
+    for address in ("127.0.0.2", "127.0.0.3"):
+        line = rf'{address} GET /\S* 101 .*"127.0.0.1:(\d+)"'
+        await until(lambda line=line: len(set(re.findall(line, nginx.logs()))) == 2)

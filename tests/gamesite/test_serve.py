@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import os
 import pty
@@ -50,10 +51,13 @@ def test_a_secret_that_starts_with_a_dollar_is_taken_as_it_is(tmp_path):
     assert {"SECRET_KEY = '$HOME'", "METRICS_TOKEN = '$x'  ###"} <= set(shown.splitlines())
 
 
-async def test_a_log_gets_no_setup_link_and_the_secret_key_is_private(tmp_path):
+async def test_a_log_gets_a_command_that_works_here_and_no_setup_link(tmp_path):
     site = await Site(tmp_path).start()
     await site.stop()
-    assert "gamesite createsuperuser" in site.log()
+    command = f"{re.search('Run: (.*)', site.log())[1]} --no-input --username=first --email="
+    elsewhere = {"env": {"PATH": os.defpath, "HOME": str(tmp_path)}, "cwd": "/", "check": True}
+    await asyncio.to_thread(subprocess.run, command, shell=True, **elsewhere)
+    assert site.query("select username from auth_user") == [("first",)]
     assert "/setup" not in site.log()
     assert (tmp_path / "secret_key").stat().st_mode & 0o077 == 0
 
@@ -94,23 +98,23 @@ async def test_without_a_public_address_only_local_names_and_ip_literals_are_ser
 
 
 async def test_the_public_address_decides_hosts_cookies_and_invite_links(start_site):
-    site = await start_site(url=" HTTPS://Games.Example.org:443/ ")
+    site = await start_site(url=" HTTPS://Spiele.Müller.example:443/ ")
     assert (await site.http.get("/", headers={"Host": "192.0.2.7"})).status_code == 400
     with pytest.raises(InvalidStatus):
         await site.socket("/ws/lobby", host_name="evil.example")
 
-    proxied = {"Host": "games.example.org", "X-Forwarded-Proto": "https"}
+    proxied = {"Host": "spiele.xn--mller-kva.example", "X-Forwarded-Proto": "https"}
     form = await site.http.get("/new/relay", headers=proxied)
     assert all("Secure" in cookie for cookie in form.headers.get_list("Set-Cookie"))
     proxied |= {
         "Cookie": "; ".join(f"{name}={value}" for name, value in form.cookies.items()),
-        "Origin": "https://games.example.org",
+        "Origin": "https://spiele.xn--mller-kva.example",
         "X-CSRFToken": form.cookies["csrftoken"],
     }
     fields = {"name": "Room", "visibility": "public"}
     created = await site.http.post("/new/relay", data=fields, headers=proxied)
     page = await site.http.get(created.headers["Location"], headers=proxied)
-    assert 'value="https://games.example.org/join#' in page.text
+    assert 'value="https://spiele.xn--mller-kva.example/join#' in page.text
 
 
 async def test_a_client_cannot_move_the_sites_root(site):

@@ -1,8 +1,11 @@
 """deploy/nginx.conf under a real nginx. Only its names, ports and paths are changed."""
 
+import signal
 import ssl
 import subprocess
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 
@@ -31,17 +34,26 @@ class Nginx(Service):
     """Stands where a `Site` does, for `Person` and the games' helpers."""
 
     def __init__(self):
-        self.program, openssl = find_program("nginx", "/usr/sbin/nginx"), find_program("openssl")
+        self.program = find_program("nginx", "/usr/sbin/nginx")
+        self.openssl = find_program("openssl")
         super().__init__()
         self.plain_port = free_port()
         self.url = f"https://127.0.0.1:{self.port}"
-        command = [openssl, *CERTIFICATE.split()]
-        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+        self.make_certificate()
         self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
         self.http = self.client()
 
+    def allow_reloads(self):
+        """Only a master process can reload, and it must live to stop its worker."""
+        self.stop_signal = signal.SIGTERM
+        (self.folder / "nginx.conf").write_text(MAIN_FILE.replace("master_process off;", ""))
+
+    def make_certificate(self):
+        command = [self.openssl, *CERTIFICATE.split()]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
     def stand_before(self, workers):
-        self.workers = workers
+        self.workers, self.query = workers, workers[0].query
         text = SITE_FILE.read_text()
         for written, ours in {
             UPSTREAM: "".join(UPSTREAM.replace("8080", str(each.port)) for each in workers),
@@ -67,6 +79,11 @@ class Nginx(Service):
 
     async def socket(self, path, **options):
         return await open_socket(self.url, path, ssl=self.trust, **options)
+
+    def seen_from(self, address):
+        """The same site, for clients at another loopback address."""
+        socket = partial(self.socket, local_addr=(address, 0))
+        return SimpleNamespace(client=partial(self.client, address), socket=socket)
 
     def logs(self):
         return "".join(log.read_text() for log in self.folder.glob("*.log"))

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -41,6 +42,10 @@ class Site:
         self._sockets = []
         self._log_checked = 0
 
+    @classmethod
+    def copy_of(cls, data, folder, **options):
+        return cls(shutil.copytree(data, folder / "data"), **options)
+
     def client(self, **options):
         limits = httpx.Limits(max_keepalive_connections=0, max_connections=None)
         return httpx.AsyncClient(
@@ -67,6 +72,15 @@ class Site:
         assert self.process.poll() is None, self.log()
         with suppress(httpx.TransportError):
             return (await self.http.get("/healthz")).status_code == 200
+
+    async def health_is(self, status):
+        """Waits for that status, and returns the text."""
+
+        async def matches():
+            response = await self.http.get("/healthz")
+            return response.status_code == status and response.text
+
+        return await until(matches, 30)
 
     async def stop(self, how=signal.SIGTERM):
         if self.process:

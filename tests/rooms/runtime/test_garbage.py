@@ -1,4 +1,7 @@
-from rooms.runtime.garbage import Heap
+import gc
+import weakref
+
+from rooms.runtime.garbage import Heap, collect_only_young
 
 AT_START = 50_000
 
@@ -33,3 +36,21 @@ def test_what_a_crowd_left_behind_is_collected_once_it_has_gone():
 
 def test_a_small_site_collects_early_since_a_few_blocks_can_hold_large_uploads():
     assert Heap(AT_START, 0).needs_collecting(2 * AT_START, 0)
+
+
+def test_automatic_collections_free_young_garbage_and_leave_old_objects_alone():
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+    thresholds = gc.get_threshold()
+    collect_only_young()
+    try:
+        survivor = Cycle()
+        gc.collect()
+        old, young = weakref.ref(survivor), weakref.ref(Cycle())
+        del survivor
+        kept = [[] for _ in range(1_000_000)]
+        assert (len(kept), young(), old() is not None) == (1_000_000, None, True)
+    finally:
+        gc.set_threshold(*thresholds)
