@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
-from tests.support.pages import create_room, is_live
+from tests.support.pages import is_live, press
 from tests.support.relay import create_room as create_relay_room
 from tests.support.relay import join, room_id
 from tests.support.waiting import until
@@ -15,7 +15,7 @@ from tests.support.waiting import until
 AIM = """(row) => {
   row.scrollIntoView({ block: "center" });
   const focused = row.querySelector("a, button") ?? row.closest("[tabindex]") ?? document.body;
-  focused.focus({ preventScroll: true });
+  window.takeFocus = () => focused.focus({ preventScroll: true });
   const { left, top, height } = row.getBoundingClientRect();
   const [x, y] = [left + 12, top + height / 2];
   const scroll = (element) => (element ? element.scrollTop + scroll(element.parentElement) : 0);
@@ -36,20 +36,24 @@ async def steady(page, row):
     await page.mouse.move(*await row.evaluate(AIM))
     # Or a row without a button would be let go after a second, which a busy machine can take.
     await page.mouse.down(button="middle")
-    before = await page.evaluate("place()")
+    before = await page.evaluate("takeFocus(), place()")
     assert before["isUnderPointer"]
     assert before["hasFocus"]
     assert before["scroll"] > 0
     yield
-    assert await page.evaluate("place()") == before
+    # Scroll makes up for a row above that changes its height by a few pixels.
+    scroll = pytest.approx(before["scroll"], abs=15)
+    assert await page.evaluate("place()") == before | {"scroll": scroll}
     await page.mouse.move(0, 0)
     await page.mouse.up(button="middle")
 
 
 async def crowded_room(visit, site, count, **options):
     """Its creator's page, and the sockets of the others."""
-    page = await visit("/", **options)
-    await create_room(page, "relay", "Crowd")
+    page = await visit("/new/relay", **options)
+    await page.locator("[name=limit]").fill("")
+    await press(page, "Create room")
+    await is_live(page)
     room = {"uid": await page.locator("#room").get_attribute("data-uid")}
     others = [await join(site, room) for _ in range(count)]
     await expect(page.locator("#members li")).to_have_count(count + 1)

@@ -54,7 +54,8 @@ async def play_nightwatch(page):
     await page.goto("/nightwatch/")
     await page.get_by_role("radio", name="Guards", exact=True).check()
     await press(page, "Play the computer")
-    await press(page, "Start the watch")
+    await expect(page.get_by_role("button", name="Guard 1")).to_be_visible()
+    await page.keyboard.press("Enter")
     await expect(page.locator("#arena")).to_have_attribute("data-phase", re.compile("Count|Play"))
 
 

@@ -1,6 +1,6 @@
 // A room's chat, on pages that have #chat-log, #chat-form and #chat-text.
 
-import { appendToLog, byId, el } from "./dom.js";
+import { appendToLog, byId, el, isInView } from "./dom.js";
 import { sendOnSubmit } from "./message-field.js";
 
 const PREVIEW_LINES = 3;
@@ -27,8 +27,7 @@ export class Chat {
     const line = el("p", { className: "line" }, el("strong", {}, el("bdi", {}, name)), " ", el("bdi", {}, text));
     line.dataset.at = String(at);
     appendToLog(this.#log, line, id);
-    const { top, bottom } = line.getBoundingClientRect();
-    if (!isNews || (top >= 0 && bottom <= innerHeight)) return;
+    if (!isNews || isInView(line)) return;
     const copy = /** @type {Element} */ (this.#preview.appendChild(line.cloneNode(true)));
     if (this.#preview.childElementCount > PREVIEW_LINES) this.#preview.firstElementChild?.remove();
     setTimeout(() => copy.remove(), PREVIEW_MS);

@@ -83,6 +83,12 @@ export function renderer(render) {
 /** @type {(event: Event, selector: string) => boolean} */
 export const comesFrom = ({ target }, selector) => target instanceof Element && target.closest(selector) !== null;
 
+/** @param {Element} element */
+export function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && Math.floor(bottom) <= innerHeight;
+}
+
 /**
  * Adds a line, and follows it unless the reader has scrolled up.
  * @param {HTMLElement} log

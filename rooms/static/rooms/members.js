@@ -70,13 +70,15 @@ export class MemberList {
     const swatch = el("span", { className: "swatch" });
     swatch.style.setProperty("--hue", String(hueOf(member)));
     const tag = this.#tag(member);
+    // Copies, since `refill` takes apart what it is given.
+    const details = this.details.get(member.id)?.map((each) => (each instanceof Node ? each.cloneNode(true) : each));
     return el(
       "li",
       {},
       !this.watchers.has(member.id) && swatch,
       el("bdi", { className: "name truncated" }, member.name),
       tag && el("span", { className: "tag" }, tag),
-      el("span", { className: "detail" }, ...(this.details.get(member.id) ?? [])),
+      el("span", { className: "detail" }, ...(details ?? [])),
       this.#button(member),
     );
   }

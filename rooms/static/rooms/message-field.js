@@ -1,6 +1,6 @@
 // A field whose text is sent to the room, such as the chat's.
 
-import { byId, el, onSubmit } from "./dom.js";
+import { byId, el, isInView, onSubmit, toast } from "./dom.js";
 
 /**
  * Empties the field at once, so that the next line can be typed. What is refused comes back,
@@ -29,6 +29,7 @@ export function sendOnSubmit(formId, inputId, send) {
       returned = input.value.slice(0, at + inserted.length).trimEnd();
       reason.textContent = /** @type {Error} */ (error).message;
       if (document.activeElement === input) reason.scrollIntoView({ block: "nearest" });
+      else if (!isInView(reason)) toast(reason.textContent);
     }
   });
 }

@@ -24,10 +24,9 @@ function notice(text, isPersonal) {
 
 /**
  * Of the words to this player, only the latest still holds.
- * @param {string} _code
  * @param {string} text
  */
-export function showNotice(_code, text) {
+export function showNotice(text) {
   board.querySelector(".personal")?.remove();
   board.append(notice(text, true));
 }

@@ -46,7 +46,7 @@ export function pageSocket(path, { key, query, onMessage, onState, ...options })
       else if (isFirstMessage) showDatabaseProblem("");
       isFirstMessage = false;
       if (site && message.announcements) showAnnouncements(message.announcements);
-      if (site === "notice") showNotice(message.code, formatMessage(message));
+      if (site === "notice") showNotice(formatMessage(message));
       else if (!["pong", "database", "announcements"].includes(site)) onMessage?.(message, text);
     },
   });

@@ -106,7 +106,7 @@ export class RoomPage {
       case "refused":
         return message.n ? this.outbox.answer(message.n, errorOf(message)) : toast(errorOf(message).message);
       case "chat":
-        return this.chat?.show(message, message.id !== list.you);
+        return this.chat?.show(message, true);
       case "erased":
         return document.querySelectorAll(`[data-member~="${message.id}"]`).forEach((each) => each.remove());
       case "details":
