@@ -4,7 +4,7 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 
-from buzzar import protocol, queries
+from buzzar import moderation, protocol, queries
 from buzzar.protocol import Credentials, Request
 from buzzar.room import BuzzarRoom
 from rooms.access import tidy_code
@@ -100,6 +100,8 @@ class BuzzarConsumer(SocketConsumer):
             raise await database_sync_to_async(queries.wrong_guess)(server, self.address)
         if code not in self.links:
             client = Client(self.address, None, self.is_page, player.pk)
+            if credentials.is_host and not self.is_page:
+                client = moderation.plain_host(client, credentials, server.owner_id)
             client.round_trip = self.buffer.transport.round_trip()
             connection = Connection(client, self.buffer.send, self.close_with)
             self.links[code] = await worker.attach(server.pk, connection)

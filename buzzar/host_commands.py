@@ -72,7 +72,7 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
             controller.open(now)
         case protocol.Mark(user_id, right, points, text):
             if text is not None:
-                quiz.round.check_answer_is(user_id, text)
+                quiz.round.check_answer_is(user_id, validators.validate_answer(text))
             stake = quiz.right_points if right else quiz.wrong_points
             controller.mark(user_id, Mark(right, stake if points is None else points), now)
         case protocol.AddPoints(user_id, points):

@@ -2,12 +2,10 @@
 
 import math
 from functools import partial
-from uuid import NAMESPACE_OID, uuid5
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
-from buzzar import host_commands, protocol, storage, validators
+from buzzar import host_commands, moderation, protocol, storage, validators
 from buzzar.clock import QuizClock
 from buzzar.protocol import Credentials, Request
 from buzzar.rules.errors import RuleError
@@ -18,7 +16,6 @@ from buzzar.subscribers import Subscriber, Subscribers
 from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
 from rooms.models import Role
-from rooms.moderation.policy import policy
 from rooms.names import name_key
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Client, Connection, Member
@@ -256,7 +253,8 @@ class BuzzarRoom(Room[Request]):
             raise RefusalError("round_over")
         match command:
             case protocol.HostCommand():
-                host_commands.apply_command(self, self._host(connection, request), command)
+                host = moderation.host_behind(connection, request.credentials, self.config.owner_id)
+                host_commands.apply_command(self, host, command)
             case protocol.Answer(text, last_call):
                 answer = validators.validate_answer(text, shortens=last_call)
                 # The right answer to a question can be any word.
@@ -273,16 +271,6 @@ class BuzzarRoom(Room[Request]):
         if request.id is not None:
             applied.add(user_id, request.id)
         return self.clock.advance() or not isinstance(command, protocol.Buzz)
-
-    def _host(self, connection: Connection, request: Request) -> Member:
-        """Who a host's command is from. A plain client is no member, so its key stands for it."""
-        if connection.watcher:
-            return connection.watcher
-        client = connection.client
-        seat = str(uuid5(NAMESPACE_OID, request.credentials.key_hash or ""))
-        player_id = client.player_id or self.config.owner_id
-        policy.check_ban(player_id, client.address, seat)
-        return Member(seat, _("Host"), player_id, address=client.address, role=Role.HOST)
 
     # The buzzer
 

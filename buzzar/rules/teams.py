@@ -27,12 +27,13 @@ def identify_teams(names: list[str], teams: dict[int, str], in_use: Collection[i
     if new and any(ids[name] in in_use for name in gone):
         if len(new) != len(gone):
             raise RuleError("unclear_teams")
-        for old_name, name in zip(gone, new, strict=True):
-            if any(_shared_words(name, other) > _shared_words(name, old_name) for other in gone):
+        old_words = [_words(name) for name in gone]
+        for own, words in zip(old_words, map(_words, new), strict=True):
+            if any(len(words & other) > len(words & own) for other in old_words):
                 raise RuleError("unclear_teams")
     ids |= {name: ids[old_name] for old_name, name in zip(gone, new, strict=False)}
     return [Team(name, ids.get(name)) for name in names]
 
 
-def _shared_words(one: str, other: str) -> int:
-    return len({*re.findall(r"\w+", one.casefold())} & {*re.findall(r"\w+", other.casefold())})
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.casefold()))

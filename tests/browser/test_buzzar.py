@@ -60,6 +60,7 @@ async def test_a_night_with_a_buzz_round_and_a_written_round(visit):
     await says(ben, "#status", "2nd, +")
     await says(screen, "#headline", "Ann <b>")
     await says(host, "#entries", "Ben")
+    assert 240 < (await ann.locator("#buzzer-label").bounding_box())["width"] <= 328
     await ben.reload()
     await says(ben, "#status", "2nd, +")
     await asyncio.gather(*map(assert_usable, (host, ann, ben, screen)))
@@ -124,8 +125,20 @@ async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site,
     await press(host, "Save")
     await press(host, "Anna 👑 Foxes")
     await host.get_by_label("Points to add").fill("40")
+    await host.get_by_label("Name", exact=True).fill("A" * 100)
+    await press(host, "Save")
+    await says(host, "#edit-error", "at most")
+    await host.get_by_label("Name", exact=True).fill("Anna")
     await press(host, "Save")
     await says(old, "#you-team", "Foxes · 1st · 40 points")
+    for one, other in (("Foxes", "Owls"), ("Owls", "Foxes")):
+        await press(host, "Teams")
+        await host.get_by_label(f"Name of team {one}").fill(other)
+        await host.get_by_label(f"Name of team {other}").fill(one)
+        await assert_usable(host)
+        await press(host, "Save teams")
+        await says(old, "#you-team", f"{other} · 1st · 40 points")
+        await says(host, "#players", other)
 
     await press(host, "Lock")
     await press(host, "Anna 👑 Foxes")
@@ -175,7 +188,6 @@ async def test_what_stands_in_the_box_when_a_question_closes_is_the_answer(site,
     await box.press("s")
     await phone.clock.set_fixed_time(now + 601)
     await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Paris"])
-    await expect(box).not_to_be_editable()
 
     await phone.clock.set_fixed_time(now)
     await host.do("nextRound", questionType="Question")

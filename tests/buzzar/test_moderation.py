@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.buzzar import Quiz, points
-from tests.support.moderation import announce, impose
+from tests.support.moderation import announce, block_words, impose
 
 
 @pytest.mark.two_workers
@@ -36,3 +36,32 @@ async def test_a_participant_is_muted_renamed_and_banned_like_any_member(site, b
     assert (await other.socket.find(destination="buzzar.notice"))["payload"][
         "message"
     ] == "Last orders"
+
+
+async def test_a_host_is_reported_and_muted_and_questions_pass_the_word_list(site, boss, bob):
+    quiz = await Quiz.create(site, listed=True)
+    host, ann = await quiz.host(), await quiz.player("Ann")
+    await block_words(boss, "grobnitz")
+    question = {"questionType": "Buzz", "question": "Who is a grobnitz?"}
+    assert await host.attempt("nextRound", **question) == "blocked_word"
+    await host.do("nextRound", questionType="Buzz", question="A rude question")
+
+    path = f"/rooms/{quiz.id}/report"
+    [seat] = [each["seat"] for each in (await bob.get(path)).json() if "Host" in each["name"]]
+    assert (await bob.ask(path, seat=seat, reason="other")).status_code == 204
+    [(report, evidence)] = site.query(
+        "SELECT id, evidence FROM moderation_report WHERE server_id = ?", quiz.id
+    )
+    assert "grobnitz" in str(evidence)
+    assert "A rude question" in str(evidence)
+
+    await impose(boss, "mute", report=report)
+    for command, fields in (
+        ("nextRound", {"questionType": "Buzz", "question": "Another"}),
+        ("setTeams", {"teams": ["Rude"]}),
+        ("renameParticipant", {"userId": ann.id, "alias": "Rude"}),
+        ("changeParticipantTags", {"userId": ann.id, "tags": ["Rude"]}),
+    ):
+        assert await host.attempt(command, **fields) == "muted"
+    await host.do("nextRound", questionType="Buzz")
+    await host.do("increaseParticipantPoints", userId=ann.id)

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 
 import pytest
 
@@ -87,19 +88,24 @@ async def test_200_join_from_one_address_reconnect_together_and_lose_no_answer(s
     assert {row["Player"]: int(row["Points"]) for row in await quiz.table("points")} == earned
 
 
-async def test_a_crash_in_mid_round_loses_nothing_that_was_shown(start_site):
+async def test_a_crash_in_mid_round_loses_nothing_that_was_shown_and_no_answer_time(start_site):
     site = await start_site()
     quiz = await Quiz.create(site)
     host, ann, ben = await quiz.host(), await quiz.player("Ann"), await quiz.player("Ben")
     await host.do("addPoints", userId=ben.id, points=7)
-    await host.do("nextRound", questionType="Buzz", question="Who?")
+    await host.do("nextRound", questionType="Buzz", question="Who?", seconds=600)
     await ben.do("buzz")
     await ann.do("buzz")
     await host.do("increaseParticipantPoints", userId=ann.id, id="plus")
     before = await host.sees(lambda state: points(state).get("Ann") and len(state["buzzes"]) == 2)
+    deadline = (await quiz.viewer("projector")).state["round"]["deadline"]
     await site.stop(signal.SIGKILL)
+    killed_at = time.time()
     await site.start()
+    started_at = time.time()
 
+    postponed = (await quiz.viewer("projector")).state["round"]["deadline"] - deadline
+    assert postponed >= (started_at - killed_at) * 1000
     host = await quiz.host()
     await host.do("increaseParticipantPoints", userId=ann.id, id="plus")
     after = await host.look()

@@ -165,6 +165,16 @@ async def test_a_late_buzz_misses_the_next_question_and_a_resent_command_counts_
     assert (state["round"], state["buzzes"], points(state)) == (2, [], {"Ann": 1})
 
 
+async def test_teams_that_are_renamed_and_reordered_in_one_command_keep_their_players(quiz):
+    host, ann = await quiz.host(), await quiz.player("Ann")
+    await host.do("setTeams", teams=["Red", "Blue"])
+    await ann.do("chooseTeam", team="Red")
+    assert await host.attempt("setTeams", teams=["Blue team", "Red team"]) == "unclear_teams"
+    red, blue = (await host.look())["teams"]
+    await host.do("setTeams", teams=[blue | {"name": "Blue team"}, red | {"name": "Red team"}])
+    assert (await host.look())["participants"][0]["team"] == "Red team"
+
+
 async def test_a_player_chooses_a_team_once(quiz):
     host, ann = await quiz.host(), await quiz.player("Ann")
     await host.do("setTeams", teams=["Red", "Blue"])

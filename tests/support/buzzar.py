@@ -157,3 +157,8 @@ class StagedQuiz(Stage):
 def updates(client):
     heard = client.take()
     return [each["payload"] for each in heard if each["destination"] == "buzzar.game.update"]
+
+
+def refusals(client):
+    heard = client.take()
+    return [each["payload"]["code"] for each in heard if each["destination"] == "buzzar.error"]

@@ -17,7 +17,7 @@ export class AnswerBox {
   #serial = -1;
   /** @type {Draft | null} */
   #draft = null;
-  #hasCalledLast = false;
+  #phase = "";
   #send;
 
   /** @param {(text: string) => Promise<boolean>} send Resolves to whether the answer was accepted. */
@@ -41,13 +41,10 @@ export class AnswerBox {
     const [wasHidden, isOpen] = [byId("answer-panel").hidden, round.type === "Question" && round.open && !you.mark];
     show("answer-panel", isOpen);
     write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
-    field.readOnly = byId("send", HTMLButtonElement).disabled = isTimeUp;
     if (isOpen && wasHidden) field.focus();
-    if ((isTimeUp || !round.open) && !this.#draft?.isSent && !this.#hasCalledLast) {
-      this.#hasCalledLast = true;
-      this.#submit();
-    }
-    if (round.open && !isTimeUp) this.#hasCalledLast = false;
+    const phase = `${round.open} ${isTimeUp}`;
+    if (phase !== this.#phase && (isTimeUp || !round.open)) this.#submit();
+    this.#phase = phase;
   }
 
   /**

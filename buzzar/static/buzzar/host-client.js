@@ -47,6 +47,8 @@ export const updates = new EventTarget();
 export const client = new QuizClient("host", () => updates.dispatchEvent(new Event("change")), {
   ticket: key ? ticketFor(key) : undefined,
   getTicket: newTicket,
+  // After any other end, joining would be refused too.
+  onError: ({ code }) => show("join-instead", ["wrong_key", "replaced"].includes(code) && !client.view.quiz?.locked),
 });
 
 /**

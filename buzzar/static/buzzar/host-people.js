@@ -13,7 +13,6 @@ import * as parts from "./parts.js";
 
 // Past this round trip, the credit no longer makes up for the lag.
 const SLOW_MS = 300;
-const SEARCH_FROM = 8;
 
 const { showRows } = parts;
 const names = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -26,6 +25,9 @@ const ORDERS = {
 
 const finder = byId("find", HTMLInputElement);
 
+/** @param {string} text Equal whatever the case, accents or apostrophe. */
+const searchKey = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").toLowerCase();
+
 /** @param {HostView} view */
 export function showPeople({ quiz, players, phones, standings, teams }) {
   const away = phones.filter((lag) => lag === null).length;
@@ -34,14 +36,14 @@ export function showPeople({ quiz, players, phones, standings, teams }) {
   write("lock-label", quiz.locked ? gettext("Unlock") : gettext("Lock"));
   show("edit-teams", !quiz.finished);
   show("nobody", !players.length);
-  show("finder", players.length >= SEARCH_FROM || finder.value);
+  show("finder", players.length);
   show("team-board", standings.teams.length);
   showRows("team-board", standings.teams, parts.standingRow);
 
-  const wanted = finder.value.trim().toLowerCase();
+  const wanted = searchKey(finder.value.trim());
   const rows = players
     .map((player, index) => ({ ...player, lag: phones[index], hasTeams: teams.length > 0, isFinal: quiz.finished }))
-    .filter(({ alias, team }) => `${alias}\n${team}`.toLowerCase().includes(wanted))
+    .filter(({ alias, team }) => searchKey(`${alias}\n${team}`).includes(wanted))
     .sort(ORDERS[byId("sort", HTMLSelectElement).value]);
   showRows("players", rows, playerRow);
 }

@@ -10,7 +10,7 @@ const NAMES_IN_WARNING = 5;
 const dialog = byId("teams", HTMLDialogElement);
 const newNames = byId("team-names", HTMLTextAreaElement);
 const saveButton = byId("save-teams", HTMLButtonElement);
-/** @type {Map<number, HTMLInputElement>} By team id. */
+/** @type {Map<number, {value: string, defaultValue: string}>} By team id. */
 let fields = new Map();
 
 /** @param {import("./host-client.js").HostView} view */
@@ -27,15 +27,22 @@ export function teamlessWarning({ teams, players }) {
   );
 }
 
+/**
+ * @param {number} id
+ * @param {string} name
+ * @param {number} size
+ */
+function teamRow(id, name, size) {
+  const field = el("input", { defaultValue: name, ariaLabel: gettext("Name of team %(name)s", { name }) });
+  fields.set(id, field);
+  const headcount = el("small", {}, ngettext("%(count)s player", "%(count)s players", size));
+  return el("div", { className: "row" }, field, headcount);
+}
+
 onClick("edit-teams", () => {
   const { teams, players } = client.view;
   fields = new Map();
-  const rows = teams.map(({ id, name }) => {
-    const field = el("input", { defaultValue: name, ariaLabel: gettext("Name of team %(name)s", { name }) });
-    fields.set(id, field);
-    const size = players.filter(({ team }) => team === name).length;
-    return el("p", { className: "row" }, field, el("small", {}, ngettext("%(count)s player", "%(count)s players", size)));
-  });
+  const rows = teams.map(({ id, name }) => teamRow(id, name, players.filter(({ team }) => team === name).length));
   byId("team-fields").replaceChildren(...rows);
   show("present-teams", rows.length);
   newNames.value = "";

@@ -3,7 +3,7 @@
 import { byId, onClick, renderer, show, write } from "../rooms/dom.js";
 import { shortcutKey } from "../rooms/keyboard.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { act, client, confirmed, updates } from "./host-client.js";
+import { act, client, confirmed, onPress, updates } from "./host-client.js";
 import { showNext } from "./host-next.js";
 import { showLedger, showPeople } from "./host-people.js";
 import { showRound, unmarkedWarning } from "./host-round.js";
@@ -74,7 +74,7 @@ function pressKey(event) {
 updates.addEventListener("change", renderer(render));
 addEventListener("keydown", pressKey);
 slide.addEventListener("change", () => act("configure", { slide: slide.value }));
-onClick("resume", () => act("resume"));
+onPress("resume", () => act("resume"));
 onClick("rematch", async () => {
   const text = gettext("Everybody starts again from 0 points. This result stays in the downloads.");
   if (await confirmed(gettext("Play a rematch?"), text, gettext("Start from 0"))) act("rematch");

@@ -33,7 +33,7 @@ const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
 const answerBox = new AnswerBox((text) => send("answer", { text, lastCall: true }, { answer: text }));
 /** @type {QuizClient<PhoneView>} */
-const client = new QuizClient("phone", render, { getTicket });
+const client = new QuizClient("phone", render, { getTicket, onError });
 
 /** What this phone has sent in the round, which the view may not show yet. */
 let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
@@ -65,6 +65,11 @@ async function askForName(url) {
   });
   show("joining", false);
   return seat;
+}
+
+/** @param {{code: string}} error */
+function onError({ code }) {
+  for (const id of ["move-instead", "watch-instead"]) show(id, code === "room_locked" || code === "room_full");
 }
 
 // Playing
@@ -112,6 +117,11 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (!event.repeat) buzz();
 });
+
+new ResizeObserver(([{ contentRect }]) => {
+  buzzer.style.setProperty("--width", `${contentRect.width}px`);
+  buzzer.style.setProperty("--height", `${contentRect.height}px`);
+}).observe(byId("buzz-panel"));
 
 function heartbeat() {
   client.send("participant.heartbeat", { awake: !document.hidden });

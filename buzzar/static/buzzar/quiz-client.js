@@ -39,7 +39,7 @@ export class QuizClient {
   /**
    * @param {"phone" | "host" | "projector"} view
    * @param {() => void} onChange The view or the outbox has changed.
-   * @param {import("../rooms/room-page.js").RoomOptions} options
+   * @param {import("../rooms/room-page.js").RoomOptions & import("../rooms/page-socket.js").PageOptions} options
    */
   constructor(view, onChange, options) {
     this.onChange = () => this.view.quiz && onChange();

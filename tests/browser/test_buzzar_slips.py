@@ -1,0 +1,119 @@
+"""A quiz's pages under hasty hands, on small screens, and when something is not allowed."""
+
+from playwright.async_api import expect
+
+from bench.harness.proxy import Proxy
+from tests.support.buzzar import Quiz, points
+from tests.support.moderation import impose
+from tests.support.pages import create_room, press
+
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
+
+
+async def join(visit, code, name, url=""):
+    phone = await visit(f"{url}/join#{code}", phone=True)
+    await phone.get_by_label("Your name").fill(name)
+    await press(phone, "Join the quiz")
+    await expect(phone.locator("#you-name")).to_have_text(name)
+    return phone
+
+
+async def test_on_a_small_laptop_two_clicks_in_a_scrolled_list_hit_one_row(site, visit):
+    quiz = await Quiz.create(site)
+    plain, players = await quiz.host(), [await quiz.player(f"Player {n}") for n in range(20)]
+    await plain.do("nextRound", questionType="Question", question="A long question. " * 10)
+    for number, player in enumerate(players):
+        await player.do("answer", text=f"Answer {number}")
+    await plain.do("disableUserInput")
+    host = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}", **LAPTOP)
+    await host.get_by_label("Order").select_option("points")
+    assert (await host.locator("#entries").bounding_box())["height"] > 180
+
+    await press(host, "Give Player 17 a point")
+    await expect(host.locator("#ledger li")).to_have_count(1)
+    await host.mouse.down()
+    await host.mouse.up()
+    await press(host, "Mark Answer 15 wrong")
+    await plain.do("removeParticipant", userId=players[1].id)
+    await expect(host.locator("#headcount")).to_have_text("19")
+    await expect(host.locator("#ledger li")).to_have_count(3)
+    await host.mouse.down()
+    await host.mouse.up()
+    await host.keyboard.press("u")
+    await expect(host.locator("#ledger .undone")).to_contain_text("Player 15")
+    await expect(host.locator("#ledger li")).to_have_count(3)
+    assert {name: n for name, n in points(await plain.look()).items() if n} == {"Player 17": 2}
+    await host.get_by_label("Find a player").fill("PLAYÉR 17")
+    await expect(host.locator("#players li")).to_have_count(1)
+
+
+async def test_a_then_n_on_a_russian_keyboard_within_a_round_trip_opens_the_question(site, visit):
+    quiz = await Quiz.create(site)
+    async with Proxy(site.port) as proxy:
+        host = await visit(f"{proxy.url}/buzzar/host#{quiz.code}.{quiz.key}")
+        await expect(host.locator("#start")).to_be_visible()
+        proxy.stall()
+        for key, code in (("ф", "KeyA"), ("т", "KeyN")):
+            await host.locator("body").dispatch_event("keydown", {"key": key, "code": code})
+        proxy.cut()
+        proxy.resume()
+        await expect(host.locator("#toggle")).to_contain_text("Close answers")
+        await expect(host.locator("#toast")).to_be_hidden()
+
+
+async def test_an_unsent_answer_survives_a_page_that_is_discarded_without_notice(site, visit):
+    quiz = await Quiz.create(site)
+    host = await quiz.host()
+    await host.do("nextRound", questionType="Question")
+    phone = await join(visit, quiz.code, "Ann")
+    await phone.add_init_script("addEventListener('pagehide', e => e.stopImmediatePropagation())")
+    await phone.reload()
+    await phone.get_by_label("Your answer").fill("Lima")
+    await phone.evaluate("WebSocket.prototype.send = () => {}; 0")
+    await press(phone, "Send answer")
+    await expect(phone.locator("#status")).to_contain_text("Sending")
+    await phone.reload()
+    await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Lima"])
+
+
+async def test_a_team_quiz_has_one_result_and_offers_nothing_that_is_refused(site, visit):
+    quiz = await Quiz.create(site)
+    plain, ben = await quiz.host(), await quiz.player("Ben")
+    phone = await join(visit, quiz.code, "Ann")
+    await plain.do("setTeams", teams=["Owls"])
+    await ben.do("chooseTeam", team="Owls")
+    await plain.do("addPoints", userId=ben.id, points=-1)
+    host = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}")
+    await press(host, "Give Ann a point")
+    await press(host, "Finish")
+    await expect(host.locator("#confirm")).to_contain_text("Ann\u2069 has no team")
+    await press(host, "Show the podium")
+    await expect(phone.locator("#status")).to_contain_text("you were in none")
+    await expect(phone.locator("#podium li")).to_have_text("\u2068Owls\u2069-1 point1")
+    assert "1st" not in await phone.locator("#seat").inner_text()
+    await expect(host.locator(".row-button:visible")).to_have_count(0)
+
+    await plain.do("configure", locked=True)
+    newcomer = await visit(f"/join#{quiz.code}", phone=True)
+    await expect(newcomer.locator("#ended")).to_contain_text("locked")
+    await expect(newcomer.get_by_role("link", name="Just watch")).to_be_visible()
+
+
+async def test_mutes_show_after_a_reload_and_a_closed_quiz_offers_only_the_lobby(site, visit, boss):
+    host = await visit("/")
+    await create_room(host, "buzzar", "Friday quiz")
+    quiz = Quiz(site, await host.locator("#room-code").text_content(), "")
+    phone = await join(visit, quiz.code, "Ann")
+    for (seat,) in site.query("SELECT id FROM rooms_seat WHERE server_id = ?", quiz.id):
+        await impose(boss, "mute", room=quiz.id, seat=seat)
+    await phone.reload()
+    await expect(phone.locator("#announcements")).to_contain_text("muted you")
+    await host.get_by_label("Question text").fill("Rude?")
+    await press(host, "Start question 1")
+    await expect(host.locator("#toast")).to_contain_text("muted you")
+    await expect(host.get_by_label("Question text")).to_have_value("Rude?")
+
+    for button in ("Settings", "Close room"):
+        await press(host, button)
+    await host.locator("#confirm-close .danger").click()
+    await expect(phone.locator("#ended :is(a, button):visible")).to_have_text(["Go to the lobby"])
