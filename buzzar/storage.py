@@ -1,28 +1,22 @@
-"""How a quiz is written down and read back."""
+"""A quiz's rows besides its state: its history, its scores and its hosts' keys."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import TypeVar
 
 import msgspec
-from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 from django.utils.timezone import now
-from msgspec import Struct, field
 
 from buzzar.models import QuizEvent
 from buzzar.rules.history import Entry, HistoryRecord, Result
-from buzzar.rules.quiz import UNDO_DEPTH, Quiz
+from buzzar.rules.quiz import UNDO_DEPTH
 from buzzar.rules.round import Round
 from rooms.models import Role, Score, Seat
 
 T = TypeVar("T", bound=HistoryRecord)
 
-HOST_COMMAND_IDS = 200
-PARTICIPANT_COMMAND_IDS = 5
-# What a record takes in the database besides its JSON: the other columns, and the index.
-ROW_BYTES = 100
 # A round of 500 long answers can be a megabyte.
 ROWS_PER_READ: dict[type, int] = {Entry: 100, Round: 4, Result: 20}
 
@@ -31,43 +25,6 @@ KINDS: dict[type, QuizEvent.Kind] = {
     Round: QuizEvent.Kind.ROUND,
     Result: QuizEvent.Kind.RESULT,
 }
-
-
-class State(Struct):
-    quiz: Quiz = field(default_factory=Quiz)
-    # All by seat id. The ids of the host's latest commands are under "".
-    seen_at: dict[str, float] = {}
-    command_ids: dict[str, list[str]] = {}
-    # A code's hash, and when it runs out.
-    move_codes: dict[str, tuple[str, float]] = {}
-    # On the clock that dates Scores: those of the latest finish are no older than this.
-    finished_at: datetime | None = None
-    # Counted here, so that a room knows it without reading its history.
-    history_bytes: int = 0
-
-    @classmethod
-    def read(cls, text: str) -> "State":
-        return msgspec.json.decode(text or "{}", type=cls)
-
-    def text(self) -> str:
-        return msgspec.json.encode(self).decode()
-
-    @property
-    def history_is_full(self) -> bool:
-        return self.history_bytes >= settings.QUIZ_HISTORY_BYTES
-
-    def count_history(self, history: list[HistoryRecord]) -> None:
-        self.history_bytes += sum(len(msgspec.json.encode(each)) + ROW_BYTES for each in history)
-
-    def remember(self, user_id: str, command_id: str) -> None:
-        ids = self.command_ids.setdefault(user_id, [])
-        ids.append(command_id)
-        del ids[: -(PARTICIPANT_COMMAND_IDS if user_id else HOST_COMMAND_IDS)]
-
-    def remove(self, user_id: str) -> None:
-        self.quiz.remove(user_id)
-        for by_seat in (self.seen_at, self.command_ids, self.move_codes):
-            by_seat.pop(user_id, None)
 
 
 def write_history(server_id: int, history: list[HistoryRecord]) -> None:
@@ -124,13 +81,6 @@ def erase_scores(server_id: int, finished_at: datetime | None) -> None:
         Score.objects.filter(server=server_id, created_at__gte=finished_at).delete()
 
 
-def erase_finish(server_id: int, match: int, finished_at: datetime | None) -> None:
-    """Its result and its Scores, which the next finish writes anew."""
-    QuizEvent.objects.filter(server=server_id, kind=KINDS[Result], number=match).delete()
-    if finished_at:
-        Score.objects.filter(server=server_id, created_at__gte=finished_at).delete()
-
-
 def read_rows(server_id: int) -> tuple[list[str], list[Entry]]:
     """What a room loads besides its state: the hosts' key hashes and the latest entries."""
     hosts = Seat.objects.filter(server=server_id, role=Role.HOST).order_by("joined_at")
@@ -145,7 +95,7 @@ def write_host_key(server_id: int, key_hash: str, ended: Sequence[str] = ()) -> 
     Seat.objects.create(server_id=server_id, role=Role.HOST, key_hash=key_hash, joined_at=now())
 
 
-def _rows(server_id: int, shape: type[HistoryRecord]) -> QuerySet[QuizEvent]:
+def _rows(server_id: int, shape: type) -> QuerySet[QuizEvent]:
     return QuizEvent.objects.filter(server=server_id, kind=KINDS[shape])
 
 
