@@ -9,10 +9,11 @@ import os
 import re
 import subprocess
 from abc import ABC, abstractmethod
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from itertools import count
 
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver.remote.command import Command
 from websockets.asyncio.client import connect
 
@@ -71,8 +72,13 @@ class Browser(ABC):
             const box = each.getBoundingClientRect();
             return [box.x + box.width / 2, box.y + box.height / 2].map(Math.round);
           }})"""
+
+        async def position():
+            with suppress(WebDriverException):  # The page is being replaced by the next.
+                return await self.evaluate(expression)
+
         try:
-            return await until(lambda: self.evaluate(expression))
+            return await until(position)
         except TimeoutError:
             page = await self.evaluate("document.body.innerText")
             raise AssertionError(f"No {selector} says {text!r} in:\n{page}") from None
@@ -124,7 +130,8 @@ class Firefox(Browser):
         command = {"id": next(self.ids), "method": method, "params": params}
         await self.socket.send(json.dumps(command))
         message = json.loads(await self.socket.recv())
-        assert message["type"] == "success", message
+        if message["type"] != "success":
+            raise WebDriverException(str(message))
         return message["result"]
 
     async def goto(self, url):
