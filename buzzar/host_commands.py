@@ -76,8 +76,9 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
         case protocol.OpenRound():
             controller.open(now)
         case protocol.Mark(user_id, right, points, text):
-            if text is not None:
-                quiz.round.check_answer_is(user_id, text)
+            # Once a prepared question has its marks, no answer changes.
+            if text is not None and not quiz.round.is_marked:
+                quiz.round.check_answer_is(user_id, validators.validate_answer(text))
             if points is None:
                 controller.mark_at_stake(user_id, right, now)
             else:
