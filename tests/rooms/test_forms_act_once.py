@@ -261,7 +261,9 @@ async def test_every_form_acts_once_when_two_workers_get_it_and_both_answer_alik
 
     visitor = Person(site)
     for route in sorted(all_forms() - covered):
-        reply = await visitor.post("/" + re.sub("<.*?>", "1", route))
+        reply = await visitor.post(
+            "/" + re.sub("<.*?>", "1", re.sub("<uuid:.*?>", str(uuid4()), route))
+        )
         assert reply.status_code == 405, f"Nothing here sends {route} twice."
     site.finish_test()
 

@@ -10,7 +10,8 @@ from PIL import Image, ImageCms, ImageOps, ImageSequence
 from buzzar.packs.media.files import CleanFile, MediaError
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
-# A JPEG is decoded at a fraction of its size, so a phone camera's largest fits.
+# A JPEG that is not progressive is decoded at a fraction of its size, so a phone
+# camera's largest fits.
 MAX_JPEG_PIXELS = 110_000_000
 MAX_PIXELS = 25_000_000
 LARGE, SMALL, ANIMATED = 1920, 640, 800
@@ -37,7 +38,8 @@ def clean_picture(data: bytes) -> CleanFile:
 
 def reencode(source: Image.Image) -> CleanFile:
     is_jpeg = source.format in ("JPEG", "MPO")
-    if source.width * source.height > (MAX_JPEG_PIXELS if is_jpeg else MAX_PIXELS):
+    is_cheap = is_jpeg and not source.info.get("progressive")
+    if source.width * source.height > (MAX_JPEG_PIXELS if is_cheap else MAX_PIXELS):
         raise MediaError("too_many_pixels")
     if not is_jpeg and (frames := animation_frames(source)):
         durations = [frame.info.pop("duration") for frame in frames]
