@@ -63,7 +63,14 @@ async def create_quiz(server: RunningServer, ports: list[int]) -> tuple[QuizPage
     # The REST API does not tell the room's id, but the host's link redirects to it.
     async with browser(server) as http:
         link = {"secret": f"{game['gameCode']}.{game['adminKey']}"}
-        path = f"/ws/buzzar/{redirected_room_id(await http.post('/buzzar/host', data=link))}"
+        room_id = redirected_room_id(await http.post("/buzzar/host", data=link))
+    return await join_quiz(server, room_id, game, ports)
+
+
+async def join_quiz(
+    server: RunningServer, room_id: str, game: dict[str, str], ports: list[int]
+) -> tuple[QuizPage, list[QuizPage]]:
+    path = f"/ws/buzzar/{room_id}"
     code, phones = {"gameCode": game["gameCode"]}, []
     for number, port in enumerate(ports):
         joining = code | {"alias": f"Player {number}"}
