@@ -164,7 +164,7 @@ async def test_nothing_typed_is_lost_to_a_dropped_connection_a_reload_or_a_secon
     assert await outline(page) == [["Typed offline"]]
 
     await field(page, "Title").fill("Just before leaving")
-    await page.get_by_role("link", name="All packs").click()
+    await page.get_by_role("link", name="Packs", exact=True).click()
     await expect(page.get_by_role("heading", name="Just before leaving")).to_be_visible()
     await assert_usable(page)
 

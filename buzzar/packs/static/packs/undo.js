@@ -4,9 +4,11 @@ import { byId, comesFrom, onClick, show, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 
 const MAX_STEPS = 50;
+const SHOWN_MS = 30_000;
 
 /** @type {{text: string, restore: () => void}[]} */
 const steps = [];
+let timer = 0;
 
 /** @param {string} text For screen readers. */
 export const announce = (text) => write("spoken", text);
@@ -14,6 +16,8 @@ export const announce = (text) => write("spoken", text);
 function draw() {
   show("undo-bar", steps.length);
   write("undo-text", steps.at(-1)?.text ?? "");
+  clearTimeout(timer);
+  timer = setTimeout(() => show("undo-bar", byId("undo-bar").matches(":focus-within")), SHOWN_MS);
 }
 
 /**
