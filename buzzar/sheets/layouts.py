@@ -141,13 +141,18 @@ def two_column_layout(sheet: Sheet) -> Layout | None:
     columns = [""] * (max(used, default=0) + 1)
     if used and is_numbering(rows, used[0]):
         columns[used.pop(0)] = "number"
-    if len(used) != 2:
+    if len(used) != 2 or len(rows) * 2 < len(sheet.rows):
         return None
     # The answers may come first.
     question, answer = sorted(used, key=lambda at: -sum(is_asking(row.cell(at)) for row in rows))
     columns[question], columns[answer] = "question", "answer"
     above = list(takewhile(lambda row: is_remark(row.filled), sheet.rows))
-    return Layout(columns, above[-1].number if above else 0, title=title(above))
+    header = above[-1].number if above else 0
+    # A header in words that are not known, such as "Term" and "Definition".
+    first, *asked = (row.cell(question) for row in rows)
+    if first.isalpha() and first.isascii() and len(asked) > 1 and all(map(is_asking, asked)):
+        header = rows[0].number
+    return Layout(columns, header, title=title(above))
 
 
 def is_asking(text: str) -> bool:

@@ -55,7 +55,7 @@ MESSAGES = {
     "no_answer": _("The right answer is missing."),
     "no_such_option": _("The right answer “%(cell)s” is not one of its options."),
     "ambiguous_answer": _(
-        "The right answer “%(cell)s” could mean the option “%(first)s” or “%(second)s”. "
+        "The right answer “%(cell)s” could mean “%(first)s” or “%(second)s”. "
         "Write “%(one)s” or “%(other)s”."
     ),
     "bad_order": _("The order “%(cell)s” does not name each option once."),

@@ -52,6 +52,7 @@ class Conventions(Struct):
     # See `options.possible_places`.
     answer_style: str = ""
     decimal_mark: str = ""
+    may_count_from_zero: bool = False
 
 
 def read_question(fields: Fields, sheet: Conventions, value: float | None = None) -> Question:
@@ -198,15 +199,19 @@ def right_places(cell: str, options: Options, sheet: Conventions, *, in_order: b
         found = {style: tuple(sorted(places)) for style, places in found.items()}
     if sheet.is_template and by_position(cell):
         found = {style: places for style, places in found.items() if style == "position"}
-    if sheet.answer_style in found:
+    if sheet.may_count_from_zero and "position" in found:
+        later = tuple(place + 1 for place in found["position"])
+        found |= {"from zero": later} if set(later) <= set(options) else {}
+    if sheet.answer_style in found and "from zero" not in found:
         return found[sheet.answer_style]
     results = list(dict.fromkeys(found.values()))
     if len(results) == 1:
         return results[0]
 
     def fix(places: Places) -> Fix:
-        names = ", ".join(f"Option {chr(ord('A') + place)}" for place in places)
-        return Fix(", ".join(options[place] for place in places), names)
+        letters = {chr(ord("A") + place): options[place] for place in places}
+        label = ", ".join(f"{letter}) {text}" for letter, text in letters.items())
+        return Fix(label, ", ".join(f"Option {letter}" for letter in letters))
 
     if results:
         fixes = [fix(places) for places in results]

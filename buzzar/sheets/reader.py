@@ -11,7 +11,7 @@ from buzzar.rules.numbers import readings
 from buzzar.rules.pack import PackRound, Question
 from buzzar.sheets.files import read_file
 from buzzar.sheets.layouts import Layout, find_layout, two_column_layout
-from buzzar.sheets.options import usual_style
+from buzzar.sheets.options import may_count_from_zero, usual_style
 from buzzar.sheets.questions import (
     Conventions,
     Fields,
@@ -161,10 +161,11 @@ def read_sheet(reading: Reading, draft: Draft, index: int, layout: Layout, round
 
 def find_conventions(rows: list[QuestionRow], layout: Layout) -> Conventions:
     answers = [(row.fields.get("answer", ""), read_options(row.fields)) for row in rows]
-    style = "" if layout.is_template else usual_style(each for each in answers if each[1])
+    choices = [] if layout.is_template else [each for each in answers if each[1]]
     found = [readings(answer) for answer, options in answers if not options]
     marks = {mark for each in found if len(each) == 1 for mark in each}
-    return Conventions(layout.is_template, style, marks.pop() if len(marks) == 1 else "")
+    mark = marks.pop() if len(marks) == 1 else ""
+    return Conventions(layout.is_template, usual_style(choices), mark, may_count_from_zero(choices))
 
 
 def unused_columns(sheet: Sheet, layout: Layout, row_numbers: set[int]) -> list[str]:

@@ -12,6 +12,7 @@ from buzzar.sheets.words import ROUND_HEADING, fold
 
 # A row without any of these is no question. Templates come with numbers and seconds filled in.
 CONTENT = ("question", "answer", "explanation", "media", "extra", *OPTIONS, *WRONG_OPTIONS)
+SHARED_BY_MERGING = ("type", "seconds", "points", "tolerance", "media")
 # Wayground's template describes its columns in the row below the header.
 WAYGROUND_REMARK = "Text of the question"
 # A line across the sheet, or the fence that a chat program puts around a table.
@@ -29,9 +30,9 @@ def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[
     """Adds to `skipped` the numbers of the other rows, if they hold text that is not used."""
     columns = layout.columns
     header = next((row for row in sheet.rows if row.number == layout.header), None)
-    last_above = layout.header - 1 if header and header.filled[1:] else layout.header
+    last_above = layout.header - bool(header and header_columns(header, []))
     round_name = ""
-    for row in sheet.rows:
+    for row in with_merged_cells(sheet, columns):
         if all(map(RULE.fullmatch, row.filled)):
             continue
         if is_round_heading(row):
@@ -52,6 +53,23 @@ def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[
                 yield QuestionRow(row.number, fields, value)
             elif any(cell != round_name and not NUMBERING.fullmatch(cell) for cell in row.filled):
                 skipped.append(row.number)
+
+
+def with_merged_cells(sheet: Sheet, columns: list[str]) -> Iterator[Row]:
+    """A merged question or answer is not repeated, since its rows are not separate questions."""
+    shared = [at for at, name in enumerate(columns) if name in SHARED_BY_MERGING]
+    last_rows = {(row, column): last for row, column, last in sheet.merges}
+    carried: dict[int, tuple[str, int]] = {}
+    for row in sheet.rows:
+        cells = row.cells
+        for at in shared:
+            text, last = carried.get(at, ("", 0))
+            if (row.number, at) in last_rows:
+                carried[at] = row.cell(at), last_rows[row.number, at]
+            elif row.number <= last and not is_round_heading(row):
+                cells = cells + [""] * (at + 1 - len(cells))
+                cells[at] = text
+        yield Row(row.number, cells, row.values)
 
 
 def is_round_heading(row: Row) -> bool:

@@ -20,6 +20,7 @@ LINE_BREAK = re.compile("\r\n?|[\x0b\x0c]")
 
 # A cell's text, and its value if the workbook stores it as a number.
 Cell = tuple[str, float | None]
+Merge = tuple[int, int, int]
 
 
 class SheetError(Exception):
@@ -51,6 +52,8 @@ class Sheet(Struct, omit_defaults=True):
     # Without the empty ones.
     rows: list[Row] = []
     is_hidden: bool = False
+    # The row, column and last row of each cell that is merged with those below it.
+    merges: list[Merge] = []
     # In CSV, a comma that lacks its quotes moves the cells after it.
     is_csv: bool = False
 

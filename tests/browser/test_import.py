@@ -21,7 +21,7 @@ async def test_a_guest_on_a_phone_pastes_cells_corrects_rows_and_imports_into_a_
     await assert_usable(page)
 
     moons, emma = (page.get_by_role("form", name=f"Row {number}") for number in (3, 4))
-    await press(moons, "2")
+    await press(moons, "A) 2")
     await expect(moons).to_contain_text("Corrected. Answer: 2")
     await emma.get_by_label("Seconds").fill("30")
     await page.keyboard.press("Enter")

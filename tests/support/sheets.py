@@ -24,10 +24,12 @@ def cells(rows):
                 yield y, x, *(cell if isinstance(cell, tuple) else (cell, "General"))
 
 
-def xlsx(rows=None, hidden=(), **sheets):
+def xlsx(rows=None, hidden=(), merged=(), **sheets):
     with xlsxwriter.Workbook(file := BytesIO(), {"in_memory": True}) as book:
         for name, each in (sheets or {"Sheet1": rows}).items():
             sheet = book.add_worksheet(name)
+            for area in merged:
+                sheet.merge_range(area, "")
             for y, x, value, code in cells(each):
                 sheet.write(y, x, value, book.add_format({"num_format": code}))
             if name in hidden:
@@ -35,8 +37,10 @@ def xlsx(rows=None, hidden=(), **sheets):
     return file.getvalue()
 
 
-def xls(rows):
-    sheet = (book := xlwt.Workbook()).add_sheet("Sheet1")
+def xls(rows, merged=()):
+    sheet = (book := xlwt.Workbook()).add_sheet("Sheet1", cell_overwrite_ok=True)
+    for area in merged:
+        sheet.merge(*area)
     for y, x, value, code in cells(rows):
         sheet.write(y, x, value, xlwt.easyxf(num_format_str=code))
     book.save(file := BytesIO())

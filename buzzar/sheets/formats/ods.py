@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
-from buzzar.sheets.table import MAX_COLUMNS, Cell, Sheet, SheetError, SizeCheck
+from buzzar.sheets.table import MAX_COLUMNS, Cell, Merge, Sheet, SheetError, SizeCheck
 
 OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
@@ -19,17 +19,16 @@ def read_ods(content: bytes) -> list[Sheet]:
         for style in document.iterfind(f".//{STYLE}table-properties[@{TABLE}display='false']/..")
     }
     size = SizeCheck()
-    return [
-        Sheet(
-            table.get(f"{TABLE}name", ""),
-            size.collect(rows(table)),
-            table.get(f"{TABLE}style-name") in hidden_styles,
-        )
-        for table in document.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table")
-    ]
+    sheets = []
+    for table in document.iterfind(f"{OFFICE}body/{OFFICE}spreadsheet/{TABLE}table"):
+        is_hidden = table.get(f"{TABLE}style-name") in hidden_styles
+        sheet = Sheet(table.get(f"{TABLE}name", ""), is_hidden=is_hidden)
+        sheet.rows = size.collect(rows(table, sheet.merges))
+        sheets.append(sheet)
+    return sheets
 
 
-def rows(table: Element) -> Iterator[tuple[int, list[Cell]]]:
+def rows(table: Element, merges: list[Merge]) -> Iterator[tuple[int, list[Cell]]]:
     """Ordinary files end in a million repeated empty rows, so only filled ones are repeated."""
     number = 1
     for row in table.iter(f"{TABLE}table-row"):
@@ -41,6 +40,8 @@ def rows(table: Element) -> Iterator[tuple[int, list[Cell]]]:
                 if width + count > MAX_COLUMNS:
                     raise SheetError("far_cell", number)
                 cells += [("", None)] * (width - len(cells)) + [cell] * count
+                if (span := int(element.get(f"{TABLE}number-rows-spanned", 1))) > 1:
+                    merges += [(number, width + at, number + span - 1) for at in range(count)]
             width += count
         count = repeats(row, "rows")
         if cells:

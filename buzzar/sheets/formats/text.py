@@ -8,7 +8,8 @@ import chardet
 
 from buzzar.sheets.table import MAX_COLUMNS, MAX_ROW, Sheet, SheetError, SizeCheck
 
-DELIMITERS = ",;\t|"
+# Of two that fit equally well, the first is less likely to be part of a text.
+DELIMITERS = "\t;,|"
 SAMPLE_CHARACTERS = 8000
 # Excel's way to name the delimiter. It does not show the line as a row.
 DELIMITER_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*\r?\n')
@@ -36,11 +37,12 @@ def read_text(data: bytes, *, is_tsv: bool) -> list[Sheet]:
 
 
 def sniff_delimiter(text: str) -> str:
-    """Only the delimiter is taken: apostrophes and backslashes in a quiz are text."""
-    from clevercsv import Detector
+    """CleverCSV's own search would also try apostrophes as quotes, which a quiz is full of."""
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
 
-    dialect = Detector().detect(text[:SAMPLE_CHARACTERS], delimiters=DELIMITERS)
-    return (dialect and dialect.delimiter) or "\t"
+    sample = text[:SAMPLE_CHARACTERS]
+    return max(DELIMITERS, key=lambda each: pattern_score(sample, SimpleDialect(each, '"', "")))
 
 
 def keep_literal_quotes(text: str, delimiter: str) -> str:

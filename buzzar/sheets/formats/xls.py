@@ -22,7 +22,8 @@ def read_xls(data: bytes) -> list[Sheet]:
             (number, [shown(book, cell) for cell in cells])
             for number, cells in enumerate(sheet.get_rows(), 1)
         )
-        sheets.append(Sheet(sheet.name, size.collect(rows), bool(sheet.visibility)))
+        merges = [(top + 1, left, end) for top, end, left, _ in sheet.merged_cells if end > top + 1]
+        sheets.append(Sheet(sheet.name, size.collect(rows), bool(sheet.visibility), merges))
     return sheets
 
 

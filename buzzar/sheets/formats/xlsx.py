@@ -1,16 +1,19 @@
+import re
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from io import BytesIO
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from buzzar.sheets.formats.number_formats import format_moment, format_number
-from buzzar.sheets.table import Cell, Sheet, SheetError, SizeCheck
+from buzzar.sheets.table import Cell, Merge, Sheet, SheetError, SizeCheck
 
 # openpyxl fills each gap before a row or cell, even before an empty one that only has a style.
 MAX_VISITED_CELLS = 2_000_000
+MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 
 
 def read_xlsx(data: bytes) -> list[Sheet]:
@@ -30,8 +33,19 @@ def read_xlsx(data: bytes) -> list[Sheet]:
                 yield number, [shown(cell) for cell in cells]
 
     return [
-        Sheet(sheet.title, size.collect(rows(sheet)), sheet.sheet_state != "visible")
+        Sheet(sheet.title, size.collect(rows(sheet)), sheet.sheet_state != "visible", merges(sheet))
         for sheet in workbook.worksheets
+    ]
+
+
+def merges(sheet: Any) -> list[Merge]:
+    """openpyxl reports them only in the mode that makes an object of each cell that they cover."""
+    with sheet._get_source() as source:
+        found = MERGE.findall(source.read())
+    return [
+        (int(top), column_index_from_string(left.decode()) - 1, int(last))
+        for left, top, last in found
+        if top != last
     ]
 
 

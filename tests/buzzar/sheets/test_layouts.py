@@ -6,7 +6,7 @@ from buzzar.sheets.example import example_workbook
 from buzzar.sheets.layouts import Layout
 from buzzar.sheets.reader import read_returned_draft, read_upload
 from buzzar.sheets.table import SheetError
-from tests.support.sheets import questions, read, results, table, xlsx
+from tests.support.sheets import ods, questions, read, results, table, xls, xlsx
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,7 @@ def test_each_sheet_is_a_round_and_the_others_are_named():
     [
         "Red planet?\tMars\nRinged one?\tSaturn",
         "Planets\n1.\tRed planet?\tMars\n2.\tRinged one?\tSaturn",
+        "Vraag\tAntwoord\nRed planet?\tMars\nRinged one?\tSaturn",
         "Mars;Red planet?\nSaturn;Ringed one?",
         "```csv\nRed planet?,Mars\nRinged one?,Saturn\n```",
         "| Question | Answer |\n|---|---|\n| Red planet? | Mars |\n| Ringed one? | Saturn |",
@@ -77,6 +78,17 @@ def test_two_columns(sheet):
 
 def test_a_question_without_its_answer_is_no_title():
     assert results("Red planet?\t\nRinged one?\tSaturn") == ["no_answer", ("text", "Saturn")]
+
+
+def test_a_list_of_questions_with_a_comma_in_one_is_not_two_columns():
+    assert results("Who?\nIn 1969, who landed?\nWhy?\nWhen?") == ["no_header"]
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows():
+    rows = table("Question,Answer,Type\nWho?,Ann,Buzzer\nWhere?,Here\nWhen?,Now")
+    spanned = [rows[0], ["Who?", "Ann", ("Buzzer", 'table:number-rows-spanned="2"')], *rows[2:]]
+    for data in (xlsx(rows, merged=["C2:C3"]), xls(rows, merged=[(1, 2, 2, 2)]), ods(spanned)):
+        assert [question.type for question in questions(data)] == ["buzzer", "buzzer", "text"]
 
 
 def test_kahoot():
@@ -147,7 +159,7 @@ def test_the_host_picks_columns_and_corrects_a_row_without_changing_the_others()
     assert [entry.problem.code for entry in reading.entries] == ["no_header"]
     draft.layouts[0] = Layout(["question", "option1", "option2", "answer"], header=1)
     ambiguous, _good, bad = read_returned_draft(msgspec.json.encode(draft)).entries
-    assert [fix.label for fix in ambiguous.fixes] == ["1", "2"]
+    assert [fix.label for fix in ambiguous.fixes] == ["B) 1", "A) 2"]
     draft.corrections[0] = {4: bad.fields | {"answer": bad.fixes[0].value}}
     ambiguous, _good, fixed = read_returned_draft(msgspec.json.encode(draft)).entries
     assert (ambiguous.problem.code, fixed.question.right_answers) == ("ambiguous_answer", ["Sun"])

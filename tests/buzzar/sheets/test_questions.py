@@ -62,6 +62,14 @@ def test_only_rows_that_agree_settle_a_cell_with_two_readings(others, expected):
     assert results(f"{CHOICES}How many?\t2\t4\t6\t2{rows}")[0] == expected
 
 
+def test_positions_are_in_doubt_if_the_sheet_may_count_from_zero():
+    def sheet(*cells):
+        return CHOICES + "\n".join(f"Which?\tTin\tOak\tZinc\t{cell}" for cell in cells)
+
+    assert results(sheet(1, 0, 0))[0] == "ambiguous_answer"
+    assert results(sheet(1, 0))[0] == results(sheet(1, 0, 0, 3))[0] == ("choice", "Tin")
+
+
 def test_a_letter_can_have_two_readings_and_two_that_agree_are_one():
     assert with_options("C", "A", "D", answer="C") == "ambiguous_answer"
     assert with_options("1", "2", "3", answer="2").right == [1]
