@@ -14,7 +14,7 @@ def limit_this_process() -> None:
     if sys.platform != "win32":
         import resource
 
-        os.nice(10)
+        os.nice(5)
         for limit, value in (
             (resource.RLIMIT_AS, MAX_MEMORY_BYTES),
             (resource.RLIMIT_CPU, MAX_CPU_SECONDS),
@@ -29,6 +29,7 @@ def main() -> None:
     # Libraries print warnings, which must not get into the result.
     output, sys.stdout = sys.stdout.buffer, sys.stderr
     function, args = pickle.load(sys.stdin.buffer)
+    outcome: tuple[object, Exception | None]
     try:
         outcome = (function(*args), None)
     except MemoryError:

@@ -106,7 +106,7 @@ def same_meaning(text: str) -> object:
 
 def usual_style(rows: Iterable[tuple[str, Options]]) -> str:
     """The style of all the cells that fit only one, or "" if they disagree."""
-    styles = set()
+    styles: set[str] = set()
     has_stray_position = False
     for cell, options in rows:
         found = possible_places(cell, options)

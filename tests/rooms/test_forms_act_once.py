@@ -176,6 +176,12 @@ async def pack_forms(new_person, boss):
     link = re.search(r"/packs/shared/[\w-]+", (await owner.get(f"{url}share")).text)[0]
     await new_person().send(link)
     await owner.send(f"{url}duplicate")
+    read = await owner.send("/packs/import/read", files={"file": ("a.tsv", b"Why?\tBecause")})
+    for route in ("preview", "save"):
+        draft = json.dumps(read.json()["draft"]).encode()
+        await owner.send(f"/packs/import/{route}", files={"file": draft})
+    exported = await owner.get(f"{url}export")
+    await owner.send("/packs/import/archive", files={"file": exported.content})
     await owner.send(f"{url}delete")
     for slug in list(starters())[:1]:
         await owner.send(f"/packs/starters/{slug}")

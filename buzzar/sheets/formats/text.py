@@ -47,6 +47,8 @@ def sniff_delimiter(text: str) -> str:
 
 def keep_literal_quotes(text: str, delimiter: str) -> str:
     """Spreadsheets copy a cell such as `"Halo" is by whom?` as it is. csv would drop its quotes."""
+    if '"' not in text:
+        return text
     ends = re.escape(delimiter) + r"\r\n"
     cell = re.compile(rf' *+(?:"(?:[^"]++|"")*+" *+(?![^{ends}])|("[^{ends}]*)|[^{ends}]*)')
     return cell.sub(
