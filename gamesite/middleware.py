@@ -12,7 +12,7 @@ from gamesite.hosts import is_allowed_host
 from rooms.addresses import address_group, client_address, header, is_proxy
 from rooms.runtime.worker import worker
 from rooms.transport.request_queue import FairQueue, Slot, current_slot
-from rooms.transport.uploads import is_upload
+from rooms.transport.uploads import in_turns, is_upload
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -38,7 +38,7 @@ class SiteMiddleware:
         elif not is_allowed_host(scope):
             await refuse_host(scope, send)
         elif scope["type"] == "http":
-            await self._answer_in_turn(scope, receive, send)
+            await self._answer_in_turn(scope, in_turns(receive), send)
         else:
             await self.application(scope, receive, send)
 

@@ -36,7 +36,7 @@ def over_limit(message: str, max_bytes: int) -> RefusalError:
 
 
 def check_new_pack(owner: Player, address: str) -> None:
-    if owner.packs.count() >= settings.PACKS_PER_PLAYER:
+    if Pack.objects.filter(owner=owner).count() >= settings.PACKS_PER_PLAYER:
         message = _("You have %(max)d packs, which is the maximum. Delete one first.")
         raise RefusalError("over_limit", message % {"max": settings.PACKS_PER_PLAYER}, 409)
     reason = _("Too many packs were made from your network.")

@@ -29,5 +29,5 @@ def erase(player: Player) -> None:
     """Media stays while another player's copy or a room that goes on has it."""
     ended = RoomPack.objects.filter(server__owner=player).exclude(server__ended_at=None)
     ended.only("pk").delete()
-    delete_packs(player.packs.all())
+    delete_packs(Pack.objects.filter(owner=player))
     delete_unused(Media.objects.filter(uploader=player))

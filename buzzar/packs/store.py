@@ -116,7 +116,7 @@ def link_media(pack: Pack, content: PackContent) -> None:
     if after - before:
         limits.check_pack_media(after)
     if after != before:
-        pack.media.set(after)
+        pack.media.set(Media.objects.filter(pk__in=after))
         Media.objects.filter(pk__in=before - after).update(
             touched_at=timezone.now(), was_removed=True
         )

@@ -102,7 +102,7 @@ class BoundedChannel(Channel):  # type: ignore[misc]
             self._waiting_since, self._backlog = now, backlog
         limit = settings.REQUEST_SECONDS if backlog or self.requests else KEEP_ALIVE_SECONDS
         if self.requests and self.requests[-1].is_upload and not self._handlingRequest:
-            limit += self.body_bytes / MIN_UPLOAD_BYTES_PER_SECOND
+            limit += self.body_bytes // MIN_UPLOAD_BYTES_PER_SECOND
         if now - self._waiting_since > limit:
             abort(self.transport)
 
