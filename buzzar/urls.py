@@ -3,7 +3,7 @@ from functools import partial
 from django.urls import path
 
 from buzzar.consumers import BuzzarConsumer, PageConsumer
-from buzzar.views import api, downloads, links, pages
+from buzzar.views import api, downloads, links, pages, results
 from rooms.api import endpoint
 from rooms.views.room import room
 
@@ -16,6 +16,7 @@ urlpatterns = [
     path("api/game/export", rest(post=downloads.export)),
     path(f"{ROOM}/host", room, {"kind": "buzzar", "page": "host"}, "buzzar_host"),
     path(f"{ROOM}/projector", room, {"kind": "buzzar", "page": "projector"}, "buzzar_projector"),
+    path(f"{ROOM}/results", results.results, name="buzzar_results"),
     path(f"{ROOM}/quiz/seat", pages.seat),
     path(f"{ROOM}/quiz/host-key", pages.host_key),
     path(f"{ROOM}/quiz/host-link", pages.host_link),

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import chain
 from typing import Literal
 
@@ -23,11 +24,14 @@ class TextGuard:
     def __init__(self, delimiter: Delimiter) -> None:
         # Whoever expects semicolons writes decimals with a comma.
         other, decimal = (";", r"\.") if delimiter == "," else (",", ",")
+        self._has_decimal_comma = delimiter == ";"
         self._number = re.compile(rf"0|-?[1-9][0-9]{{0,14}}|-?(0|[1-9][0-9]*){decimal}[0-9]*[1-9]")
         # Read with the wrong separator, quotes do not hold, and a cell starts after each of these.
         self._unsafe = re.compile(rf"^{NUMERIC}|(?:^|(?<=[{other}\t\r\n])){FORMULA}")
 
     def __call__(self, cell: Cell) -> Cell:
+        if isinstance(cell, Decimal) and self._has_decimal_comma:
+            return f"{cell:f}".replace(".", ",")
         if isinstance(cell, str) and not self._number.fullmatch(cell):
             return self._unsafe.sub("'", cell)
         return cell

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Literal, get_args
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from buzzar.results import wording
+from buzzar.results.secrecy import for_host
 from buzzar.rules.history import Entry, Result
 from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Round
@@ -18,8 +21,11 @@ from rooms.models import Seat
 TableName = Literal["points", "rounds", "answers", "ledger"]
 TABLE_NAMES: tuple[TableName, ...] = get_args(TableName)
 
+# A spreadsheet would round a number with more.
+MAX_DIGITS = 15
+
 # A time is in the site's time zone.
-Cell = str | int | datetime | None
+Cell = str | int | Decimal | datetime | None
 Row = Sequence[Cell]
 
 
@@ -42,18 +48,19 @@ class Tables:
 
     def get(self, name: TableName) -> Table:
         match, round_, player, points = _("Match"), _("Round"), _("Player"), _("Points")
-        player_id = _("Player id")
+        player_id, of_pack = _("Player id"), (_("Pack round"), _("Question type"))
         if name == "points":
             team = (_("Team"), _("Team rank"), _("Team points"))
             columns = [match, _("Rank"), player, points, *team, player_id]
             return Table(points, columns, self._points())
         if name == "rounds":
             columns = [match, round_, _("Type"), _("Question"), _("Opened"), _("Players")]
-            return Table(_("Rounds"), [*columns, _("Right")], self._rounds())
+            columns += [_("Right"), *of_pack, _("Right answer"), _("Tolerance"), _("Skipped")]
+            return Table(_("Rounds"), columns, self._rounds())
         if name == "answers":
             buzz = (_("Place"), _("Gap (ms)"), _("Lag credit (ms)"))
             columns = [match, round_, player, _("Answer"), *buzz, _("Mark"), points, player_id]
-            return Table(_("Answers"), columns, self._answers())
+            return Table(_("Answers"), [*columns, *of_pack, _("Time (ms)")], self._answers())
         columns = [_("Entry"), match, round_, _("Time"), player, points, _("Reason"), player_id]
         return Table(_("Ledger"), columns, self._ledger())
 
@@ -73,28 +80,30 @@ class Tables:
             ]
             kind = _("Buzzer") if played.type == "Buzz" else _("Written")
             what = (kind, played.question, _local(played.opened_at or 0))
-            yield played.match, played.number, *what, len(played.took_part), ", ".join(right)
+            who = (len(played.took_part), ", ".join(right))
+            skipped = _("yes") if played.is_skipped and not played.marks else None
+            of_pack = (*_section_and_type(played), *_solution(played), skipped)
+            yield played.match, played.number, *what, *who, *of_pack
 
     def _answers(self) -> Iterator[Row]:
         verdicts = {True: _("right"), False: _("wrong")}
         for played in self._played():
+            of_pack, times = _section_and_type(played), dict(played.answer_times)
+            texts = {text: _answer(played, text) for text in set(played.answers.values())}
             given: dict[str, Row] = {
                 # What a deleted player wrote could still tell who they are.
-                user_id: (
-                    played.describe(text) if user_id in self._names else None,
-                    None,
-                    None,
-                    None,
-                )
+                user_id: (texts[text] if user_id in self._names else None, None, None, None)
                 for user_id, text in played.answers.items()
             }
             for place, buzz in enumerate(played.places, 1):
                 gap = milliseconds(buzz.at) - milliseconds(played.buzzes[0].at)
                 given[buzz.user_id] = (None, place, gap, milliseconds(buzz.credit))
+                times[buzz.user_id] = milliseconds(buzz.at) - milliseconds(played.opened_at or 0)
             for user_id, cells in given.items():
                 mark = played.marks.get(user_id)
                 marked = (verdicts[mark.right], mark.points) if mark else (None, 0)
-                yield played.match, played.number, self._name(user_id), *cells, *marked, user_id
+                who = (played.match, played.number, self._name(user_id))
+                yield *who, *cells, *marked, user_id, *of_pack, times.get(user_id)
 
     def _ledger(self) -> Iterator[Row]:
         reasons = {"points": _("by hand"), "right": _("right"), "wrong": _("wrong")}
@@ -114,12 +123,33 @@ class Tables:
 
     def _played(self) -> Iterator[Round]:
         current = self._quiz.round
-        yield from iterate_history(self._server_id, Round, current.serial)
+        for played in iterate_history(self._server_id, Round, current.serial):
+            yield for_host(self._quiz, played)
         if current.was_played:
-            yield current
+            yield for_host(self._quiz, current)
 
     def _name(self, user_id: str) -> str:
         return self._names.get(user_id, self._deleted)
+
+
+def _section_and_type(played: Round) -> Row:
+    return played.prepared.section if played.prepared else None, wording.type_name(played)
+
+
+def _solution(played: Round) -> Row:
+    prepared, answer = played.prepared, wording.right_answer(played)
+    if not (prepared and prepared.kind == "number" and answer):
+        return answer, None
+    return _number(answer), _("closest") if prepared.closest else _number(prepared.tolerance or "0")
+
+
+def _answer(played: Round, text: str) -> Cell:
+    is_number = text and played.prepared and played.prepared.kind == "number"
+    return _number(text) if is_number else wording.answer_text(played, text)
+
+
+def _number(text: str) -> Cell:
+    return Decimal(text) if sum(map(str.isdigit, text)) <= MAX_DIGITS else text
 
 
 def _local(at: float) -> datetime:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from datetime import datetime
+from decimal import Decimal
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
@@ -52,7 +53,7 @@ class Sheet:
         self._last_row += 1
         text_bytes = 0
         for index, cell in enumerate(row):
-            if isinstance(cell, int):
+            if isinstance(cell, int | Decimal):
                 self._sheet.write_number(self._last_row, index, cell)
             elif isinstance(cell, datetime):
                 self._sheet.write_datetime(self._last_row, index, cell)

@@ -284,5 +284,5 @@ def test_an_upgraded_quiz_has_its_history_counted_its_undo_applied_and_can_be_re
     controller.rematch()
     storage.write_history(server.pk, controller.drain())
     tables = Tables(server.pk, quiz)
-    assert [row[-1] for row in tables.get("rounds").rows] == [""]
+    assert [row[6] for row in tables.get("rounds").rows] == [""]
     assert [row[0] for row in tables.get("points").rows] == [1, 2]

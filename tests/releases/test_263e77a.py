@@ -123,6 +123,11 @@ async def test_a_quiz_in_mid_question_with_its_keys_and_ledger(old):
     assert without_presence(await host.look()) == without_presence(kept["state"]) | added
     for name, rows in kept["tables"].items():
         assert [{key: row[key] for key in rows[0]} for row in await quiz.table(name)] == rows
+    reader, results = Person(old), f"/rooms/{quiz.id}/results"
+    await reader.post("/buzzar/host", secret=f"{quiz.code}.{quiz.key}")
+    await reader.post(results, secret=quiz.key)
+    assert "Commonest" in (await reader.get(results)).text
+    assert "Table 4" in (await reader.get(f"{results}?show=players")).text
     assert await (await quiz.caller(kept["rex"])).attempt("heartbeat") == "wrong_key"
     await (await quiz.caller(kept["gus"])).do("heartbeat")
     phone = await person(old, "gus").ask(f"/rooms/{quiz.id}/quiz/seat")

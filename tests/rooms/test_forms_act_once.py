@@ -160,6 +160,7 @@ async def quiz_forms(new_person):
     key = (await host.send(f"{url}quiz/host-key")).json()
     seat = (await player.send(f"{url}quiz/seat", alias="Bea")).json()
     await host.send(f"{url}quiz/host-link", **key)
+    await host.send(f"{url}results", secret=key["adminKey"])
     await host.send(f"{url}quiz/projector-link", **key)
     move = (await host.send(f"{url}quiz/move-code", userId=seat["userId"], **key)).json()
     await new_person().send("/buzzar/move", secret=move["code"])

@@ -1,0 +1,1 @@
+"""How each question and each player did, for the results page and the downloads."""
