@@ -8,11 +8,14 @@ from buzzar.sheets.words import MINUTES, POINTS, SECONDS, UNITS
 
 WITH_UNIT = re.compile(rf"[$£€¥] ?(.+)|(.+?) ?(?:[$£€¥]|{UNITS})", re.IGNORECASE)
 DURATION = re.compile(rf"(?:([\d.,]+) ?(?:{MINUTES})\.?)? ?(?:([\d.,]+) ?(?:{SECONDS})?\.?)?")
+SCIENTIFIC = re.compile(r"-?\d(?:[.,]\d{1,15})?[eE][-+]?[0-3]?\d", re.ASCII)
 CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d)")
 
 
 def possible_numbers(text: str, value: float | None = None, mark: str = "") -> list[Decimal]:
     """The cell's stored `value`, or else the sheet's decimal `mark`, decides between two."""
+    if SCIENTIFIC.fullmatch(text):
+        return [Decimal(text.replace(",", "."))]
     found = readings(text)
     if found and value is not None:
         return [min(found.values(), key=lambda each: abs(float(each) - value))]
@@ -40,7 +43,7 @@ def read_seconds(text: str) -> int | None:
         hours, minutes, seconds = (int(part or 0) for part in clock.groups())
         return (hours * 60 + minutes) * 60 + seconds
     if not (found := DURATION.fullmatch(text)):
-        return None
+        return whole_number(text)
     parts = [possible_numbers(part or "0") for part in found.groups()]
     if not all(parts):
         return None

@@ -153,7 +153,7 @@ def read_type(fields: Fields, options: Options, sheet: Conventions, value: float
         return "true_false"
     # What a keypad cannot give back as it is written, such as 007 or +44, stays a text.
     is_number = len(numbers.possible_numbers(answer, value, sheet.decimal_mark)) == 1
-    is_plain = is_number and not re.match(r"0\d|\+", answer) and not fields.get("also")
+    is_plain = is_number and not re.match(r"0\d|\+|.*[eE]", answer) and not fields.get("also")
     return "number" if is_plain or fields.get("tolerance") else "text"
 
 

@@ -88,6 +88,7 @@ def test_a_letter_can_have_two_readings_and_two_that_agree_are_one():
         ({"answer": "No"}, "text", ["No"]),
         ({"answer": "1969"}, "number", ["1969"]),
         ({"answer": "−3,50"}, "number", ["-3.5"]),
+        ({"answer": "3.00E+08", "type": "number"}, "number", ["300000000"]),
         ({"answer": "007"}, "text", ["007"]),
         ({"answer": "8,849"}, "text", ["8,849"]),
         ({"answer": "10²"}, "text", ["10²"]),
