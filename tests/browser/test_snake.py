@@ -199,6 +199,7 @@ async def test_it_plays_without_round_rect_or_storage_and_chat_is_in_view_on_a_p
     page = await visit("/", phone=True)
     await page.add_init_script(OLD_SAFARI)
     await page.goto(room.url)
+    await expect(page.locator("#member-count")).to_have_text("1/8")
     await (await alice.enter(room)).send({"type": "broadcast", "payload": "Mind the wall"})
     await expect(page.get_by_text("Mind the wall").last).to_be_in_viewport()
     await expect(page.locator("#board")).to_have_attribute("data-snake", re.compile(r"\d"))
@@ -217,6 +218,6 @@ async def test_the_names_of_snakes_side_by_side_do_not_overlap(alice, visit):
         [standing | {"member": str(n), "snake": n, "computer": c} for n, c in enumerate(names, 1)],
     )
     await page.evaluate(WATCH_LABELS)
-    drawn = await page.wait_for_function("() => window.labels?.length === 4 && labels")
+    drawn = await page.wait_for_function("() => window.labels?.length === 4 && [...labels]")
     for a, b in combinations(await drawn.json_value(), 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
