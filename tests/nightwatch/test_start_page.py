@@ -1,12 +1,16 @@
 import pytest
 
-from rooms.models import Game
 from rooms.moderation.policy import policy
 
 
 @pytest.mark.django_db
-def test_the_start_page_is_not_offered_while_the_game_is_switched_off(client):
-    for enabled, status in ((False, 403), (True, 200)):
-        Game.objects.filter(kind="nightwatch").update(enabled=enabled)
-        policy.reload()
-        assert client.get("/nightwatch/").status_code == status
+@pytest.mark.parametrize(
+    ("switch", "value", "status"),
+    [("kinds_off", {"nightwatch"}, 403), ("allow_new_rooms", False, 503)],
+)
+def test_the_start_page_offers_no_match_that_would_be_refused(
+    client, monkeypatch, switch, value, status
+):
+    assert client.get("/nightwatch/").status_code == 200
+    monkeypatch.setattr(policy, switch, value)
+    assert client.get("/nightwatch/").status_code == status
