@@ -10,7 +10,7 @@ const NAMES_IN_WARNING = 5;
 const dialog = byId("teams", HTMLDialogElement);
 const newNames = byId("team-names", HTMLTextAreaElement);
 const saveButton = byId("save-teams", HTMLButtonElement);
-/** @type {Map<number, {value: string, defaultValue: string}>} By team id. */
+/** @type {Map<number, HTMLInputElement>} By team id. */
 let fields = new Map();
 
 /** @param {import("./host-client.js").HostView} view */
@@ -33,7 +33,9 @@ export function teamlessWarning({ teams, players }) {
  * @param {number} size
  */
 function teamRow(id, name, size) {
-  const field = el("input", { defaultValue: name, ariaLabel: gettext("Name of team %(name)s", { name }) });
+  // Not `el`, whose type for an input is too complex for tsc.
+  const field = document.createElement("input");
+  [field.defaultValue, field.ariaLabel] = [name, gettext("Name of team %(name)s", { name })];
   fields.set(id, field);
   const headcount = el("small", {}, ngettext("%(count)s player", "%(count)s players", size));
   return el("div", { className: "row" }, field, headcount);
