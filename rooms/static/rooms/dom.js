@@ -47,6 +47,7 @@ export const closeDialogs = () => document.querySelectorAll("dialog").forEach((d
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
  * @param {(Node | string | false | null | undefined)[]} children Falsy ones are left out.
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function el(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
