@@ -14,8 +14,8 @@ from tests.support.waiting import until
 
 AIM = """(row) => {
   row.scrollIntoView({ block: "center" });
-  const focused = row.querySelector("a, button") ?? row.closest("[tabindex]") ?? document.body;
-  window.takeFocus = () => focused.focus({ preventScroll: true });
+  let focused = row.querySelector("a, button") ?? row.closest("[tabindex]");
+  window.takeFocus = () => (focused ??= document.activeElement).focus({ preventScroll: true });
   const { left, top, height } = row.getBoundingClientRect();
   const [x, y] = [left + 12, top + height / 2];
   const scroll = (element) => (element ? element.scrollTop + scroll(element.parentElement) : 0);
@@ -128,9 +128,13 @@ async def test_the_quizs_lists_stay_put(visit, answered):
             await expect(page.locator("#ledger")).to_contain_text(f"+{70 + number}")
 
     await host.do("revealAnswers")
-    phone = await visit(f"/join#{quiz.code}", viewport={"width": 360, "height": 400})
+    phone = await visit(f"/join#{quiz.code}", viewport={"width": 360, "height": 260})
     await phone.get_by_label("Your name").fill("Zed")
     await phone.keyboard.press("Enter")
+    async with steady(phone, phone.locator("#revealed li").nth(3)):
+        await host.do("removeParticipant", userId=players[3].id)
+        await expect(phone.locator("#revealed")).not_to_contain_text("Answer 03")
+    await press(phone, "Scores")
     async with steady(phone, phone.locator("#board li").nth(3)):
         await host.do("addPoints", userId=players[10].id, points=98)
         await expect(phone.locator("#board")).to_contain_text("99")
