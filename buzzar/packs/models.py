@@ -94,6 +94,8 @@ class Pack(StoredContent):
     unfinished_count = models.PositiveIntegerField(_("unfinished"), default=0)
     size = models.PositiveIntegerField(_("bytes of text"), default=0)
     media = models.ManyToManyField(Media, related_name="packs", editable=False)
+    # An undo may bring these back, also into a copy whose owner did not upload them.
+    removed_media = models.ManyToManyField(Media, related_name="+", editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
     # The number of the last change from each of the latest editor pages.
     applied_changes = models.TextField(blank=True, editable=False)

@@ -96,9 +96,10 @@ def validated(content: PackContent) -> PackContent:
 
 
 def media_of(player: Player | int) -> QuerySet[Media]:
-    """What a player has uploaded, or has in a pack."""
-    in_packs = Pack.media.through.objects.filter(pack__owner=player).values("media")
-    return Media.objects.filter(Q(uploader=player) | Q(pk__in=in_packs))
+    """What a player has uploaded, or has or had in a pack."""
+    present = Pack.media.through.objects.filter(pack__owner=player).values("media")
+    removed = Pack.removed_media.through.objects.filter(pack__owner=player).values("media")
+    return Media.objects.filter(Q(uploader=player) | Q(pk__in=present) | Q(pk__in=removed))
 
 
 def link_media(pack: Pack, content: PackContent) -> None:
@@ -117,9 +118,9 @@ def link_media(pack: Pack, content: PackContent) -> None:
         limits.check_pack_media(after)
     if after != before:
         pack.media.set(Media.objects.filter(pk__in=after))
-        Media.objects.filter(pk__in=before - after).update(
-            touched_at=timezone.now(), was_removed=True
-        )
+        removed = Media.objects.filter(pk__in=before - after)
+        removed.update(touched_at=timezone.now(), was_removed=True)
+        pack.removed_media.add(*removed)
 
 
 @transaction.atomic

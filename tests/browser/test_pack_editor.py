@@ -62,6 +62,8 @@ async def test_a_question_keeps_what_was_typed_for_each_type_and_reads_local_num
     await field(page, "Move Option B").press("ArrowUp")
     await expect(page.locator("#unfinished")).to_contain_text("1 question is unfinished")
     await expect(page.locator(".question-head")).to_contain_text("remove the empty option")
+    await page.get_by_role("link", name="Host this quiz").click()
+    await expect(page.locator("#toast")).to_have_text("Finish at least one question first.")
     await assert_usable(page)
     for letter in "DCB":
         await press(page, f"Remove Option {letter}")

@@ -11,7 +11,13 @@ from django.utils import timezone
 from buzzar.packs import catalogue
 from buzzar.packs.media import uploads
 from buzzar.packs.models import Media, MediaFile, Pack, RoomPack
-from buzzar.packs.store import add_questions, copy_to_room, create_pack, read_room_pack
+from buzzar.packs.store import (
+    add_questions,
+    copy_to_room,
+    create_pack,
+    read_room_pack,
+    write_content,
+)
 from buzzar.rules.pack import PackContent, PackRound, Question
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import end_rooms, sweep
@@ -97,6 +103,15 @@ def test_a_share_link_gives_a_copy_that_outlives_the_link_and_the_original(ada):
     copy = Pack.objects.get()
     assert (copy.owner, copy.content, copy.share_key) == (bo.player, ada.pack.content, None)
     assert bo.get(ada.clip.get_absolute_url()).content == wav()
+
+
+def test_the_owner_of_a_copy_can_undo_removing_its_clip(ada):
+    (bo := Browser()).post(share_link(ada))
+    copy = Pack.objects.get(owner=bo.player)
+    write_content(copy, content_with(), ADDRESS)
+    assert not copy.media.exists()
+    write_content(copy, ada.pack.content, ADDRESS)
+    assert copy.content == ada.pack.content
 
 
 def test_media_goes_with_the_last_pack_that_has_it(ada):

@@ -80,6 +80,11 @@ async function saveFirst(event) {
 title.oninput = () => draft.change({ op: "edit_pack", title: title.value });
 description.oninput = () => draft.change({ op: "edit_pack", description: description.value });
 speedBonus.onchange = () => draft.change({ op: "edit_pack", speed_bonus: speedBonus.checked });
+document.querySelector(".editor-bar .primary")?.addEventListener("click", (event) => {
+  if (saver.pending.length || draft.questions.some(({ id }) => !draft.problems[id])) return;
+  event.preventDefault();
+  toast(gettext("Finish at least one question first."));
+});
 onClick("discard", () => saver.discard());
 document.addEventListener("click", saveFirst);
 addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
