@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _
 
 from buzzar import host_commands, protocol, storage
+from buzzar.rules.errors import RuleError
 from buzzar.rules.pack_player import PackPlayer
 from rooms.exceptions import RefusalError
 from rooms.models import Role
@@ -36,6 +37,15 @@ class Autopilot:
     @property
     def has_host(self) -> bool:
         return self._room.config.owner_id is not None
+
+    def run(self, runs: bool) -> None:
+        """Pauses or goes on. On the join slide, going on starts the quiz."""
+        progress, quiz = self._player.progress, self._room.quiz
+        progress.is_paused = not runs
+        if runs and progress.autopilot and quiz.slide == "join" and self._player.action != "close":
+            self._advance()
+        else:
+            self._room.changed()
 
     def plan(self) -> bool:
         """Call after any change. Returns whether `due` has changed."""
@@ -75,7 +85,7 @@ class Autopilot:
         host = Member("autopilot", _("Host"), room.config.owner_id, role=Role.HOST)
         try:
             host_commands.apply_command(room, host, protocol.Advance())
-        except RefusalError:
+        except (RefusalError, RuleError):
             self._player.progress.is_paused = True  # Its host is muted, or its history full.
         room.clock.advance()
         room.changed()

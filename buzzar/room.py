@@ -91,6 +91,11 @@ class BuzzarRoom(Room[Request]):
         has_new_plan = self.autopilot and self.autopilot.plan()
         self.subscribers.publish(None if has_new_plan else only_phone_of)
 
+    def run_autopilot(self, runs: bool) -> None:
+        if not self.autopilot:
+            raise RefusalError("no_pack")
+        self.autopilot.run(runs)
+
     def shows_media(self, media_id: str) -> bool:
         return self.pack_screens is not None and self.pack_screens.shows_media(media_id)
 

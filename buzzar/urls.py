@@ -22,6 +22,7 @@ urlpatterns = [
     path(f"{ROOM}/quiz/host-link", pages.host_link),
     path(f"{ROOM}/quiz/projector-link", pages.projector_link),
     path(f"{ROOM}/quiz/move-code", pages.move_code),
+    path(f"{ROOM}/quiz/autopilot", pages.autopilot),
     path(f"{ROOM}/quiz/media/<slug:media_id>", pages.media),
     path("buzzar/host", links.open_link, {"enter": links.host}, "buzzar_enter_host"),
     path("buzzar/move", links.open_link, {"enter": links.move}, "buzzar_enter_move"),

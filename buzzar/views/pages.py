@@ -81,6 +81,16 @@ def move_code(request: HttpRequest, server_id: int) -> HttpResponse:
     return json_response({"code": whole, **link_to(request, "move", whole)})
 
 
+@require_POST
+def autopilot(request: HttpRequest, server_id: int) -> HttpResponse:
+    """For a host who plays too, and so has a player's page open."""
+    server = visible_quiz(request, server_id)
+    if not is_owner(current_player(request), server):
+        hosted_quiz(request, server_id)
+    ask(server, BuzzarRoom.run_autopilot, request.POST.get("action") != "pause")
+    return HttpResponse(status=204)
+
+
 @require_safe
 def media(request: HttpRequest, server_id: int, media_id: str) -> HttpResponse:
     """A picture or clip, only while its question is the current one."""

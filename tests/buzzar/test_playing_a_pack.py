@@ -178,7 +178,8 @@ async def test_autopilot_plays_to_the_end_once_its_host_starts_it():
     night = Night(CHOICE, unmarkable, BUZZER, name="Places", autopilot=True)
     await night.wait(60)
     assert night.quiz.slide == "join"
-    night.advance()
+    for _double_click in range(2):
+        night.room.run_autopilot(True)
     await night.wait(5)
     for socket in (night.ann, night.bob):
         night.say(socket, "answer", choices=[1])
