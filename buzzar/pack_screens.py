@@ -57,6 +57,10 @@ class PackScreens:
     def audio(self) -> str:
         return prepared.audio if (prepared := self._quiz.round.prepared) else ""
 
+    @cached_property
+    def has_clips(self) -> bool:
+        return any(item.question.audio for item in self._player.items)
+
     def shows_media(self, media_id: str) -> bool:
         prepared = self._quiz.round.prepared
         return prepared is not None and media_id in (prepared.picture, prepared.audio)

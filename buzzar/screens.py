@@ -114,6 +114,7 @@ class Screens:
         return self._shared | _parts(
             standings=self._standings(None if shows_all else PROJECTOR_ROWS),
             audio=self.pack.audio() if self.pack else "",
+            hasClips=self.pack is not None and self.pack.has_clips,
             newest=[self._name(user_id) for user_id in everybody[-PROJECTOR_ROWS:]],
             counts={
                 "players": len(everybody),

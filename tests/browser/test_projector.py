@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
 from tests.support.pages import assert_usable
+from tests.support.projector import UNREADABLE
 
 SCREEN = {"width": 1280, "height": 720}
 PAGE_MS = 7000
@@ -13,27 +14,6 @@ SMALLEST_PX = 16
 
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
-}"""
-
-# The texts that are too small, or reach past the screen or past an element that clips them.
-UNREADABLE = """smallest => {
-  const bad = [];
-  const walker = document.createTreeWalker(document.querySelector(".slide:not([hidden])"), 4);
-  while (walker.nextNode()) {
-    const node = walker.currentNode, range = document.createRange();
-    range.selectNodeContents(node);
-    const text = range.getBoundingClientRect();
-    if (!text.width || !node.data.trim()) continue;
-    let isBad = parseFloat(getComputedStyle(node.parentElement).fontSize) < smallest;
-    for (let each = node.parentElement; each; each = each.parentElement) {
-      if (getComputedStyle(each).overflow === "visible") continue;
-      const box = each.getBoundingClientRect();
-      isBad ||= ["left", "top"].some((side) => text[side] < box[side] - 1);
-      isBad ||= ["right", "bottom"].some((side) => text[side] > box[side] + 1);
-    }
-    if (isBad || text.bottom > innerHeight || text.right > innerWidth) bad.push(node.data);
-  }
-  return bad;
 }"""
 
 

@@ -4,6 +4,7 @@ import { byId, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 
 const MAX_ROWS = 60;
+export const SIZES = ["large", "medium", "small"];
 
 /** @template T */
 export class FittedList {

@@ -3,13 +3,24 @@
 import { byId, el, onClick, show, write } from "../rooms/dom.js";
 import { claimSeat } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { FittedList, PagedList } from "./projector-list.js";
-import { QuizClient } from "./quiz-client.js";
+import { optionClass, optionShape } from "./options.js";
 import * as parts from "./parts.js";
 import { play } from "./sound.js";
+import { showAutopilot } from "./projector-autopilot.js";
+import { updateClip } from "./projector-clip.js";
+import { FittedList, PagedList, SIZES } from "./projector-list.js";
+import { answerList, mediaUrl, showRound } from "./projector-round.js";
+import { QuizClient } from "./quiz-client.js";
 
 /**
  * @typedef {import("./quiz-client.js").View & {
+ *   now: number,
+ *   round: {skipped: boolean},
+ *   pack: import("./options.js").PackSummary | null,
+ *   prepared: import("./options.js").Prepared | null,
+ *   solution: import("./options.js").Solution | null,
+ *   audio: string,
+ *   hasClips: boolean,
  *   newest: string[],
  *   counts: {players: number, buzzes: number, answers: number},
  *   buzzes: import("./quiz-client.js").Buzz[],
@@ -18,21 +29,18 @@ import { play } from "./sound.js";
  */
 
 const PAGE_MS = 7000;
-const BUZZES_SHOWN = 5;
-const LEADERS_SHOWN = 8;
 const STEPS = [1, 2, 3];
-// In characters. Longer texts get smaller type.
-const LONG_NAME = 20;
-const LONG_TEXT = 65;
-const ESSAY_TEXT = 150;
-const SIZES = ["large", "medium", "small"];
+const SHAPES = 6;
+const CONFETTI = 48;
+const LONG_TITLE = 24;
+const LONG_WORD = /\S{13}/;
+// More names than this on one step leave less room for the podium's blocks.
+const CROWDED_STEP = 2;
 
+let topScore = 0;
 const newestList = new FittedList("newest", nameRow);
-const buzzList = new FittedList("buzzes", buzzRow);
-const leaderList = new FittedList("leaders", parts.standingRow);
-const answerList = new PagedList("answers", answerCard, ["huge", ...SIZES]);
-const teamBoard = new PagedList("team-board", parts.standingRow, SIZES);
-const board = new PagedList("board", parts.standingRow, SIZES);
+const teamBoard = new PagedList("team-board", scoreRow, SIZES);
+const board = new PagedList("board", scoreRow, SIZES);
 const runnersUp = new PagedList("runners-up", parts.standingRow);
 const stepLists = STEPS.map((rank) => new PagedList(`step-${rank}-names`, nameRow, SIZES));
 const pagedLists = [answerList, teamBoard, board, runnersUp, ...stepLists];
@@ -40,23 +48,48 @@ const pagedLists = [answerList, teamBoard, board, runnersUp, ...stepLists];
 /** @type {QuizClient<ProjectorView>} */
 const client = new QuizClient("projector", render, { getTicket: () => claimSeat(true) });
 /** @type {Record<string, (view: ProjectorView) => void>} */
-const slides = { join: showJoin, round: showRound, scores: showScores, podium: showResult };
+const slides = { join: showJoin, title: showTitle, round: showRound, scores: showScores, podium: showResult };
 let lastTurn = "";
 let lastScene = "";
+let lastSlide = "";
 let pageTimer = 0;
 
 function render() {
-  const { quiz, turn, round } = client.view;
+  const { quiz, turn, round, pack, prepared } = client.view;
   const current = quiz.finished && quiz.slide !== "scores" ? "podium" : quiz.slide;
   const scene = JSON.stringify([current, round.serial, round.hidden]);
   if (scene !== lastScene) showFirstPages();
   lastScene = scene;
   for (const name of Object.keys(slides)) show(`slide-${name}`, name === current);
+  const hasOwnCode = current === "join" || (current === "round" && !prepared);
+  show("bar-code", pack && !hasOwnCode && !quiz.locked && !quiz.finished);
+  showAutopilot(client.view);
+  playClip(current === "join");
+  if (!round.deadline) showTimeLeft(0);
   slides[current](client.view);
 
   const thisTurn = JSON.stringify([round.serial, turn]);
   if (turn && thisTurn !== lastTurn) play(turn.won ? "right" : "buzz");
-  lastTurn = thisTurn;
+  else if (current === "podium" && lastSlide !== "podium") play("right");
+  [lastTurn, lastSlide] = [thisTurn, current];
+}
+
+/** @param {boolean} isBeforeStart */
+function playClip(isBeforeStart) {
+  const { round, turn, audio, hasClips, counts } = client.view;
+  const left = client.secondsLeft();
+  updateClip({
+    url: round.skipped ? "" : mediaUrl(audio),
+    serial: round.serial,
+    shouldPlay: round.open && !turn,
+    elapsed: left === null || counts.buzzes ? 0 : round.seconds - left,
+    expectsClips: hasClips && isBeforeStart,
+  });
+}
+
+/** @param {number} seconds */
+function showTimeLeft(seconds) {
+  byId("time-bar").style.setProperty("--left", String(Math.min(1, seconds / (client.view.round.seconds || 1))));
 }
 
 function showFirstPages() {
@@ -68,19 +101,18 @@ function showFirstPages() {
   }, PAGE_MS);
 }
 
-/** @param {string} text */
-function lengthClass({ length }) {
-  if (length > ESSAY_TEXT) return "essay";
-  return length > LONG_TEXT ? "long" : "";
-}
-
 /** @param {string} name */
 function nameRow(name) {
-  return el("li", {}, el("bdi", {}, name));
+  return el("li", { className: LONG_WORD.test(name) ? "long" : "" }, el("bdi", {}, name));
 }
 
 /** @param {ProjectorView} view */
-function showJoin({ quiz, counts, newest }) {
+function showJoin({ quiz, counts, newest, pack }) {
+  show("pack-name", pack);
+  if (pack) {
+    const title = pack.title && pack.title !== quiz.title ? `\u2068${pack.title}\u2069 · ` : "";
+    write("pack-name", title + ngettext("%(count)s question", "%(count)s questions", pack.total));
+  }
   show("join-locked", quiz.locked);
   const headcount = ngettext("%(count)s player is in", "%(count)s players are in", counts.players);
   write("headcount", counts.players ? headcount : gettext("Who will be first?"));
@@ -88,84 +120,28 @@ function showJoin({ quiz, counts, newest }) {
 }
 
 /** @param {ProjectorView} view */
-function showRound(view) {
-  const { quiz, round, buzzes, answers, counts, turn } = view;
-  write("round-name", parts.roundName(round));
-  write("question", round.question);
-  byId("question").dataset.length = lengthClass(round.question);
+function showTitle({ pack }) {
+  write("section-name", pack?.section ?? "");
+  byId("section-name").classList.toggle("long", (pack?.section.length ?? 0) > LONG_TITLE);
+}
 
-  const [title, detail, tone] = headline(view);
-  show("headline", !answers.length);
-  write("headline-title", title);
-  write("headline-detail", detail);
-  byId("headline").dataset.tone = tone;
-  byId("headline").classList.toggle("long", title.length > LONG_NAME);
-
-  const first = Math.max(0, buzzes.findIndex((buzz) => buzz.id === turn?.id) - 1);
-  show("buzzes-more", buzzes.length);
-  show("answers-page", answers.length);
-  buzzList.show(buzzes.slice(first, first + BUZZES_SHOWN));
-  const more = counts.buzzes - first - buzzList.shown;
-  write("buzzes-more", more > 0 ? gettext("and %(more)s more", { more }) : "");
-  show("answers", answers.length);
-  answerList.show(answers);
-
-  show("late-join", !quiz.locked);
-  leaderList.show(parts.contenders(view).slice(0, LEADERS_SHOWN));
+/** @param {import("./quiz-client.js").Standing} standing */
+function scoreRow(standing) {
+  const row = parts.standingRow(standing);
+  row.style.setProperty("--share", `${(Math.max(0, standing.points) / topScore) * 100}%`);
+  if (standing.points > 0) row.dataset.rank = String(standing.rank);
+  return row;
 }
 
 /** @param {ProjectorView} view */
-function headline({ round, turn, counts }) {
-  if (!round.played) return [gettext("Get ready"), "", ""];
-  if (round.type === "Question") {
-    const tally = gettext("%(answers)s of %(players)s answered", counts);
-    return [
-      tally,
-      round.open ? gettext("Type your answer on your phone") : gettext("Answers are closed"),
-      round.open ? "open" : "",
-    ];
-  }
-  if (turn)
-    return turn.won
-      ? [turn.alias, gettext("got it right!"), "right"]
-      : [turn.alias, gettext("is answering"), "turn"];
-  if (!round.open) return [gettext("Buzzers are closed"), "", ""];
-  return [gettext("Buzz now!"), counts.buzzes ? gettext("It is still open") : "", "open"];
-}
-
-/** @param {import("./quiz-client.js").Buzz} buzz */
-function buzzRow({ place, alias, gap, close, mark }) {
-  return el(
-    "li",
-    { className: parts.markClass(mark) },
-    el("span", { className: "rank" }, String(place)),
-    el("bdi", { className: "name" }, alias),
-    close && place === 2 && el("span", { className: "tag" }, gettext("photo finish")),
-    parts.markBadge(mark),
-    el("span", { className: "points" }, place > 1 && parts.gap(gap)),
-  );
-}
-
-/** @param {import("./quiz-client.js").Revealed} group */
-function answerCard({ text, count, names = [], mark }) {
-  return el(
-    "li",
-    { className: `${parts.markClass(mark)} ${lengthClass(text)}` },
-    el("strong", { dir: "auto" }, text),
-    el(
-      "p",
-      {},
-      parts.markBadge(mark),
-      count > 1 && el("b", {}, `×${count}`),
-      el("span", { className: "muted" }, parts.someNames(names, count)),
-    ),
-  );
-}
-
-/** @param {ProjectorView} view */
-function showScores({ standings }) {
+function showScores({ standings, pack, round, quiz }) {
+  const number = !round.skipped && !round.hidden && !quiz.finished && pack?.number;
+  const after = number && gettext("Scores after question %(number)s of %(total)s", { number, total: pack.total });
+  write("scores-heading", after || gettext("Scores"));
   show("teams", standings.teams.length);
+  topScore = Math.max(1, standings.teams[0]?.points ?? 0);
   teamBoard.show(standings.teams);
+  topScore = Math.max(1, standings.players[0]?.points ?? 0);
   board.show(standings.players);
 }
 
@@ -176,7 +152,8 @@ function showResult(view) {
   show("others", others.length);
   runnersUp.show(others);
   const steps = STEPS.map((rank) => standings.filter((each) => each.rank === rank));
-  byId("podium").classList.toggle("crowded", steps.some((step) => step.length > 1));
+  write("podium-cheer", steps[0].length > 1 ? gettext("Joint winners!") : steps[0].length ? gettext("We have a winner!") : "");
+  byId("podium").classList.toggle("crowded", steps.some((step) => step.length > CROWDED_STEP));
   // Each step's width depends on all of them, so the names are fitted last.
   steps.forEach((step, index) => {
     show(`step-${index + 1}`, step.length);
@@ -186,10 +163,20 @@ function showResult(view) {
   steps.forEach((step, index) => stepLists[index].show(step.map((each) => each.name)));
 }
 
+/** @param {number} index */
+function decoration(index) {
+  const piece = el("span", { className: optionClass(index % SHAPES) }, optionShape(index % SHAPES));
+  piece.style.setProperty("--index", String(index));
+  for (const name of ["--x", "--y"]) piece.style.setProperty(name, String(Math.random()));
+  return piece;
+}
+
+byId("title-shapes").append(...Array.from({ length: SHAPES }, (_, index) => decoration(index)));
+byId("confetti").append(...Array.from({ length: CONFETTI }, (_, index) => decoration(index)));
 addEventListener("resize", () => client.onChange());
 /* eslint-disable browsers/scripts -- the button is hidden where there is no full screen */
 show("fullscreen", document.fullscreenEnabled);
 onClick("fullscreen", () => document.documentElement.requestFullscreen());
 /* eslint-enable browsers/scripts */
-parts.runTimer(client);
+parts.runTimer(client, showTimeLeft);
 parts.keepAwake();

@@ -1,0 +1,58 @@
+// A question's options on the big screen, and at the reveal which were right and how the room voted.
+
+import { el } from "../rooms/dom.js";
+import { gettext } from "../rooms/text.js";
+import { answerText, optionClass, optionShape } from "./options.js";
+
+/** @import {Prepared, Solution} from "./options.js" */
+
+// Options of up to this many characters fit three in a row.
+const SHORT_OPTION = 14;
+const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
+
+/**
+ * @param {Prepared} prepared
+ * @param {Solution | null} solution
+ */
+export function optionTiles(prepared, solution) {
+  const { kind, options } = prepared;
+  const isOrdered = kind === "order" && solution;
+  const indexes = isOrdered ? solution.right : [...options.keys()];
+  const list = el("ol", { id: "options", className: "tiles" }, ...indexes.map((index) => tile(index, prepared, solution)));
+  list.dataset.kind = kind;
+  // A poll's bars need the width.
+  const areShort = kind !== "poll" && options.every((option) => option.length <= SHORT_OPTION);
+  const columns = options.length === 3 ? (areShort ? 3 : 1) : areShort && options.length > 4 ? 3 : 2;
+  list.style.setProperty("--columns", String(isOrdered && options.length <= 4 ? 1 : columns));
+  return list;
+}
+
+/**
+ * @param {number} index
+ * @param {Prepared} prepared
+ * @param {Solution | null} solution
+ */
+function tile(index, { kind, options }, solution) {
+  const text = el("span", { className: "tile-text", dir: "auto" }, answerText(kind, options[index]));
+  const item = el("li", { className: `tile ${optionClass(index)}` }, optionShape(index), text);
+  if (!solution) return item;
+  if (kind === "order") {
+    item.prepend(el("b", { className: "tile-badge" }, String(solution.right.indexOf(index) + 1)));
+    return item;
+  }
+  const [votes, isRight] = [solution.votes[index], solution.right.includes(index)];
+  const isFavourite = kind === "poll" && votes === Math.max(...solution.votes);
+  item.classList.toggle("is-dimmed", !isRight && !isFavourite);
+  if (isRight) {
+    item.classList.add("is-answer");
+    item.append(el("b", { className: "tile-badge" }, "✓", el("span", { className: "visually-hidden" }, gettext("Right"))));
+  }
+  if (solution.answered) {
+    const share = votes / solution.answered;
+    const count = kind === "poll" ? `${votes} · ${percent.format(share)}` : String(votes);
+    const bar = el("span", { className: "tile-bar" });
+    bar.style.setProperty("--share", String(share));
+    item.append(el("span", { className: "tile-votes" }, bar, el("b", {}, count)));
+  }
+  return item;
+}
