@@ -36,7 +36,7 @@ class DatabaseMonitor:
 
     def report(self, problem: Problem) -> None:
         if problem is not database_status.own:
-            logger.warning("The database cannot store anything: %s", problem)
+            logger.warning("The database has a problem: %s", problem)
         database_status.set_own(problem)
         self._probing = self._probing or spawn(self._probe_until_stored(PROBE_SECONDS))
 

@@ -32,6 +32,8 @@ Callback = Callable[[Any, Exception | None], None]
 class Writer:
     """Made of callbacks, not tasks: each await would cost a whole turn of a busy event loop."""
 
+    _next_check: asyncio.TimerHandle
+
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "writer")
         self._waiting: list[tuple[Job, Callback]] = []
@@ -76,29 +78,17 @@ class Writer:
         loop = asyncio.get_running_loop()
         self._batch = done = loop.create_future()
         batch, self._waiting = self._waiting, []
-
-        def check_progress(jobs_begun: int, checks: int) -> None:
-            nonlocal timer
-            checks = checks + 1 if jobs_begun == self._jobs_begun else 1
-            if checks == STALL_CHECKS:
-                self.monitor.report(Problem.LOCKED)
-            timer = loop.call_later(CHECK_SECONDS, check_progress, self._jobs_begun, checks)
-
-        timer = loop.call_later(CHECK_SECONDS, check_progress, -1, 0, context=Context())
-
-        def counted(job: Job) -> Any:
-            self._jobs_begun += 1
-            return job()
+        self._watch_progress(None, 0)
 
         def work() -> None:
             try:
-                outcomes = commit([partial(counted, job) for job, _ in batch])
+                outcomes = commit([partial(self._begin, job) for job, _ in batch])
             except Exception as error:  # Unreported, it would hold up every later write.
                 outcomes = [(None, error)] * len(batch)
             loop.call_soon_threadsafe(report, outcomes, context=Context())
 
         def report(outcomes: list[Outcome]) -> None:
-            timer.cancel()
+            self._next_check.cancel()
             # First, so that pages hear of the cause before their rooms close them.
             if problem := next(filter(None, (problem_of(e) for _, e in outcomes if e)), None):
                 self.monitor.report(problem)
@@ -113,6 +103,18 @@ class Writer:
                 self._start_batch()
 
         self._thread.submit(work)
+
+    def _begin(self, job: Job) -> Any:
+        self._jobs_begun += 1
+        return job()
+
+    def _watch_progress(self, jobs_begun: int | None, checks: int) -> None:
+        checks = checks + 1 if jobs_begun == self._jobs_begun else 0
+        if checks == STALL_CHECKS:
+            self.monitor.report(Problem.LOCKED)
+        self._next_check = asyncio.get_running_loop().call_later(
+            CHECK_SECONDS, self._watch_progress, self._jobs_begun, checks, context=Context()
+        )
 
 
 def log_failure(result: object, error: Exception | None) -> None:
