@@ -102,6 +102,7 @@ class PackScreens:
                 "kind": question.type,
                 "text": question.text,
                 "answers": question.right_answers,
+                "needsAll": question.needs_all,
                 "hasPicture": bool(question.picture),
                 "hasAudio": bool(question.audio),
                 "wasScored": position in player.progress.scored,

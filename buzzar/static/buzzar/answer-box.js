@@ -11,6 +11,10 @@ import { gettext } from "../rooms/text.js";
  */
 
 const DRAFT = `quiz draft ${root.dataset.uid}`;
+// As the server reads numbers: see buzzar/rules/numbers.py.
+const MAX_NUMBER_LENGTH = 40;
+/** The phone's own, which tells the server whether 1.000 is one or a thousand. */
+export const DECIMAL_SIGN = (0.5).toLocaleString().includes(",") ? "," : ".";
 
 export class AnswerBox {
   #field = byId("answer", HTMLInputElement);
@@ -18,6 +22,7 @@ export class AnswerBox {
   /** @type {Draft | null} */
   #draft = null;
   #phase = "";
+  #isNumber = false;
   #send;
 
   /** @param {(text: string) => Promise<boolean>} send Resolves to whether the answer was accepted. */
@@ -34,17 +39,24 @@ export class AnswerBox {
    * @param {PhoneView} view
    * @param {boolean} isTimeUp By this phone's countdown, which need not wait for the server.
    */
-  show({ round, you, answerLength }, isTimeUp) {
+  show({ round, prepared, you, answerLength }, isTimeUp) {
     const field = this.#field;
-    field.maxLength = answerLength;
-    if (round.serial !== this.#serial) this.#begin(round.serial, you.answer ?? "");
-    const [wasHidden, isOpen] = [byId("answer-panel").hidden, round.type === "Question" && round.open && !you.mark];
+    const isTyped = round.type === "Question" && !prepared?.options.length;
+    this.#isNumber = prepared?.kind === "number";
+    field.maxLength = this.#isNumber ? MAX_NUMBER_LENGTH : answerLength;
+    // A number has the page's own keypad.
+    field.inputMode = this.#isNumber ? "none" : "text";
+    byId("answer-panel").classList.toggle("numeric", this.#isNumber);
+    const stored = this.#isNumber ? you.answer?.replace(".", DECIMAL_SIGN) : you.answer;
+    if (round.serial !== this.#serial) this.#begin(round.serial, stored ?? "");
+    const [wasHidden, isOpen] = [byId("answer-panel").hidden, isTyped && round.open && !you.mark];
     show("answer-panel", isOpen);
     write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
     if (isOpen && wasHidden) field.focus();
     const phase = `${round.open} ${isTimeUp}`;
-    if (phase !== this.#phase && (isTimeUp || !round.open)) this.#submit();
+    const hasEnded = phase !== this.#phase && (isTimeUp || !round.open);
     this.#phase = phase;
+    if (hasEnded && !round.skipped && !prepared?.marked) this.#submit();
   }
 
   /**
@@ -66,8 +78,9 @@ export class AnswerBox {
     const draft = this.#draft;
     if (!draft?.text.trim() || draft.isSent) return;
     this.#keep(Object.assign(draft, { isSent: true }));
+    const text = this.#isNumber ? draft.text.trim().replace(/(\d)[.,]$/, "$1") : draft.text.trim();
     // Some keyboards type past `maxLength`.
-    const isAccepted = await this.#send([...draft.text.trim()].slice(0, this.#field.maxLength).join(""));
+    const isAccepted = await this.#send([...text].slice(0, this.#field.maxLength).join(""));
     if (this.#draft === draft) this.#keep(isAccepted ? null : { ...draft, isSent: false });
   }
 

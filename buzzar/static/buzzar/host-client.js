@@ -18,7 +18,10 @@ import { HOST_KEY, QuizClient } from "./quiz-client.js";
  *   phones: (number | null)[],
  *   buzzes: import("./quiz-client.js").Buzz[],
  *   answers: Group[],
+ *   answered: number,
  *   ledger: Entry[],
+ *   guide: import("./host-guide.js").Guide | null,
+ *   outline: {section: string, kind: import("./options.js").Kind, text: string}[],
  * }} HostView `phones` has each player's round trip in milliseconds, or null if they are away.
  */
 
@@ -59,7 +62,11 @@ export const client = new QuizClient("host", () => updates.dispatchEvent(new Eve
 export function act(command, payload) {
   return client.command(`game.${command}`, payload).then(
     () => true,
-    (refusal) => (toast(refusal.message), false),
+    (refusal) => {
+      // Another host, or a timer, has taken that step already.
+      if (refusal.code !== "step_over") toast(refusal.message);
+      return false;
+    },
   );
 }
 

@@ -4,7 +4,7 @@ import { byId, onClick, onSubmit, show, write } from "../rooms/dom.js";
 import { root } from "../rooms/room-page.js";
 import { readSaved, tabStorage } from "../rooms/storage.js";
 import { gettext } from "../rooms/text.js";
-import { act, client, confirmed } from "./host-client.js";
+import { act, client, confirmed, updates } from "./host-client.js";
 import { unmarkedWarning } from "./host-round.js";
 
 const DRAFT = `quiz next question ${root.dataset.uid}`;
@@ -17,18 +17,28 @@ const timer = byId("next-seconds", HTMLSelectElement);
 const type = /** @type {RadioNodeList} */ (form.elements.namedItem("type"));
 let startedAt = -Infinity;
 let hasChosen = false;
+// In a pack, the form is put away until the host asks for it.
+let isWanted = false;
 
 /** @param {import("./quiz-client.js").Round} round On the screens, and not yet opened. */
-const isWaiting = ({ played, question }) => !played && question !== "";
+const isWaiting = ({ played, question, skipped }) => !played && !skipped && question !== "";
 
 /** @param {import("./host-client.js").HostView} view */
-export function showNext({ quiz, round }) {
+export function showNext({ quiz, round, pack }) {
   const number = round.number + Number(round.played);
-  show("next", !quiz.finished);
-  write("start-label", gettext("Start question %(number)s", { number }));
-  write("stage", isWaiting(round) ? gettext("Replace question %(number)s", { number }) : gettext("Show it, open later"));
-  if (!hasChosen) [type.value, timer.value] = [round.type, String(round.seconds)];
+  show("next", !quiz.finished && (!pack || (isWanted && !pack.autopilot)));
+  if (pack) byId("own-question").setAttribute("aria-expanded", String(isWanted));
+  write("start-label", pack ? gettext("Ask it") : gettext("Start question %(number)s", { number }));
+  const replace = pack ? gettext("Replace it") : gettext("Replace question %(number)s", { number });
+  write("stage", isWaiting(round) ? replace : gettext("Show it, open later"));
+  if (!hasChosen && !pack) [type.value, timer.value] = [round.type, String(round.seconds)];
   if (!timer.value) timer.value = "0";
+}
+
+export function toggleOwnQuestion() {
+  isWanted = !isWanted;
+  showNext(client.view);
+  if (isWanted) text.focus();
 }
 
 function saveDraft() {
@@ -57,12 +67,14 @@ async function start(open) {
   if (document.activeElement === text) text.blur();
   const question = text.value;
   if (open && isWaiting(round)) await act("openRound");
-  else if ((await send(round.serial, question, open)) && text.value === question) text.value = "";
+  else if ((await send(round.serial, question, open)) && text.value === question) [text.value, isWanted] = ["", false];
   saveDraft();
+  updates.dispatchEvent(new Event("change"));
 }
 
 const draft = readSaved(DRAFT);
 text.value = draft?.text ?? "";
+isWanted = text.value !== "";
 if (draft?.choices) [hasChosen, type.value, timer.value] = [true, draft.choices.type, draft.choices.seconds];
 saveDraft();
 
@@ -74,6 +86,7 @@ form.addEventListener("change", ({ target }) => {
   hasChosen = true;
   saveDraft();
   // With a new text in the form, the choice is for that one and not for the question that waits.
-  const { round } = client.view;
+  const { round, pack } = client.view;
+  if (pack && !isWaiting(round)) return;
   if (!round.played && !(round.question && text.value)) send(round.serial, round.question, false);
 });

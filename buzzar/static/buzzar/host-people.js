@@ -105,8 +105,10 @@ export function showLedger({ quiz, ledger }) {
 /** @param {import("./host-client.js").Entry & {isFinal: boolean}} entry */
 function ledgerRow({ number, round, reason, names, count, amounts, stands, isFinal }) {
   const who = parts.someNames(names.map((name) => name || gettext("Removed player")), count);
-  const amount = amounts.map(parts.signed).join(" / ");
-  const why = { right: gettext("right"), wrong: gettext("wrong") }[reason] ?? gettext("by hand");
+  // With a speed bonus, nearly everybody has another amount.
+  const ends = amounts.length > 2 ? [amounts[0], amounts[amounts.length - 1]] : amounts;
+  const amount = ends.map(parts.signed).join(ends === amounts ? " / " : " … ");
+  const why = { right: gettext("right"), wrong: gettext("wrong"), automatic: gettext("automatic") }[reason] ?? gettext("by hand");
   const label = gettext("Undo %(amount)s for %(who)s", { amount, who });
   return el(
     "li",

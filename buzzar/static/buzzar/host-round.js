@@ -4,13 +4,14 @@ import { byId, el, show, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { act, client, onPress, rowButton } from "./host-client.js";
 import { hasStake } from "./host-stakes.js";
+import { answerText } from "./options.js";
 import * as parts from "./parts.js";
 
 /** @typedef {import("./host-client.js").HostView} HostView */
 
 const NAMES_PER_GROUP = 6;
 // Phones send what is typed when a question closes, and a reveal would shut that out.
-const LAST_CALL_MS = 1000;
+export const LAST_CALL_MS = 1000;
 
 const { showRows } = parts;
 const revealButton = byId("reveal", HTMLButtonElement);
@@ -19,33 +20,44 @@ let closedAt = -Infinity;
 
 /** @param {HostView} view */
 export function showRound(view) {
-  const { quiz, round } = view;
-  const isAsked = round.played || round.question !== "";
+  const { quiz, round, pack, prepared } = view;
+  const isAsked = (round.played || round.question !== "") && !round.skipped;
   const isBuzz = round.type === "Buzz";
-  show("welcome", !isAsked && round.number === 1 && !quiz.finished);
+  show("welcome", !isAsked && (pack ? quiz.slide === "join" : round.number === 1) && !quiz.finished);
   show("round", isAsked && !quiz.finished);
   if (wasOpen && !round.open) closedAt = performance.now();
   wasOpen = round.open;
-  write("round-name", parts.roundName(round));
+  write("round-name", pack ? parts.packRoundName(pack) : parts.roundName(round));
   write("round-state", round.open ? gettext("Open") : gettext("Closed"));
   byId("round-state").classList.toggle("is-right", round.open);
   write("question", round.question);
   write("toggle-label", toggleLabel(round));
-  byId("toggle").classList.toggle("primary", !round.played || (round.open && !isBuzz));
-  show("reveal", !isBuzz && round.played);
+  byId("toggle").classList.toggle("primary", !pack && (!round.played || (round.open && !isBuzz)));
+  // A pack has its one button, which does all but reopen.
+  show("toggle", !pack || (round.played && !round.open && round.hidden && !view.turn?.won && (isBuzz || !prepared)));
+  show("reveal", !pack && !isBuzz && round.played);
+  show("worth-label", !prepared);
+  show("penalty-label", !prepared || isBuzz);
   write("reveal-label", round.hidden ? gettext("Reveal answers") : gettext("Hide answers"));
   revealButton.classList.toggle("primary", round.hidden && !round.open);
   show("verdicts", view.turn && !view.turn.won);
-  show("entries", view.buzzes.length + view.answers.length);
   if (!round.played) spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
   if (isBuzz) showBuzzes(view);
   else showAnswers(view);
 }
 
 /** @param {HostView} view */
-export function unmarkedWarning({ turn, answers }) {
+export function uncheckedGroups({ prepared, answers }) {
+  return prepared?.marked && prepared.kind !== "poll" ? answers.filter((group) => !group.mark) : [];
+}
+
+/** @param {HostView} view */
+export function unmarkedWarning(view) {
+  const { round, prepared, turn, answers } = view;
+  if (round.skipped) return "";
   if (turn && !turn.won) return gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
-  const count = answers.some((group) => group.mark) ? 0 : answers.flatMap((group) => group.ids).length;
+  const groups = prepared || answers.some((group) => group.mark) ? uncheckedGroups(view) : answers;
+  const count = groups.flatMap((group) => group.ids).length;
   return count ? ngettext("%(count)s answer has no mark yet.", "%(count)s answers have no mark yet.", count) : "";
 }
 
@@ -87,6 +99,7 @@ function showBuzzes({ round, turn, buzzes }) {
     spotlight(buzzes.length ? gettext("Nobody got it") : gettext("Nobody buzzed"), "");
   }
   show("missing", false);
+  show("entries", buzzes.length);
   showRows("entries", buzzes, ({ id, alias, place, gap, credit, close, mark }) =>
     el(
       "li",
@@ -111,37 +124,64 @@ function showBuzzes({ round, turn, buzzes }) {
 }
 
 /** @param {HostView} view */
-function showAnswers({ round, players, phones, answers }) {
+function showAnswers(view) {
+  const { round, pack, prepared, players, phones, answers } = view;
   const answered = new Set(answers.flatMap((group) => group.ids));
-  const aliases = new Map(players.map(({ id, alias }) => [id, alias]));
   const missing = players.flatMap(({ id, alias }, index) => {
     if (answered.has(id)) return [];
     return phones[index] === null ? gettext("%(name)s (away)", { name: alias }) : alias;
   });
   if (round.played) {
     const tally = gettext("%(answers)s of %(players)s answered", {
-      answers: answered.size,
+      answers: view.answered,
       players: players.length,
     });
-    const seen = round.hidden
-      ? gettext("Only you can see the answers.")
-      : gettext("Everybody can see the answers.");
-    const next = round.open
-      ? gettext("Close them to start marking.")
-      : gettext("Equal answers are marked together.");
-    spotlight(tally, `${seen} ${next}`);
+    spotlight(tally, prepared ? preparedHint(view, prepared) : markingHint(round));
   }
-  show("missing", round.played && missing.length);
+  // On autopilot the host is not told who has answered.
+  show("missing", round.played && missing.length && !(pack?.autopilot && round.hidden));
   write(
     "missing",
     gettext("Missing: %(names)s", { names: parts.someNames(missing, missing.length) }),
   );
 
-  const rows = answers.map(({ text, ids, mark }) => {
+  // Votes are counted beside their options, until there are marks to overrule.
+  const isVoting = prepared?.kind === "poll" || (prepared?.options.length && prepared.kind !== "order" && !prepared.marked);
+  const listed = isVoting ? [] : answers.filter((group) => group.mark || !prepared?.marked);
+  show("entries", listed.length);
+  showGroups("entries", listed, view);
+}
+
+/** @param {import("./quiz-client.js").Round} round */
+function markingHint({ hidden, open }) {
+  const seen = hidden ? gettext("Only you can see the answers.") : gettext("Everybody can see the answers.");
+  return `${seen} ${open ? gettext("Close them to start marking.") : gettext("Equal answers are marked together.")}`;
+}
+
+/**
+ * @param {HostView} view
+ * @param {import("./options.js").Prepared} prepared
+ */
+function preparedHint({ round, answers }, { kind, marked }) {
+  if (kind === "poll") return gettext("A poll gives no points.");
+  if (!marked) return round.open ? gettext("They are marked at the close.") : gettext("Waiting for the last answers…");
+  const right = answers.flatMap((group) => (group.mark?.right ? group.ids : [])).length;
+  return answers.length ? gettext("%(right)s right. Press ✓ or ✗ to overrule a mark.", { right }) : "";
+}
+
+/**
+ * @param {string} listId
+ * @param {import("./host-client.js").Group[]} groups
+ * @param {HostView} view
+ */
+export function showGroups(listId, groups, { round, prepared, players }) {
+  const aliases = new Map(players.map(({ id, alias }) => [id, alias]));
+  const rows = groups.map(({ text, ids, mark }) => {
     const names = ids.slice(0, NAMES_PER_GROUP).map((id) => aliases.get(id) ?? "");
-    return { text, mark, id: ids[0], count: ids.length, names, canMark: !round.open };
+    const canMark = prepared ? prepared.marked : !round.open;
+    return { text, label: answerText(prepared?.kind, text), mark, id: ids[0], count: ids.length, names, canMark };
   });
-  showRows("entries", rows, ({ text, mark, id, count, names, canMark }) =>
+  showRows(listId, rows, ({ text, label, mark, id, count, names, canMark }) =>
     el(
       "li",
       { className: parts.markClass(mark) },
@@ -149,10 +189,10 @@ function showAnswers({ round, players, phones, answers }) {
       el(
         "span",
         { className: "name" },
-        el("bdi", {}, text),
+        el("bdi", {}, label),
         el("small", {}, parts.someNames(names, count)),
       ),
-      canMark && markButtons({ userId: id, text }, text, mark),
+      canMark && markButtons({ userId: id, text }, label, mark),
     ),
     ({ text }) => text,
   );

@@ -4,8 +4,10 @@ import { byId, onClick, renderer, show, write } from "../rooms/dom.js";
 import { shortcutKey } from "../rooms/keyboard.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { act, client, confirmed, onPress, updates } from "./host-client.js";
+import { showGuide, startGuide } from "./host-guide.js";
 import { showNext } from "./host-next.js";
 import { showLedger, showPeople } from "./host-people.js";
+import { showPrepared } from "./host-prepared.js";
 import { showRound, unmarkedWarning } from "./host-round.js";
 import { showStakes } from "./host-stakes.js";
 import { teamlessWarning } from "./host-teams.js";
@@ -13,6 +15,7 @@ import { contenders, keepAwake, runTimer, showPodium } from "./parts.js";
 
 // Commands are usually answered well within this, and a flickering notice would only worry.
 const UNSENT_MS = 1000;
+const SLIDES = ["join", "round", "scores"];
 
 const slide = byId("slide", HTMLSelectElement);
 let unsentTimer = 0;
@@ -22,6 +25,10 @@ function render() {
   const { view } = client;
   show("controls", true);
   showRound(view);
+  if (view.pack) {
+    showPrepared(view);
+    showGuide(view);
+  }
   showNext(view);
   showStakes(view);
   showPeople(view);
@@ -61,11 +68,12 @@ function pressKey(event) {
   if (repeat || !byId("use-keys", HTMLInputElement).checked) return;
   const letter = shortcutKey(event);
   if (letter === "p") {
-    slide.selectedIndex = (slide.selectedIndex + 1) % slide.length;
+    slide.value = SLIDES[(SLIDES.indexOf(slide.value) + 1) % SLIDES.length];
     slide.dispatchEvent(new Event("change"));
   }
-  const control = document.querySelector(`[data-key="${CSS.escape(letter)}"]`);
-  if (!(control instanceof HTMLElement) || control.closest("[hidden]")) return;
+  const controls = document.querySelectorAll(`[data-key="${CSS.escape(letter)}"]`);
+  const control = [...controls].find((each) => !each.closest("[hidden]"));
+  if (!(control instanceof HTMLElement)) return;
   event.preventDefault();
   if (control.matches("button, [type=radio]")) control.click();
   else control.focus();
@@ -86,5 +94,6 @@ onClick("ask-finish", async () => {
   const warning = `${teamlessWarning(client.view)} ${unmarkedWarning(client.view)}`.trim();
   if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"), warning)) act("finish");
 });
+if (document.getElementById("guide")) startGuide();
 runTimer(client);
 keepAwake();

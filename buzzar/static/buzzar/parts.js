@@ -8,7 +8,7 @@ import { clockTime, gettext, ngettext } from "../rooms/text.js";
  * @typedef {import("./quiz-client.js").Standing} Standing
  */
 
-const TICK_MS = 200;
+export const TICK_MS = 200;
 const HURRY_SECONDS = 5;
 const NAMES_PER_STEP = 3;
 const language = document.documentElement.lang;
@@ -54,6 +54,16 @@ export function someNames(names, count) {
 /** @param {import("./quiz-client.js").Round} round */
 export function roundName({ number }) {
   return gettext("Question %(number)s", { number });
+}
+
+/** @param {import("./options.js").PackSummary} pack */
+export function packRoundName({ number, total }) {
+  return number ? gettext("Question %(number)s of %(total)s", { number, total }) : gettext("Extra question");
+}
+
+/** @param {string} mediaId Only the current question's can be fetched. */
+export function smallPictureUrl(mediaId) {
+  return `${byId("room").dataset.url}quiz/media/${mediaId}?small`;
 }
 
 /** @type {Map<string, Map<string, ChildNode>>} By list, and then by what the row shows. */

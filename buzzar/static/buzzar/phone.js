@@ -5,7 +5,7 @@ import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
-import { AnswerBox } from "./answer-box.js";
+import { AnswerBox, DECIMAL_SIGN } from "./answer-box.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
 import { heckleFor, statusFor } from "./status.js";
@@ -22,24 +22,43 @@ import { play } from "./sound.js";
  * @property {boolean} buzzed
  * @property {{number: number, gap: number} | null} place
  * @property {string | null} answer
+ * @property {number[]} choices The options that the answer picks.
  * @property {import("./quiz-client.js").Mark | null} mark
  *
  * @typedef {import("./quiz-client.js").View & {you: You, headcount: number, answerLength: number, answers: import("./quiz-client.js").Revealed[]}} PhoneView
+ *
+ * @typedef {object} Layout What a pack decides about the parts that every quiz has.
+ * @property {boolean} isAsking The question is shown.
+ * @property {boolean} takesInput
+ * @property {string} name
+ * @property {import("./status.js").Status} [status]
+ *
+ * @typedef {(pack: import("./options.js").PackSummary, view: PhoneView, isSending: boolean) => Layout} ShowPack
  */
 
 const HEARTBEAT_MS = 5000;
+const LONG_QUESTION = 120;
 
 const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
-const answerBox = new AnswerBox((text) => send("answer", { text, lastCall: true }, { answer: text }));
+const answerBox = new AnswerBox((text) =>
+  send("answer", { text, decimalSign: DECIMAL_SIGN, lastCall: true }, { answer: text }),
+);
 /** @type {QuizClient<PhoneView>} */
-const client = new QuizClient("phone", render, { getTicket, onError });
+export const client = new QuizClient("phone", render, { getTicket, onError });
 
 /** What this phone has sent in the round, which the view may not show yet. */
 let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
 /** @type {string | null} */
 let storedAnswer = null;
 let lastSound = "";
+/** @type {ShowPack | undefined} */
+let showPack;
+
+/** A quiz without a pack does not load the code for one. @param {ShowPack} show */
+export function usePack(show) {
+  showPack = show;
+}
 
 // Getting a seat
 
@@ -80,7 +99,7 @@ function onError({ code }) {
  * @param {Partial<typeof sent>} effect
  * @returns {Promise<boolean>} False if it was refused, which the player has then been told.
  */
-async function send(command, payload, effect) {
+export async function send(command, payload, effect) {
   const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
   Object.assign(mine, effect).waiting += 1;
   const isAccepted = await client.command(`participant.${command}`, payload).then(
@@ -129,8 +148,8 @@ function heartbeat() {
 
 // Showing
 
-function render() {
-  const { quiz, round, you, answers } = client.view;
+export function render() {
+  const { quiz, round, pack, prepared, you, answers } = client.view;
   if (round.serial !== sent.serial) sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
   // The stored answer is the tidied one, and another tab may have changed it.
   if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
@@ -139,17 +158,22 @@ function render() {
     ...client.view,
     you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer },
   };
-  const isRevealed = answers.length > 0 && !quiz.finished;
+  const { isAsking, takesInput, name, status } = (pack && showPack?.(pack, view, sent.waiting > 0)) ?? {
+    isAsking: !quiz.finished,
+    takesInput: !quiz.finished,
+    name: parts.roundName(round),
+  };
   show("seat", true);
   showYou(view);
-  show("asking", !quiz.finished && (round.played || round.question));
-  write("round-name", parts.roundName(round));
+  show("asking", isAsking && (round.played || round.question));
+  write("round-name", name);
   write("question", round.question);
-  show("buzz-panel", !quiz.finished && round.type === "Buzz");
+  byId("question").classList.toggle("wordy", round.question.length > LONG_QUESTION);
+  show("buzz-panel", takesInput && round.type === "Buzz");
   showBuzzer(view);
   answerBox.show(client.view, client.secondsLeft() === 0);
-  showStatus(view);
-  show("revealed", isRevealed);
+  showStatus(view, status ?? statusFor(view, sent.waiting > 0));
+  show("revealed", isAsking && answers.length && !prepared);
   showRows("revealed", answers, ({ text, count, mark }) =>
     el(
       "li",
@@ -200,17 +224,19 @@ function showBuzzer({ you, turn }) {
   write("buzzer-label", label);
 }
 
-/** @param {PhoneView} view */
-function showStatus(view) {
-  const { title, detail = "", tone = "" } = statusFor(view, sent.waiting > 0);
+/**
+ * @param {PhoneView} view
+ * @param {import("./status.js").Status} status
+ */
+function showStatus(view, { title, detail = "", tone }) {
   write("status-title", title);
   write("status-detail", detail);
   write("heckle", heckleFor(view));
-  byId("status").dataset.tone = tone;
+  byId("status").dataset.tone = tone ?? "";
 
   const { round, you } = view;
   let sound = round.open && !you.buzzed && !you.answer ? "open" : "";
-  if (tone === "turn") sound = "turn";
+  if (tone === "turn" && round.type === "Buzz") sound = "turn";
   if (you.mark) sound = you.mark.right ? "right" : "wrong";
   if (sound && `${round.serial} ${sound}` !== lastSound) play(sound);
   lastSound = `${round.serial} ${sound}`;

@@ -18,11 +18,15 @@ import { RoomPage, root } from "../rooms/room-page.js";
  * @property {boolean} open
  * @property {boolean} played
  * @property {boolean} hidden
+ * @property {boolean} skipped The host has left it, and it is not shown.
  * @property {number | null} deadline On the server's clock, in milliseconds.
  *
  * @typedef {object} View What every page is shown. buzzar/screens.py builds it.
  * @property {{title: string, locked: boolean, finished: boolean, creditLag: boolean, slide: string}} quiz
  * @property {Round} round
+ * @property {import("./options.js").PackSummary | null} pack
+ * @property {import("./options.js").Prepared | null} prepared Null for a question that was typed live.
+ * @property {import("./options.js").Solution | null} solution From the reveal on.
  * @property {{id: number, name: string}[]} teams
  * @property {{id: string, alias: string, won: boolean} | null} turn
  * @property {{players: Standing[], teams: Standing[]}} standings
@@ -79,10 +83,13 @@ export class QuizClient {
     return answer.finally(this.onChange);
   }
 
-  /** @returns {number | null} */
   secondsLeft() {
-    const deadline = this.view.round?.deadline;
-    return deadline ? Math.max(0, (deadline - Date.now() - this.#clockOffset) / 1000) : null;
+    return this.secondsUntil(this.view.round?.deadline);
+  }
+
+  /** @param {number | null | undefined} moment On the server's clock, in milliseconds. */
+  secondsUntil(moment) {
+    return moment ? Math.max(0, (moment - Date.now() - this.#clockOffset) / 1000) : null;
   }
 
   /**

@@ -35,19 +35,24 @@ export function statusFor(view, sending) {
       title: gettext("Sending…"),
       detail: gettext("It keeps trying until it gets through."),
     };
-  if (you.mark) {
-    const word = you.mark.right ? gettext("Right!") : gettext("Not this time");
-    const title = you.mark.points ? `${word} ${signed(you.mark.points)}` : word;
-    const detail =
-      you.answer ?? (you.mark.right ? "" : gettext("You are out until the next question."));
-    return { title, detail, tone: you.mark.right ? "good" : "bad" };
-  }
+  if (you.mark)
+    return markStatus(you.mark, you.answer ?? (you.mark.right ? "" : gettext("You are out until the next question.")));
   if (!round.played) {
     const title =
       round.number === 1 && !round.question ? gettext("You’re in!") : gettext("Get ready");
     return { title, detail: gettext("The host will open the question.") };
   }
   return round.type === "Buzz" ? buzzStatus(view) : answerStatus(view);
+}
+
+/**
+ * @param {import("./quiz-client.js").Mark} mark
+ * @param {string} detail
+ * @returns {Status}
+ */
+export function markStatus({ right, points }, detail) {
+  const word = right ? gettext("Right!") : gettext("Not this time");
+  return { title: points ? `${word} ${signed(points)}` : word, detail, tone: right ? "good" : "bad" };
 }
 
 /**

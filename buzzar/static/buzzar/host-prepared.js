@@ -1,0 +1,51 @@
+// What the host sees of a prepared question: its answer, the votes and the near misses.
+
+import { byId, show, write } from "../rooms/dom.js";
+import { gettext } from "../rooms/text.js";
+import { showGroups, uncheckedGroups } from "./host-round.js";
+import { solutionText } from "./options.js";
+import * as parts from "./parts.js";
+import { showVotes } from "./votes.js";
+
+/** @typedef {import("./host-client.js").HostView} HostView */
+
+/**
+ * Call after `showRound`.
+ * @param {HostView} view
+ */
+export function showPrepared(view) {
+  const { quiz, round, prepared, pack, guide } = view;
+  const solution = guide?.solution ?? view.solution;
+  const isIdle = round.skipped || !(round.played || round.question);
+  show("interval", isIdle && !quiz.finished && byId("welcome").hidden);
+  write("interval-title", quiz.slide === "title" ? (pack?.section ?? "") : gettext("Between questions"));
+  write("interval-text", quiz.slide === "title" ? gettext("The round’s title is on the screens.") : gettext("The next question is shown below."));
+
+  show("picture", prepared?.picture);
+  const picture = byId("picture", HTMLImageElement);
+  if (prepared?.picture && picture.dataset.media !== prepared.picture) {
+    picture.src = parts.smallPictureUrl(prepared.picture);
+    picture.dataset.media = prepared.picture;
+  }
+  const answer = prepared && solution ? answerLine(prepared, solution) : "";
+  show("solution", answer || solution?.explanation);
+  write("solution-answer", answer && `✓ ${answer}`);
+  write("explanation", solution?.explanation ?? "");
+  show("votes", solution?.votes.length);
+  if (prepared && solution) showVotes("votes", prepared, solution);
+
+  const unchecked = uncheckedGroups(view);
+  show("check", unchecked.length);
+  showGroups("check-list", unchecked, view);
+}
+
+/**
+ * @param {import("./options.js").Prepared} prepared
+ * @param {import("./options.js").Solution} solution
+ */
+function answerLine(prepared, solution) {
+  // Every spelling, since the host judges by them.
+  if (prepared.kind === "text" || prepared.kind === "buzzer") return solution.answers.join(" / ");
+  const answer = solutionText(prepared, solution);
+  return prepared.closest ? gettext("%(answer)s (the closest wins)", { answer }) : answer;
+}
