@@ -186,5 +186,8 @@ async def test_files_that_a_sheet_named_are_matched_by_name(visit):
     await expect(page.locator("#missing")).to_be_hidden()
     await page.locator(".question-toggle").first.click()
     await expect(page.locator("audio")).to_have_js_property("duration", 0.1)
+    await press(page, "Preview")
+    await expect(page.locator("dialog #question")).to_have_text("Whose?")
+    await expect(page.locator("dialog img")).to_have_js_property("naturalWidth", 60)
     first, second, third = (await stored(page))["rounds"][0]["questions"]
     assert first["picture"] == second["picture"] != third["picture"]

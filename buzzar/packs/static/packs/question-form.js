@@ -1,12 +1,14 @@
 // The form of the one question that is open.
 
+import { openPreview } from "../buzzar/question-preview.js";
 import { el } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
 import { answerFields } from "./answer-fields.js";
 import { isEqual } from "./changes.js";
-import { moveQuestion, roundName, stepQuestion } from "./commands.js";
+import { moveQuestion, numberOf, roundName, stepQuestion } from "./commands.js";
 import { button, countField, field, fitHeight, iconButton, textArea } from "./controls.js";
 import { draft } from "./draft.js";
+import { mediaUrl } from "./media.js";
 import { addFile, mediaFields } from "./media-fields.js";
 import { TYPES, withType } from "./question-types.js";
 
@@ -17,6 +19,18 @@ import { TYPES, withType } from "./question-types.js";
 const mediaOf = ({ picture, audio, missing_media }) => ({ picture, audio, missing_media });
 /** @param {Question} question */
 const apartFromMedia = (question) => ({ ...question, picture: "", audio: "", missing_media: [] });
+
+/** @param {string} id The question to start at. */
+function preview(id) {
+  const slides = draft.content.rounds.flatMap(({ name, questions }) =>
+    questions.map((question) => ({
+      question,
+      section: name,
+      pictureUrl: question.picture && mediaUrl(question.picture),
+    })),
+  );
+  openPreview(slides, numberOf(id) - 1);
+}
 
 export class QuestionForm {
   element = el("div", { className: "question-form" });
@@ -48,6 +62,7 @@ export class QuestionForm {
     const footer = el(
       "div",
       { className: "row wraps question-actions" },
+      button("preview", gettext("Preview"), () => preview(id)),
       button("duplicate", gettext("Duplicate"), actions.duplicate),
       button("delete", gettext("Delete"), actions.remove, "danger"),
       el(
