@@ -191,6 +191,7 @@ async def test_what_stands_in_the_box_when_a_question_closes_is_the_answer(site,
 
     await phone.clock.set_fixed_time(now)
     await host.do("nextRound", questionType="Question")
+    await says(phone, "#round-name", "Question 2")
     await box.fill("x" * 501)
     await says(phone, "#answer-limit", "at most 500")
     await host.do("disableUserInput")
