@@ -14,6 +14,7 @@ class BuzzarConfig(AppConfig):
 
     def ready(self) -> None:
         from buzzar import forms, messages, room, urls
+        from buzzar.leagues.views.tables import between_nights
 
         MESSAGES.update(messages.MESSAGES)
         register(
@@ -32,6 +33,7 @@ class BuzzarConfig(AppConfig):
                 # The host hands out the points, so they stay with their quiz.
                 ranks=None,
                 play_now=lambda options: options.get("autopilot") and "has_started" not in options,
+                between_rooms=between_nights,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,
             )

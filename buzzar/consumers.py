@@ -45,9 +45,10 @@ class BuzzarConsumer(SocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.links: dict[str, Link] = {}
-        # Codes and keys that have passed once. The room checks each key again.
-        self.known: set[tuple[str, Credentials]] = set()
+        # By room id, since a league's code leads to another room each night.
+        self.links: dict[int, Link] = {}
+        # The rooms of codes and keys that have passed once. The room checks each key again.
+        self.known: dict[tuple[str, Credentials], int] = {}
 
     def max_bytes(self) -> int:
         return protocol.MAX_BYTES
@@ -77,7 +78,7 @@ class BuzzarConsumer(SocketConsumer):
             return None
         if (code, request.credentials) not in self.known:
             return self.enter_and_deliver(code, request, data, monotonic())
-        self.links[code].deliver(data)
+        self.links[self.known[code, request.credentials]].deliver(data)
         return None
 
     async def enter_and_deliver(self, code: str, request: Request, data: bytes, at: float) -> None:
@@ -90,30 +91,30 @@ class BuzzarConsumer(SocketConsumer):
                 self.buffer.send(protocol.error(error, request.id))
             return
         if not self.closing:
-            self.links[code].deliver(data, monotonic() - at)
+            self.links[self.known[code, request.credentials]].deliver(data, monotonic() - at)
 
     async def enter(self, code: str, credentials: Credentials) -> None:
-        if code not in self.links and len(self.links) >= MAX_QUIZZES:
-            raise RefusalError("too_many_games")
         server, player = await database_sync_to_async(self.find_quiz)(code, credentials)
         if server is None or not await ask_async(server, BuzzarRoom.accepts, credentials):
             raise await database_sync_to_async(queries.wrong_guess)(server, self.address)
-        if code not in self.links:
+        if server.pk not in self.links:
+            if len(self.links) >= MAX_QUIZZES:
+                raise RefusalError("too_many_games")
             client = Client(self.address, None, self.is_page, player.pk)
             if credentials.is_host and not self.is_page:
                 client = moderation.plain_host(client, credentials, server.owner_id)
             client.round_trip = self.buffer.transport.round_trip()
             connection = Connection(client, self.buffer.send, self.close_with)
-            self.links[code] = await worker.attach(server.pk, connection)
+            self.links[server.pk] = await worker.attach(server.pk, connection)
             if self.closing:
                 self.release(DisconnectReason.SERVER)
-        self.known.add((code, credentials))
+        self.known[code, credentials] = server.pk
 
     def find_quiz(self, code: str, credentials: Credentials) -> tuple[Server | None, Player]:
         player = cookie_player(self.scope) or Player()
         if credentials.key_hash is None:
             return queries.open_quiz(code, self.address, player), player
-        return queries.quiz_with_code(code), player
+        return queries.quiz_with_code(code, credentials.key_hash), player
 
     def release(self, reason: DisconnectReason) -> None:
         while self.links:

@@ -10,6 +10,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from buzzar.leagues.models import League
+from buzzar.leagues.nights import start_night
 from buzzar.packs.catalogue import PackChoice, find_content, playable_packs, starters
 from buzzar.packs.content import without_unfinished
 from buzzar.packs.store import copy_to_room
@@ -20,7 +22,7 @@ from rooms.models import Player, Server
 
 
 class BuzzarForm(RoomForm):
-    field_order = ["name", "pack", "autopilot"]
+    field_order = ["name", "pack", "autopilot", "league"]
     rare_fields = ("description", "limit", "target_words")
 
     pack = forms.ChoiceField(label=_("Questions"), required=False)
@@ -29,6 +31,7 @@ class BuzzarForm(RoomForm):
         required=False,
         help_text=_("The pack runs on timers and shows you no answers, so you can play too."),
     )
+    league = forms.ChoiceField(label=_("League"), required=False)
     limit = LimitField(settings.QUIZ_PARTICIPANTS, initial=settings.QUIZ_PARTICIPANTS)
     target_words = forms.CharField(
         label=_("Names to heckle"),
@@ -63,6 +66,18 @@ class BuzzarForm(RoomForm):
         field.help_text = format_html('<a href="{}">{}</a>', reverse("packs"), link)
         if wanted := next((each for each in packs if each.key == request.GET.get("pack")), None):
             self.initial |= {"pack": wanted.key, "name": wanted.title}
+        self._prepare_leagues(request, player)
+
+    def _prepare_leagues(self, request: HttpRequest, player: Player) -> None:
+        own = League.objects.filter(owner=player.pk or 0).order_by("-pk")
+        self._leagues = {str(league.uid): league for league in own}
+        field: Any = self.fields["league"]
+        field.choices = [("", _("None: a single quiz")), *self._leagues.items()]
+        link = gettext("Your leagues") if own else gettext("Start a league with a season table")
+        note = gettext("The league’s code will lead to this quiz.") if own else ""
+        field.help_text = format_html('{} <a href="{}">{}</a>', note, reverse("leagues"), link)
+        if wanted := self._leagues.get(key := request.GET.get("league", "")):
+            self.initial.update(league=key, name=wanted.name)
 
     @refusal_as_form_error()
     def clean_pack(self) -> str:
@@ -83,7 +98,16 @@ class BuzzarForm(RoomForm):
         if self.cleaned_data.get("autopilot") and self.cleaned_data.get("pack") == "":
             self.add_error("pack", _("Choose a pack for the autopilot to play."))
 
+    def options(self) -> dict[str, Any]:
+        """They say only that there is a league."""
+        options = super().options()
+        if options.pop("league"):
+            options["league"] = True
+        return options
+
     def save_related(self, server: Server) -> None:
+        if league := self._leagues.get(self.cleaned_data["league"]):
+            start_night(league, server)
         if self._content:
             copy_to_room(server, self._content)
         if server.owner is None:  # Nobody will come back for its results.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from buzzar import protocol, storage, validators
+from buzzar.leagues import recording
 from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Mark
 from buzzar.rules.teams import Team, identify_teams
@@ -113,6 +114,9 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
             _configure(room, command)
     if quiz.finished and not was_finished:
         _save_scores(room)
+        room.save_to_league(recording.write_finish, recording.Finish.of(quiz))
+    elif was_finished and not quiz.finished:
+        room.save_to_league(recording.reopen, quiz.round.match)
 
 
 def _move_through_pack(room: BuzzarRoom, host: Member, command: protocol.PackCommand) -> None:

@@ -1,5 +1,9 @@
 """From a code, and perhaps a key, to a quiz. Every miss counts as a wrong guess."""
 
+from django.utils.translation import gettext as _
+
+from buzzar.leagues import nights
+from buzzar.leagues.models import League
 from buzzar.protocol import Credentials
 from buzzar.room import BuzzarRoom
 from rooms import access
@@ -10,17 +14,25 @@ from rooms.runtime.calls import ask
 from rooms.seats import hash_key
 
 
-def quiz_with_code(typed: str) -> Server | None:
+def quiz_with_code(typed: str, key_hash: str = "") -> Server | None:
     """Counts nothing, so tell nobody what it finds unless they have a key too."""
     quizzes = Server.objects.live().filter(game__kind="buzzar").with_game()
-    return quizzes.filter(code=access.tidy_code(typed)).first()
+    code = access.tidy_code(typed)
+    return (key_hash and nights.earlier_room(code, key_hash)) or quizzes.filter(code=code).first()
 
 
 def guess_quiz(typed: str, address: str) -> Server:
-    server = GuessLimit(address).attempt(access.tidy_code(typed), lambda: quiz_with_code(typed))
-    if server is None:
-        raise RefusalError("unknown_game")
-    return server
+    code = access.tidy_code(typed)
+    found = GuessLimit(address).attempt(
+        code, lambda: quiz_with_code(typed) or League.objects.filter(code=code).first()
+    )
+    if not isinstance(found, Server):
+        raise no_quiz_running() if found else RefusalError("unknown_game")
+    return found
+
+
+def no_quiz_running() -> RefusalError:
+    return RefusalError("unknown_game", _("No quiz of this league is running."))
 
 
 def open_quiz(typed: str, address: str, player: Player) -> Server:
@@ -32,7 +44,7 @@ def open_quiz(typed: str, address: str, player: Player) -> Server:
 
 
 def hosted_quiz(typed: str, key: str, address: str) -> Server:
-    server = quiz_with_code(typed)
+    server = quiz_with_code(typed, hash_key(key))
     if server is None or not ask(server, BuzzarRoom.accepts, Credentials(hash_key(key))):
         raise wrong_guess(server, address)
     return server

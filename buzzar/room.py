@@ -1,6 +1,7 @@
 """A running quiz. `host_commands` has what the host can do."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from random import SystemRandom
 
@@ -9,6 +10,7 @@ from django.conf import settings
 from buzzar import host_commands, moderation, protocol, storage, validators
 from buzzar.autopilot import Autopilot
 from buzzar.clock import QuizClock
+from buzzar.leagues import recording
 from buzzar.pack_screens import PackScreens
 from buzzar.protocol import Credentials, Request
 from buzzar.rules.controller import QuizController
@@ -96,6 +98,11 @@ class BuzzarRoom(Room[Request]):
             raise RefusalError("no_pack")
         self.autopilot.run(runs)
 
+    def save_to_league(self, write: Callable[..., None], *args: object) -> None:
+        """Takes a function of `leagues.recording`."""
+        if self.config.options.get("league"):
+            self.save(partial(write, self.config.id, *args))
+
     def shows_media(self, media_id: str) -> bool:
         return self.pack_screens is not None and self.pack_screens.shows_media(media_id)
 
@@ -164,6 +171,8 @@ class BuzzarRoom(Room[Request]):
         self.on_rename(member)
 
     def on_rename(self, member: Member) -> None:
+        if self.quiz.finished or self.quiz.round.match > 1:
+            self.save_to_league(recording.rename_seat, member.id, member.name)
         self._update_heckling(member)
         self.changed()
 
@@ -172,6 +181,8 @@ class BuzzarRoom(Room[Request]):
         self.changed()
 
     def on_leave(self, member: Member) -> None:
+        if self.quiz.finished:
+            self.save_to_league(recording.remove_seat, self.quiz.round.match, member.id)
         self.state.remove(member.id)
         self.connected.discard(member.id)
         self.changed()

@@ -19,6 +19,7 @@ handler500 = errors.server_error
 urlpatterns = [
     path("", include(rooms.urls)),
     path("packs/", include("buzzar.packs.urls")),
+    path("leagues/", include("buzzar.leagues.urls")),
     path("admin/", admin.site.urls),
     path("metrics", views.metrics),
     path("setup", views.setup, name="setup"),

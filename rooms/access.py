@@ -5,7 +5,7 @@ import unicodedata
 
 from rooms.exceptions import RefusalError
 from rooms.hashers import check_room_password
-from rooms.models import Admission, Player, Role, Seat, Server
+from rooms.models import Admission, Player, ReservedCode, Role, Seat, Server
 from rooms.names import name_key, tidy
 from rooms.ratelimit import GuessLimit
 
@@ -68,10 +68,20 @@ def tidy_code(typed: str) -> str:
     return "".join(str(unicodedata.decimal(c, c)) for c in characters)
 
 
-def find_by_code(typed: str, address: str) -> Server | None:
+def look_up_code(typed: str, address: str) -> tuple[Server | None, ReservedCode | None]:
+    """A reserved code is no wrong guess, even while no room has it."""
     code = tidy_code(typed)
-    rooms = Server.objects.live().with_game()
-    return GuessLimit(address).attempt(code, rooms.filter(code=code).first)
+
+    def find() -> tuple[Server | None, ReservedCode | None] | None:
+        server = Server.objects.live().with_game().filter(code=code).first()
+        reserved = ReservedCode.objects.filter(code=code, released_at=None).first()
+        return (server, reserved) if server or reserved else None
+
+    return GuessLimit(address).attempt(code, find) or (None, None)
+
+
+def find_by_code(typed: str, address: str) -> Server | None:
+    return look_up_code(typed, address)[0]
 
 
 def tidy_password(typed: str) -> str:

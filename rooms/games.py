@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
+from django.http import HttpRequest, HttpResponse
 from django_stubs_ext import StrOrPromise
 
 # No vowels, so a code spells no word, and nothing that looks like a digit.
@@ -42,6 +43,9 @@ class GameKind:
     open_to_watchers: bool = False
     # False where watchers are screens, such as a projector, that a locked room still needs.
     locks_out_watchers: bool = True
+    # Takes a request and a code that the game has reserved. Returns where that code leads
+    # between its rooms, or None for the room that has it.
+    between_rooms: Callable[[HttpRequest, str], HttpResponse | None] = lambda request, code: None
     urlpatterns: Sequence[Any] = ()
     websocket_urlpatterns: Sequence[Any] = ()
     # Tried after every game's own, since protocols share the prefix /api.

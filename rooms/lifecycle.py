@@ -1,7 +1,7 @@
 """How a room's record begins and ends."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 from django.conf import settings
@@ -15,8 +15,9 @@ from django.utils.translation import gettext as _
 from rooms.cluster.bus import bus
 from rooms.cluster.events import RoomsChanged
 from rooms.exceptions import RefusalError
+from rooms.games import get_game
 from rooms.messages import Params
-from rooms.models import Admission, Game, Seat, Server, Submission
+from rooms.models import Admission, Game, ReservedCode, Seat, Server, Submission
 from rooms.moderation.models import Report
 from rooms.moderation.policy import policy
 from rooms.ratelimit import check_room_limit, purge_rate_limits
@@ -79,20 +80,49 @@ def store_room(server: Server) -> Server:
     return server
 
 
-def save_with_free_code(server: Server) -> None:
+def unreserved_codes(kind: str) -> Iterator[str]:
+    """Random ones, which a room may have. Raises RefusalError once too many were drawn."""
+    alphabet = get_game(kind).code_alphabet
     for _try in range(CODE_TRIES):
-        alphabet = server.kind.code_alphabet
-        server.code = "".join(secrets.choice(alphabet) for _place in range(CODE_LENGTH))
+        code = "".join(secrets.choice(alphabet) for _place in range(CODE_LENGTH))
+        if not ReservedCode.objects.filter(code=code).exists():
+            yield code
+    raise RefusalError("no_codes_left", _("This site has no room codes left for now."), 503)
+
+
+def save_with_free_code(server: Server, update_fields: list[str] | None = None) -> None:
+    for code in unreserved_codes(server.game.kind):
+        server.code = code
         try:
             with transaction.atomic():
-                server.save()
+                server.save(update_fields=update_fields)
         except IntegrityError:
             if name_is_taken(server):
                 message = _("This game already has a room of that name.")
                 raise RefusalError("name_already_exists", message, 409) from None
         else:
             return
-    raise RefusalError("no_codes_left", _("This site has no room codes left for now."), 503)
+
+
+def reserve_code(kind: str) -> str:
+    """A code for a series of rooms, until `release_code`."""
+    code = next(c for c in unreserved_codes(kind) if not Server.objects.filter(code=c).exists())
+    return ReservedCode.objects.create(code=code, kind=kind).code
+
+
+@transaction.atomic
+def pass_code(code: str, server: Server) -> None:
+    """Gives a room a reserved code. The room that had it gets an ordinary one."""
+    ReservedCode.objects.select_for_update().get(code=code)
+    if former := Server.objects.with_game().filter(code=code).first():
+        save_with_free_code(former, ["code"])
+        bus.publish(RoomsChanged([former.pk]))
+    server.code = code
+    server.save(update_fields=["code"])
+
+
+def release_code(code: str) -> None:
+    ReservedCode.objects.filter(code=code).update(released_at=timezone.now())
 
 
 def name_is_taken(server: Server) -> bool:
@@ -142,7 +172,9 @@ def sweep() -> None:
     """Ends abandoned rooms, and deletes those that ended long enough ago."""
     now = timezone.now()
     end_rooms(Server.objects.filter(lease="", expires_at__lte=now))
-    old = Server.objects.filter(ended_at__lt=now - timedelta(days=settings.CODE_REST_DAYS))
+    rested = now - timedelta(days=settings.CODE_REST_DAYS)
+    ReservedCode.objects.filter(released_at__lt=rested).delete()
+    old = Server.objects.filter(ended_at__lt=rested)
     Server.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:BATCH])).only("pk").delete()
     Submission.objects.filter(created_at__lt=now - KEEP_SUBMISSIONS).delete()
     purge_rate_limits()

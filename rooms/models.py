@@ -172,6 +172,18 @@ class Server(models.Model):
         return get_game(self.game.kind)
 
 
+class ReservedCode(models.Model):
+    """A code that no new room draws. Its game passes it from one room to the next."""
+
+    code = models.CharField(max_length=6, primary_key=True)
+    kind = models.SlugField(db_index=False)
+    # From then on it rests, as the code of an ended room does.
+    released_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+
 class Admission(models.Model):
     """A player was let into a room, so it no longer asks them for its code or password."""
 

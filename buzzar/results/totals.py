@@ -49,7 +49,8 @@ def add_up(rounds: Iterable[RoundSummary], players: frozenset[str]) -> Totals:
     for played in rounds:
         marks = played.marks
         points = totals.points[played.prepared.section if played.prepared else ""]
-        right, wrong = [], []
+        right: list[str] = []
+        wrong: list[str] = []
         for user_id, mark in marks.items():
             if user_id in players:
                 (right if mark.right else wrong).append(user_id)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from buzzar import queries, storage, validators
+from buzzar.leagues.nights import league_between_nights
 from buzzar.room import BuzzarRoom
 from rooms import jsontext
 from rooms.addresses import request_address
@@ -63,6 +64,8 @@ def join_game(request: HttpRequest) -> HttpResponse:
     body = jsontext.decode(request.body, JoinBody, BAD_REQUEST)
     address = request_address(request)
     server = queries.open_quiz(body.game_code, address, Player())
+    if server.options.get("league") and league_between_nights(server.code):
+        raise queries.no_quiz_running()
     return take_seat(server, None, Client(address, name=validate_name(body.alias, "bad_alias")))
 
 

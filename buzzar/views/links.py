@@ -13,8 +13,9 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from buzzar import queries
+from buzzar.leagues.views.tables import between_nights
 from buzzar.room import BuzzarRoom
-from rooms.access import admit, tidy_code
+from rooms.access import admit, look_up_code, tidy_code
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.lifecycle import CODE_LENGTH
@@ -42,7 +43,13 @@ def host(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def projector(request: HttpRequest, secret: str) -> HttpResponse:
-    server = queries.guess_quiz(secret, request_address(request))
+    server, reserved = look_up_code(secret, request_address(request))
+    # While a finished night's room is in use, its podium can go on another screen.
+    is_in_use = server and server.lease
+    if reserved and not is_in_use and (table := between_nights(request, reserved.code)):
+        return table
+    if server is None or server.game.kind != "buzzar":
+        raise RefusalError("unknown_game")
     if server.visibility == Server.Visibility.UNLISTED:
         admit(saved_player(request), server)
     return redirect("buzzar_projector", server.pk)

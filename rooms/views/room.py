@@ -17,7 +17,7 @@ from rooms.addresses import request_address
 from rooms.api import json_response, refused
 from rooms.exceptions import RefusalError
 from rooms.forms import ROOM_NAME_LENGTH
-from rooms.games import find_game
+from rooms.games import find_game, get_game
 from rooms.lifecycle import built_in_game, open_room
 from rooms.links import invite_url, pasted_page, site_url
 from rooms.models import Player, Role, Server
@@ -78,7 +78,9 @@ def join(request: HttpRequest) -> HttpResponse:
     def enter() -> HttpResponse:
         if (page := pasted_page(request, code)) and not page.startswith(reverse("join")):
             return redirect(page)
-        server = access.find_by_code(code, request_address(request))
+        server, reserved = access.look_up_code(code, request_address(request))
+        if reserved and (between := get_game(reserved.kind).between_rooms(request, reserved.code)):
+            return between
         if server is None:
             message = _("No room has that code. Check it and try again.")
             raise RefusalError("unknown_code", message, 404)

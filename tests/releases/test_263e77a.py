@@ -120,6 +120,7 @@ async def test_a_quiz_in_mid_question_with_its_keys_and_ledger(old):
         }
 
     added = {"teams": [{"id": 1, "name": "Red"}], "rightPoints": 1, "wrongPoints": 0}
+    added["options"] = []
     assert without_presence(await host.look()) == without_presence(kept["state"]) | added
     for name, rows in kept["tables"].items():
         assert [{key: row[key] for key in rows[0]} for row in await quiz.table(name)] == rows

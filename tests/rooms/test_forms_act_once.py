@@ -20,6 +20,7 @@ from rooms.games import all_games
 from rooms.models import Server, Submission
 from rooms.views import submissions
 from tests.support.accounts import PASSWORD
+from tests.support.buzzar import Quiz
 from tests.support.cluster import SECRET_KEY
 from tests.support.forms import last_form
 from tests.support.nightwatch import level_document
@@ -29,7 +30,7 @@ from tests.support.waiting import until
 
 TABLES = ["auth_user", "auth_group", "django_admin_log", "moderation_report", "moderation_sanction"]
 TABLES += ["moderation_announcement", "rooms_player", "rooms_seat", "rooms_server"]
-TABLES += ["packs_pack", "packs_media"]
+TABLES += ["packs_pack", "packs_media", "leagues_league", "leagues_night"]
 # These answer a POST as they do a GET.
 READ_ONLY = re.compile(
     r"metrics|text\.js|gamesite\\\..*"
@@ -168,6 +169,19 @@ async def quiz_forms(new_person):
     await new_person().send("/buzzar/watch", secret=code)
 
 
+async def league_forms(owner, boss):
+    url = (await owner.send("/leagues/", name="League")).headers["Location"]
+    room, code = await owner.open_room("buzzar", league=url.split("/")[2])
+    await owner.send(f"{room}quiz/seat", alias="Ann")
+    key = (await owner.send(f"{room}quiz/host-key")).json()["adminKey"]
+    await (await Quiz(owner.site, code, key).host()).do("finish")
+    entrant = owner.newest("leagues_entrant")
+    await owner.send(f"{url}nights/{owner.newest('leagues_night')}", entry=entrant, points=3)
+    await owner.send(f"{url}entries/{entrant}", action="remove")
+    await owner.send(f"{url}settings", action="replace_link")
+    await boss.fill(f"/admin/leagues/league/{boss.newest('leagues_league')}/delete/")
+
+
 async def pack_forms(new_person, boss):
     owner = new_person()
     url = (await owner.send("/packs/new")).headers["Location"]
@@ -265,6 +279,7 @@ async def test_every_form_acts_once_when_two_workers_get_it_and_both_answer_alik
     with without_administrator(site):
         await admin_forms(boss := new_person(), new_person())
         await pack_forms(new_person, boss)
+        await league_forms(new_person(), boss)
 
     visitor = Person(site)
     for route in sorted(all_forms() - covered):

@@ -1,0 +1,1 @@
+"""A series of quiz nights with one lasting code and a season table."""

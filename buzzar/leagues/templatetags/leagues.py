@@ -1,0 +1,6 @@
+from django import template
+
+from buzzar.leagues import nights
+
+register = template.Library()
+register.simple_tag(nights.last_time)
