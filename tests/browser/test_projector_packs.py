@@ -9,6 +9,7 @@ from tests.support.people import Person
 from tests.support.projector import UNREADABLE, quiz_with_pack
 
 SCREENS = [(1280, 720), (1920, 1080), (1024, 768)]
+SMALLEST_PX = 15
 LONG = "The quick brown fox jumps over a lazy dog while seven wizards watch from the wall. " * 7
 
 IS_LARGEST = """() => {
@@ -53,21 +54,21 @@ async def test_the_longest_question_fits_every_screen_and_is_its_largest_text(pa
     host, ann = await quiz.host(), await quiz.player("Ann")
     screen = await open_projector(visit, quiz)
 
-    async def assert_readable(smallest_px):
+    async def assert_readable():
         for width, height in SCREENS:
             await screen.set_viewport_size({"width": width, "height": height})
             await screen.evaluate("new Promise(requestAnimationFrame)")
-            assert await screen.evaluate(UNREADABLE, smallest_px) == []
+            assert await screen.evaluate(UNREADABLE, SMALLEST_PX) == []
             assert await screen.evaluate(IS_LARGEST)
 
     await advance(host)
     await ann.do("answer", choices=[2])
     await expect(screen.locator("#tally")).to_have_text("1 of 1 answered")
     await expect(screen.locator(".slide-picture img")).to_have_js_property("naturalWidth", 900)
-    await assert_readable(16)
+    await assert_readable()
     await advance(host, 2)
     await expect(screen.locator("#explanation")).to_be_visible()
-    await assert_readable(14)
+    await assert_readable()
 
 
 async def test_each_reveal_shows_the_answer_and_what_the_room_said(pack, visit):

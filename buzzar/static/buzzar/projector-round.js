@@ -1,6 +1,7 @@
 // The projector's slide for a question: the question itself, and what the room does with it.
 
 import { byId, el, show, write } from "../rooms/dom.js";
+import { root } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { answerText } from "./options.js";
 import * as parts from "./parts.js";
@@ -22,7 +23,7 @@ const leaderList = new FittedList("leaders", parts.standingRow);
 export const answerList = new PagedList("answers", answerCard, ["huge", ...SIZES]);
 
 /** @param {string | undefined} id */
-export const mediaUrl = (id) => (id ? new URL(`quiz/media/${id}`, location.href).pathname : "");
+export const mediaUrl = (id) => (id ? `${root.dataset.url}quiz/media/${id}` : "");
 
 /** @param {ProjectorView} view */
 export function showRound(view) {

@@ -6,7 +6,7 @@ import { gettext, ngettext } from "../rooms/text.js";
 import { optionClass, optionShape } from "./options.js";
 import * as parts from "./parts.js";
 import { play } from "./sound.js";
-import { showAutopilot } from "./projector-autopilot.js";
+import { runAutopilotStatus } from "./projector-autopilot.js";
 import { updateClip } from "./projector-clip.js";
 import { FittedList, PagedList, SIZES } from "./projector-list.js";
 import { answerList, mediaUrl, showRound } from "./projector-round.js";
@@ -14,11 +14,6 @@ import { QuizClient } from "./quiz-client.js";
 
 /**
  * @typedef {import("./quiz-client.js").View & {
- *   now: number,
- *   round: {skipped: boolean},
- *   pack: import("./options.js").PackSummary | null,
- *   prepared: import("./options.js").Prepared | null,
- *   solution: import("./options.js").Solution | null,
  *   audio: string,
  *   hasClips: boolean,
  *   newest: string[],
@@ -63,7 +58,6 @@ function render() {
   for (const name of Object.keys(slides)) show(`slide-${name}`, name === current);
   const hasOwnCode = current === "join" || (current === "round" && !prepared);
   show("bar-code", pack && !hasOwnCode && !quiz.locked && !quiz.finished);
-  showAutopilot(client.view);
   playClip(current === "join");
   if (!round.deadline) showTimeLeft(0);
   slides[current](client.view);
@@ -179,4 +173,5 @@ show("fullscreen", document.fullscreenEnabled);
 onClick("fullscreen", () => document.documentElement.requestFullscreen());
 /* eslint-enable browsers/scripts */
 parts.runTimer(client, showTimeLeft);
+runAutopilotStatus(client);
 parts.keepAwake();

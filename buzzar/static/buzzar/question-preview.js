@@ -79,7 +79,7 @@ function drawScreen(screen, { question, section, pictureUrl }, place, isRevealed
   const head = el(
     "div",
     { className: "slide-head" },
-    el("h2", {}, questionName({ section, ...place })),
+    el("h2", {}, questionName({ section, ...place, title: "", autopilot: false, paused: false, hasHost: true, due: null })),
     isTimed && el("span", { className: "timer" }, clockTime(question.seconds)),
   );
   screen.style.setProperty("--left", isTimed ? "1" : "0");

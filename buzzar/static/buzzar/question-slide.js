@@ -1,9 +1,10 @@
 // A question as the big screen shows it. It needs no socket, so the pack editor's preview draws it too.
 
 import { el } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext } from "../rooms/text.js";
 import { optionTiles } from "./option-tiles.js";
 import { solutionText } from "./options.js";
+import { packRoundName, pointsText } from "./parts.js";
 
 /**
  * @import {Prepared, Solution} from "./options.js"
@@ -46,6 +47,7 @@ export class QuestionSlide {
    */
   show(content) {
     const drawn = JSON.stringify({ ...content, prepared: content.prepared && { ...content.prepared, marked: false } });
+    if (content.pictureUrl) this.#loadPicture(content.pictureUrl);
     if (drawn !== this.#drawn) this.#draw(content);
     this.#drawn = drawn;
     const state = () => [drawn, this.#body.clientWidth, this.#body.clientHeight].join();
@@ -53,14 +55,17 @@ export class QuestionSlide {
     this.#fitted = state();
   }
 
+  /** @param {string} url It is tried again if it has failed. */
+  #loadPicture(url) {
+    const picture = this.#picture;
+    if (picture.getAttribute("src") === url && (!picture.complete || picture.naturalWidth)) return;
+    // Or the last question's picture would stay until this one has loaded.
+    picture.removeAttribute("src");
+    picture.src = url;
+  }
+
   /** @param {SlideContent} content */
   #draw({ text, prepared, solution, pictureUrl, hasClip }) {
-    const hasFailed = this.#picture.complete && !this.#picture.naturalWidth;
-    if (pictureUrl && (hasFailed || this.#picture.getAttribute("src") !== pictureUrl)) {
-      // Or the last question's picture would stay until this one has loaded.
-      this.#picture.removeAttribute("src");
-      this.#picture.src = pictureUrl;
-    }
     const bars = Array.from({ length: CLIP_BARS }, () => el("i"));
     const words = el(
       "div",
@@ -116,10 +121,10 @@ export class QuestionSlide {
 /** @type {(characters: number, type: typeof QUESTION_TYPE) => number} */
 const typeSize = (characters, { size, length, falloff }) => size * Math.min(1, length / characters) ** falloff;
 
-/** @param {{section: string, number: number | null, total: number}} place */
-export function questionName({ section, number, total }) {
-  const name = number ? gettext("Question %(number)s of %(total)s", { number, total }) : gettext("Extra question");
-  return section ? `\u2068${section}\u2069 · ${name}` : name;
+/** @param {import("./options.js").PackSummary} pack */
+export function questionName(pack) {
+  const name = packRoundName(pack);
+  return pack.section ? `\u2068${pack.section}\u2069 · ${name}` : name;
 }
 
 /**
@@ -137,6 +142,6 @@ export function instruction({ kind, needsAll, closest }) {
 /** @param {Prepared} prepared */
 export function stakes({ kind, points, speedBonus }) {
   if (!points) return gettext("No points");
-  const text = ngettext("%(count)s point", "%(count)s points", points);
+  const text = pointsText(points);
   return speedBonus && kind !== "buzzer" ? gettext("%(points)s + speed bonus", { points: text }) : text;
 }
