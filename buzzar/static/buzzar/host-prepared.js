@@ -2,12 +2,17 @@
 
 import { byId, show, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
-import { showGroups, uncheckedGroups } from "./host-round.js";
+import { showGroups, uncheckedGroups, unmarkedWarning } from "./host-round.js";
 import { solutionText } from "./options.js";
 import * as parts from "./parts.js";
 import { showVotes } from "./votes.js";
 
 /** @typedef {import("./host-client.js").HostView} HostView */
+
+const LEADERS = 5;
+
+/** @type {number | undefined} */
+let shownSerial;
 
 /**
  * Call after `showRound`.
@@ -17,9 +22,16 @@ export function showPrepared(view) {
   const { quiz, round, prepared, pack, guide } = view;
   const solution = guide?.solution ?? view.solution;
   const isIdle = round.skipped || !(round.played || round.question);
-  show("interval", isIdle && !quiz.finished && byId("welcome").hidden);
-  write("interval-title", quiz.slide === "title" ? (pack?.section ?? "") : gettext("Between questions"));
-  write("interval-text", quiz.slide === "title" ? gettext("The round’s title is on the screens.") : gettext("The next question is shown below."));
+  // The host sees what the room sees, unless something is still to be marked.
+  const isPast = ["title", "scores"].includes(quiz.slide) && !round.hidden && !unmarkedWarning(view);
+  const isBetween = !quiz.finished && byId("welcome").hidden && (isIdle || isPast);
+  show("interval", isBetween);
+  if (isBetween) show("round", false);
+  const isTitle = quiz.slide === "title";
+  write("interval-title", isTitle ? (pack?.section ?? "") : gettext("Standings"));
+  write("interval-text", isTitle ? gettext("The round’s title is on the screens.") : "");
+  show("leaders", !isTitle);
+  parts.showRows("leaders", parts.contenders(view).slice(0, LEADERS), parts.standingRow);
 
   show("picture", prepared?.picture);
   const picture = byId("picture", HTMLImageElement);
@@ -37,6 +49,10 @@ export function showPrepared(view) {
   const unchecked = uncheckedGroups(view);
   show("check", unchecked.length);
   showGroups("check-list", unchecked, view);
+
+  // On a phone, a new question would begin out of view.
+  if (round.serial !== (shownSerial ?? round.serial)) byId("controls").scrollIntoView();
+  shownSerial = round.serial;
 }
 
 /**

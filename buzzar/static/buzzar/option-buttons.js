@@ -74,6 +74,7 @@ export class OptionButtons {
   #showButtons({ kind, options, needsAll }, isOpen) {
     const [list, longest] = [byId("options"), Math.max(...options.map((each) => each.length))];
     list.classList.toggle("in-pairs", kind !== "order" && options.length > 3 && longest <= SHORT_OPTION);
+    list.classList.toggle("roomy", kind !== "order" && options.length <= 3 && longest <= SHORT_OPTION);
     list.classList.toggle("wordy", longest > LONG_OPTION);
     list.classList.toggle("settled", !isOpen || (this.picks.length > 0 && kind !== "order" && !needsAll));
     const buttons = options.map((text, index) => {

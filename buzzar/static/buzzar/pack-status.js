@@ -23,7 +23,9 @@ export function preparedStatus(prepared, { round, you }, buttons) {
   }
   if (answer && !buttons.isHalfMade) {
     const isOnePick = prepared.needsAll && buttons.picks.length === 1;
-    return { title: `✓ ${gettext("Answer received")}`, detail: isOnePick ? gettext("Tap any others that are right.") : answer, tone: "good" };
+    const detail = isOnePick ? gettext("Tap any others that are right.") : answer;
+    // Not green, which would read as a mark.
+    return { title: gettext("Answer received"), detail, tone: "sent" };
   }
   const status = instruction(prepared, buttons.picks.length);
   return answer ? { ...status, detail: gettext("Until then, your earlier answer counts.") } : status;

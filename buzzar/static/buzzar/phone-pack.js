@@ -7,7 +7,7 @@ import { browserStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { buildKeypad } from "./keypad.js";
 import { OptionButtons } from "./option-buttons.js";
-import { solutionText } from "./options.js";
+import { optionClass, optionShape, solutionText } from "./options.js";
 import { preparedStatus } from "./pack-status.js";
 import * as parts from "./parts.js";
 import { client, render, send, usePack } from "./phone.js";
@@ -19,6 +19,8 @@ import { showVotes } from "./votes.js";
  * @typedef {import("./options.js").PackSummary} PackSummary
  * @typedef {"end" | "waiting" | "title" | "standings" | "question" | "solution"} Screen
  */
+
+const TITLE_SHAPES = [0, 1, 2, 4];
 
 const isHost = "owner" in root.dataset || browserStorage.getItem(HOST_KEY) !== null;
 const buttons = new OptionButtons((choices) => send("answer", { choices, lastCall: true }, {}), render);
@@ -42,6 +44,7 @@ function showPack(pack, view, isSending) {
   const { round, prepared, solution } = view;
   const screen = screenOf(view);
   const isAsking = screen === "question" || screen === "solution";
+  if (document.body.dataset.screen !== screen) scrollTo(0, 0);
   document.body.dataset.screen = screen;
   buttons.show(view, screen === "question", client.secondsLeft() === 0);
   show("keypad", prepared?.kind === "number");
@@ -116,11 +119,12 @@ function showInterval(screen, pack, view) {
     const place = parts.ordinal((you.team ?? you).rank ?? headcount);
     eyebrow = gettext("Standings");
     title = you.team ? gettext("Your team is %(place)s", { place }) : gettext("You are %(place)s", { place });
-    if (you.mark) detail = gettext("%(points)s on the last question", { points: parts.signed(you.mark.points) });
+    if (you.mark?.points) detail = gettext("%(points)s on the last question", { points: parts.signed(you.mark.points) });
   }
   write("interval-eyebrow", eyebrow);
   write("interval-title", title);
   write("interval-detail", detail);
+  show("title-shapes", screen === "title");
   show("leaders", screen === "standings");
   const own = standings.teams.length ? you.team?.name : you.alias;
   const rows = parts.contenders(view).map((each) => ({ ...each, isOwn: each.name === own }));
@@ -145,19 +149,17 @@ function showAutopilot(pack, { quiz, round }) {
   show("pause-autopilot", isSteering && !isAtStart);
   write("start-autopilot", round.played ? gettext("Go on") : gettext("Start the quiz"));
   write("pause-autopilot", pack.paused ? gettext("Go on") : gettext("Pause"));
-  show("host-link", isHost && !isSteering);
-  show("host-page", isSteering);
+  show("host-link", isHost && !round.open && (!isSteering || isAtStart || pack.paused));
   showCountdown();
 }
 
 function showCountdown() {
-  const { pack, quiz, round } = client.view;
+  const { pack, quiz } = client.view;
   if (!pack) return;
   const seconds = Math.ceil(client.secondsUntil(pack.due) ?? -1);
   let text = "";
   if (pack.autopilot && pack.paused && !quiz.finished) text = gettext("The host has paused the quiz");
   else if (seconds < 0) text = quiz.slide === "join" && !isHost ? gettext("The host will start the quiz") : "";
-  else if (round.open) text = gettext("Everybody has answered");
   else if (quiz.slide === "join") text = gettext("Starts in %(seconds)s s", { seconds });
   else text = gettext("Goes on in %(seconds)s s", { seconds });
   write("countdown", text);
@@ -172,5 +174,6 @@ function steer(action) {
 onClick("start-autopilot", () => steer("run"));
 onClick("pause-autopilot", ({ detail }) => detail < 2 && steer(client.view.pack?.paused ? "run" : "pause"));
 setInterval(showCountdown, parts.TICK_MS);
+byId("title-shapes").append(...TITLE_SHAPES.map((each) => el("span", { className: optionClass(each) }, optionShape(each))));
 buildKeypad();
 usePack(showPack);

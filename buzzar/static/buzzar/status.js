@@ -5,7 +5,7 @@ import { gap, ordinal, pointsText, signed } from "./parts.js";
 
 /**
  * @typedef {import("./phone.js").PhoneView} PhoneView
- * @typedef {{title: string, detail?: string, tone?: "good" | "bad" | "turn"}} Status
+ * @typedef {{title: string, detail?: string, tone?: "good" | "bad" | "turn" | "sent"}} Status
  */
 
 /**

@@ -23,7 +23,7 @@ export function showVotes(id, { kind, options }, { votes, right, answered }) {
       "li",
       { className: optionClass(index) },
       optionShape(index),
-      el("bdi", { className: "name" }, text),
+      el("bdi", { className: "name truncated", title: text }, text),
       isRight && el("span", { className: "mark" }, `✓ ${gettext("Right")}`),
       el("strong", { className: "points" }, String(count)),
     );
