@@ -32,7 +32,7 @@ class BuzzarConfig(AppConfig):
                 locks_out_watchers=False,
                 # The host hands out the points, so they stay with their quiz.
                 ranks=None,
-                play_now=lambda options: options.get("autopilot") and "has_started" not in options,
+                play_now=forms.suits_play_now,
                 between_rooms=between_nights,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -65,7 +65,7 @@ class BuzzarForm(RoomForm):
         link = gettext("Write a pack, or import a spreadsheet")
         field.help_text = format_html('<a href="{}">{}</a>', reverse("packs"), link)
         if wanted := next((each for each in packs if each.key == request.GET.get("pack")), None):
-            self.initial |= {"pack": wanted.key, "name": wanted.title}
+            self.initial.update(pack=wanted.key, name=wanted.title)
         self._prepare_leagues(request, player)
 
     def _prepare_leagues(self, request: HttpRequest, player: Player) -> None:
@@ -114,6 +114,10 @@ class BuzzarForm(RoomForm):
             server.keep_empty = timedelta(seconds=settings.KEEP_QUICK_SECONDS)
             server.expires_at = server.created_at + server.keep_empty
             server.save(update_fields=["keep_empty", "expires_at"])
+
+
+def suits_play_now(options: dict[str, Any]) -> bool:
+    return bool(options.get("autopilot")) and "has_started" not in options
 
 
 def _choice(pack: PackChoice) -> tuple[str, str]:

@@ -43,7 +43,9 @@ class PackScreens:
         }
 
     def question(self) -> Json | None:
-        return (prepared := self._quiz.round.prepared) and {
+        if not (prepared := self._quiz.round.prepared):
+            return None
+        return {
             "kind": prepared.kind,
             "options": prepared.options,
             "needsAll": prepared.needs_all,

@@ -23,8 +23,6 @@ def hashing_turn() -> Iterator[None]:
     if connection.in_atomic_block:
         yield  # As in the admin. Its locks must not wait for a turn.
         return
-    if connection.vendor != "sqlite":
-        connection.close()  # Back to the pool.
     with outside_slot(queue):
         yield
 

@@ -12,11 +12,6 @@ INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800]
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\ufeff\u200b]")
 VISIBLE = regex.compile(r"[\p{L}\p{N}\p{P}\p{S}]")
 CHARACTER = regex.compile(r"\X")
-# On these, any mark is an accent. In other scripts, such as Devanagari, marks are vowels.
-TAKES_ACCENTS = r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}\p{Han}\p{Common}]"
-# Marks that belong to no script. The two that voice kana make another letter.
-SHARED_MARK = r"[\p{Inherited}--[\u3099\u309a]]"
-ACCENTS = regex.compile(rf"(?V1)(?<={TAKES_ACCENTS})\p{{M}}+|{SHARED_MARK}")
 
 MOODS = "Brave Calm Cheery Clever Daring Eager Fancy Gentle Jolly Lucky Merry Nimble Plucky Swift"
 ANIMALS = "Badger Falcon Gecko Heron Koala Lemur Lynx Marmot Newt Otter Panda Puffin Quokka Yak"
@@ -33,10 +28,6 @@ def name_key(name: str) -> str:
     bare = INVISIBLE.sub("", " ".join(name.split()))
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", bare).casefold())
     return " ".join(folded.split())
-
-
-def unaccented(text: str) -> str:
-    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", text)))
 
 
 def is_visible(text: str) -> bool:

@@ -2,16 +2,13 @@
 
 import regex
 
-from rooms.names import name_key, unaccented
+from rooms.accents import plain_letters
+from rooms.names import name_key
 
 MAX_QUERY_LENGTH = 100
 MAX_TERMS = 8
 APOSTROPHES = regex.compile("['`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201b\u2032\uff07]")
 TERM = regex.compile(r"[^\s\p{P}]+")
-# Unicode does not split these into a plain letter and an accent.
-PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"}
-)
 
 
 def search_key(*texts: str) -> str:
@@ -19,7 +16,7 @@ def search_key(*texts: str) -> str:
     text = APOSTROPHES.sub("", " ".join(texts))
     if text.isascii() and text.isprintable():
         return text.lower()
-    return unaccented(name_key(text)).translate(PLAIN_LETTERS)
+    return plain_letters(name_key(text))
 
 
 def search_terms(query: str) -> list[str]:

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
-from django.db import connection
 
 from buzzar.packs import subprocess_main
 from rooms.transport.request_queue import FairQueue, outside_slot
@@ -56,8 +55,6 @@ def run_limited(function: Callable[[*Args], Result], *args: *Args) -> Result:
     The function, its arguments and its outcome are pickled, and its module must not need Django's
     settings. Call it outside a transaction. Raises RefusalError if too many are waiting.
     """
-    if connection.vendor != "sqlite" and not connection.in_atomic_block:
-        connection.close()  # Back to the pool.
     with outside_slot(queue):
         try:
             child = subprocess.run(

@@ -7,11 +7,10 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 from rapidfuzz.distance import DamerauLevenshtein
 
+from rooms.accents import plain_letters
+
 # Only these are folded: the whole of NFKC would also make 10² into 102.
 WIDE_OR_NARROW = re.compile("[\uff00-\uffef]+")
-# On Latin and Greek letters only. In other scripts a mark makes another letter.
-ACCENTS = re.compile("(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+")
-WITHOUT_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 ARTICLE = re.compile(
     r"(the|an?|der|die|das|eine?|el|la|los|las|una?|les?|une) (?=\S)|l' ?(?=\w)",
 )
@@ -34,7 +33,7 @@ def answer_key(text: str) -> str:
 def spellings(text: str) -> frozenset[str]:
     """Without accents, quotes and spaces, and both with and without a leading article."""
     key = answer_key(answer_key(text).strip(QUOTES).rstrip(",;:") or text)
-    key = ACCENTS.sub("", unicodedata.normalize("NFD", key)).translate(WITHOUT_STROKES)
+    key = plain_letters(key)
     article = ARTICLE.match(key := key.replace("−", "-"))
     forms = [key, key[article.end() :]] if article else [key]
     return frozenset(SPACING.sub("", form) for form in forms)

@@ -127,7 +127,7 @@ class PackPlayer:
         """Drops the question that is being asked, or else the one that comes next."""
         if self.action in ("open", "close", "reveal"):
             self.go_to(self.progress.next, now)
-            if self.action != "finish":
+            if self.position is not None:
                 self.advance(now)
         elif self.position is not None:
             self.go_to(self.position + 1, now)

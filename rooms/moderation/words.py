@@ -7,7 +7,8 @@ from functools import cached_property
 
 import regex
 
-from rooms.names import SHARED_MARK, TAKES_ACCENTS, name_key, unaccented
+from rooms.accents import SHARED_MARK, TAKES_ACCENTS, unaccented
+from rooms.names import name_key
 
 # These scripts put no spaces between words, so a word can start at any character.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from django.db import connection
+from rooms.db import release_connection
 
 T = TypeVar("T")
 
@@ -21,5 +21,4 @@ def _run(job: Callable[[], T]) -> T:
     try:
         return job()
     finally:
-        if connection.vendor != "sqlite":
-            connection.close()  # Back to the pool.
+        release_connection()

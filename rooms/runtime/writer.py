@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from django.db import InterfaceError, OperationalError, connection, transaction
 
 from rooms.database_status import Problem, problem_of
+from rooms.db import release_connection
 from rooms.runtime.database_monitor import DatabaseMonitor
 
 T = TypeVar("T")
@@ -137,7 +138,6 @@ def commit(jobs: list[Job], tries: int = DEADLOCK_TRIES) -> list[Outcome]:
         if len(jobs) == 1:
             return [(None, error)]
     finally:
-        if connection.vendor != "sqlite":
-            connection.close()  # Back to the pool, which checks it before the next commit.
+        release_connection()  # The pool checks it before the next commit.
     # One room's bad write must not undo the others', and alone a job locks fewer rows.
     return [commit([job], max(1, tries - 1))[0] for job in jobs]

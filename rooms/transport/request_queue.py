@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 
+from rooms.db import release_connection
 from rooms.exceptions import RefusalError
 
 
@@ -94,6 +95,7 @@ def outside_slot(queue: FairQueue | None = None) -> Iterator[None]:
     if not slot or slot.held not in (slot.home, None):
         yield
         return
+    release_connection()
     try:
         asyncio.run_coroutine_threadsafe(slot.enter(queue), slot.loop).result()
         yield

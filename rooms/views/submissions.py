@@ -1,6 +1,8 @@
 """Makes every form act once. A repeat waits for the first request, and gets its reply.
 
 Two requests are the same submission if their address, fields and form id are equal. The id comes
+from rooms.db import release_connection
+
 from static/rooms/forms.js. Without that script, the CSRF token serves: each page has its own.
 """
 
@@ -20,7 +22,6 @@ from django.db import (
     IntegrityError,
     InterfaceError,
     OperationalError,
-    connection,
     transaction,
 )
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -96,7 +97,6 @@ class Attempt:
                 newest = Submission.objects.create(key=self._key)
                 Submission.objects.filter(pk__lte=newest.pk - MAX_STORED).delete()
         except IntegrityError:
-            release_connection()
             return False
         return True
 
@@ -108,12 +108,6 @@ class Attempt:
             self._row.update(reply=self._cipher.encrypt(reply).decode())
         else:
             self._row.delete()
-
-
-def release_connection() -> None:
-    """Back to PostgreSQL's pool, which is too small for all who may wait."""
-    if connection.vendor != "sqlite":
-        connection.close()
 
 
 def encode(response: HttpResponse) -> bytes:

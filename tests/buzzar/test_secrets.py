@@ -7,7 +7,7 @@ from tests.support.people import Person
 
 PLANTED = "zanzibar-4711"
 FIELDS = {"questionType": "Buzz", "tags": [], "text": "x", "right": True, "points": 1}
-FIELDS |= {"alias": "X", "teams": [], "team": ""}
+FIELDS |= {"alias": "X", "teams": [], "team": "", "number": 1}
 
 
 def commands(kind):

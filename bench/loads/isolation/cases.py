@@ -101,7 +101,7 @@ async def answers(visitor: Visitor) -> Stats:
 
 async def blocked_word(visitor: Visitor) -> Stats:
     """A player sends a blocked word to a game that calls `hear`, 180 times a second."""
-    command = [GAMESITE, "shell", "--command", BLOCK_WORD]
+    command = [str(GAMESITE), "shell", "--command", BLOCK_WORD]
     env = gamesite_environment(visitor.server.data)
     await asyncio.to_thread(subprocess.run, command, env=env, check=True, capture_output=True)
     _host, phones = await open_question(visitor, 5)
