@@ -14,6 +14,14 @@ MAX_CORRECTED_POINTS = 1_000_000_000
 
 class LeagueForm(forms.Form):
     name = NameField(label=_("League name"), max_characters=ROOM_NAME_LENGTH)
+    scales_nights = forms.BooleanField(
+        label=_("Every night is worth 100 points"),
+        required=False,
+        help_text=_(
+            "A night’s winner gets 100, and the others their share of that. Without it the quiz’s "
+            "points add up, so a night with a speed bonus can outweigh all the others."
+        ),
+    )
 
 
 class EntryNameForm(forms.Form):

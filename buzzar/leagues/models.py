@@ -21,6 +21,8 @@ class League(models.Model):
     # A reserved code. The room of the latest night has it.
     code = models.CharField(_("code"), max_length=CODE_LENGTH, unique=True, editable=False)
     share_key = models.UUIDField(default=uuid4, unique=True, editable=False)
+    # Each night's winner gets 100, since packs differ widely in what a question is worth.
+    scales_nights = models.BooleanField(default=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     class Meta:

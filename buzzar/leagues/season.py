@@ -8,6 +8,8 @@ from buzzar.leagues.entries import Entry, read_entries
 from buzzar.leagues.models import Correction, League, Night, SeatResult
 from buzzar.rules.history import Standing, ranked
 
+WINNER_POINTS = 100
+
 
 class Row(NamedTuple):
     rank: int
@@ -29,6 +31,7 @@ class Season:
     """A banned player's points count for nobody while the ban lasts, as on the podium."""
 
     def __init__(self, league: League, only: Night | None = None) -> None:
+        self._scales_nights = league.scales_nights and not only
         self.nights = [only] if only else list(league.nights.order_by("pk"))
         everybody = read_entries(league.entrants.all())
         self.entries = [entry for entry in everybody if not entry.is_banned]
@@ -70,6 +73,8 @@ class Season:
     def table(self, with_left_out: bool = False) -> Table:
         counting = (night for night in self.nights if with_left_out or not night.is_left_out)
         nights = [points for points in map(self.points, counting) if points]
+        if self._scales_nights:
+            nights = list(map(scaled, nights))
         totals: Counter[Entry] = Counter()
         played: Counter[Entry] = Counter()
         for points in nights:
@@ -87,3 +92,13 @@ class Season:
             ]
 
         return Table(rows(is_team=True), rows(is_team=False), len(nights))
+
+
+def scaled(points: Counter[Entry]) -> Counter[Entry]:
+    """As shares of the best team's or player's points. Nobody gets less than 0."""
+    best = {True: 1, False: 1}
+    for entry, each in points.items():
+        best[entry.is_team] = max(best[entry.is_team], each)
+    return Counter(
+        {e: round(WINNER_POINTS * max(each, 0) / best[e.is_team]) for e, each in points.items()}
+    )

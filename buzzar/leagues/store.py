@@ -27,9 +27,10 @@ def lock(league: League) -> None:
 
 
 @transaction.atomic
-def create_league(owner: Player, name: str, address: str) -> League:
+def create_league(owner: Player, address: str, name: str, scales_nights: bool) -> League:
     limits.check_new_league(owner, address)
-    return League.objects.create(owner=owner, name=name, code=reserve_code("buzzar"))
+    code = reserve_code("buzzar")
+    return League.objects.create(owner=owner, name=name, code=code, scales_nights=scales_nights)
 
 
 @transaction.atomic

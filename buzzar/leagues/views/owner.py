@@ -48,8 +48,8 @@ def league_list(request: HttpRequest) -> HttpResponse:
     def create() -> HttpResponse:
         policy.check_game("buzzar")
         check_may_name(request)
-        name, address = form.cleaned_data["name"], request_address(request)
-        return redirect(store.create_league(saved_player(request), name, address))
+        owner, address = saved_player(request), request_address(request)
+        return redirect(store.create_league(owner, address, **form.cleaned_data))
 
     own = League.objects.filter(owner=current_player(request).pk or 0)
     leagues = own.annotate(night_count=Count("nights")).order_by("-pk")
@@ -104,11 +104,12 @@ def settings(request: HttpRequest, uid: UUID) -> HttpResponse:
         row.update(share_key=uuid4())
         messages.success(request, _("The table has a new link. The old one has ended."))
         return redirect(league)
-    form = LeagueForm(request.POST or None, initial={"name": league.name})
+    initial = {"name": league.name, "scales_nights": league.scales_nights}
+    form = LeagueForm(request.POST or None, initial=initial)
 
-    def rename() -> HttpResponse:
+    def save() -> HttpResponse:
         check_may_name(request)
-        row.update(name=form.cleaned_data["name"])
+        row.update(**form.cleaned_data)
         return redirect(league)
 
-    return form_page(request, "leagues/settings.html", rename, form=form, league=league)
+    return form_page(request, "leagues/settings.html", save, form=form, league=league)

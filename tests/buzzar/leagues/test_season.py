@@ -36,6 +36,13 @@ async def test_nights_add_up_and_teams_and_players_keep_their_identity(league, a
     assert await league.table() == [("bot", 2, 8), ("Annie", 2, 6), ("Bob", 1, 3)]
 
 
+async def test_every_night_can_be_worth_the_same(league):
+    await league.play((None, "Ann", 10), (None, "Bob", 1), (None, "Cat", -3))
+    await league.play((None, "Ann", 1500), (None, "Bob", 2000))
+    await league.change(f"{league.url}settings", name="League", scales_nights="on")
+    assert await league.table() == [("Ann", 2, 175), ("Bob", 2, 110), ("Cat", 1, 0)]
+
+
 async def test_a_resume_takes_a_match_back_and_a_rematch_adds_another(league, alice):
     quiz, host = await league.play((alice, "Ann", 5))
     ann = quiz.seats["Ann"]
