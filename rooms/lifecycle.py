@@ -112,13 +112,19 @@ def reserve_code(kind: str) -> str:
 
 @transaction.atomic
 def pass_code(code: str, server: Server) -> None:
-    """Gives a room a reserved code. The room that had it gets an ordinary one."""
-    ReservedCode.objects.select_for_update().get(code=code)
-    if former := Server.objects.with_game().filter(code=code).first():
-        save_with_free_code(former, ["code"])
-        bus.publish(RoomsChanged([former.pk]))
+    """Gives a new room a reserved code."""
+    withdraw_code(code, Server.objects.all())
     server.code = code
     server.save(update_fields=["code"])
+
+
+@transaction.atomic
+def withdraw_code(code: str, servers: QuerySet[Server]) -> None:
+    """If one of these rooms has that reserved code, it gets an ordinary one."""
+    ReservedCode.objects.select_for_update().get(code=code)
+    if former := servers.filter(code=code).only("game").first():
+        save_with_free_code(former, ["code"])
+        bus.publish(RoomsChanged([former.pk]))
 
 
 def release_code(code: str) -> None:

@@ -11,8 +11,8 @@ from buzzar.leagues import limits
 from buzzar.leagues.entries import Entry
 from buzzar.leagues.models import Correction, Entrant, League, Night, SeatResult
 from rooms.exceptions import RefusalError
-from rooms.lifecycle import reserve_code
-from rooms.models import Player
+from rooms.lifecycle import reserve_code, withdraw_code
+from rooms.models import Player, Server
 
 
 def no_such_league() -> RefusalError:
@@ -42,6 +42,7 @@ def delete_leagues(leagues: QuerySet[League]) -> None:
 @transaction.atomic
 def delete_nights(league: League, nights: QuerySet[Night]) -> None:
     """The teams stay for later nights. Players go with their last points."""
+    withdraw_code(league.code, Server.objects.filter(pk__in=nights.values("server")))
     lock(league)
     nights.delete()
     league.entrants.filter(is_team=False, results=None, corrections=None).delete()

@@ -97,8 +97,9 @@ def settings(request: HttpRequest, uid: UUID) -> HttpResponse:
         messages.success(request, _("“%(name)s” is deleted.") % {"name": league})
         return redirect("leagues")
     if action == "new_season":
-        store.delete_nights(league, league.nights.all())
-        messages.success(request, _("The table is empty. The code and the teams are the same."))
+        running = nights.running_room(league)
+        store.delete_nights(league, league.nights.exclude(server=running.pk if running else 0))
+        messages.success(request, _("A new season has begun. The code and the teams are the same."))
         return redirect(league)
     if action == "replace_link":
         row.update(share_key=uuid4())

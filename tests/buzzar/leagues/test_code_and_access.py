@@ -4,7 +4,7 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, User
 from django.utils import timezone
 
 from buzzar.leagues import limits, models, nights, recording
@@ -106,6 +106,18 @@ def test_a_night_that_nobody_finished_stops_taking_players(owner, league):
     assert nights.league_between_nights(league.code) == league
 
 
+def test_a_new_season_keeps_a_running_night_and_a_deleted_night_gives_up_the_code(owner, league):
+    start(owner, league)
+    finish(None, "Ann")
+    Server.objects.all().delete()
+    start(owner, league)
+    owner.post(f"{league.get_absolute_url()}settings", {"action": "new_season"})
+    night = league.nights.get()
+    assert nights.running_room(league) == night.server
+    owner.post(night.get_absolute_url(), {"action": "delete"})
+    assert Server.objects.get().code != league.code
+
+
 def test_a_leagues_code_is_no_wrong_guess_and_is_not_told_past_the_limit(league, settings):
     settings.WRONG_GUESSES = 2
     for _ in range(4):
@@ -116,7 +128,7 @@ def test_a_leagues_code_is_no_wrong_guess_and_is_not_told_past_the_limit(league,
 
 
 def test_no_room_draws_a_leagues_code_until_it_has_rested(league, monkeypatch, settings):
-    monkeypatch.setattr(lifecycle, "CODE_LENGTH", 1)
+    monkeypatch.setattr(lifecycle, "CODE_LENGTH", 1)  # One draw, which gives the whole code.
     monkeypatch.setattr(lifecycle.secrets, "choice", lambda alphabet, code=league.code: code)
     room = Server(game=lifecycle.built_in_game("buzzar"), name="Other")
     for step in (lambda: None, league.delete):
@@ -152,8 +164,14 @@ def test_names_pass_the_word_list_and_moderators_may_remove_leagues(owner, leagu
     for path in ("/leagues/", f"{league.get_absolute_url()}settings"):
         assert 'class="error"' in owner.post(path, {"name": "Rude league"}).text
     assert models.League.objects.get().name == "Friday league"
-    rights = Group.objects.get(name=MODERATORS).permissions.filter(codename__endswith="_league")
-    assert {right.codename for right in rights} == {"view_league", "delete_league"}
+    user, moderator = User.objects.create(username="mod", is_staff=True), Browser()
+    user.groups.add(Group.objects.get(name=MODERATORS))
+    moderator.force_login(user)
+    pages = "/admin/leagues/league/"
+    assert "Friday league" in moderator.get(pages, {"q": league.code}).text
+    assert str(league.share_key) in moderator.get(f"{pages}{league.pk}/change/").text
+    moderator.post(f"{pages}{league.pk}/delete/", {"post": "yes"})
+    assert owner.get(league.get_absolute_url()).status_code == 404
 
 
 def test_leagues_nights_and_results_are_bounded(owner, league, monkeypatch, settings):
