@@ -28,7 +28,8 @@ Science\tnumber\tAbsolute zero in °C?\t\t\t\t\t-273.15\t5
 
 # A second press before the server has answered, and a third as the next step appears.
 PRESS_THREE_TIMES = """async () => {
-  const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " ", bubbles: true }));
+  const space = { key: " ", bubbles: true };
+  const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", space));
   press();
   press();
   const label = document.getElementById("advance-label");
@@ -136,6 +137,11 @@ async def test_a_host_pastes_cells_and_plays_every_type(visit):
     await step(host, "Ask question 2")
     await asyncio.gather(answer(ann, "False"), answer(ben, "False"))
     await fit(ann)
+    # A stray press of the clicker's other key would drop their answers.
+    await says(host, "#spotlight", "2 of 2 answered")
+    await step(host, "Close answers", key="PageUp")
+    await says(host, "#confirm", "2 answers have no mark yet")
+    await press(host, "Cancel")
     await step(host, "Close answers", "Reveal the answer", "Show the standings", "Ask question 3")
 
     # Text for 3 points. Ben's is still in its box at the close, and the host lets it count.
@@ -201,8 +207,8 @@ async def test_a_host_pastes_cells_and_plays_every_type(visit):
     await expect(ann.locator("#status")).to_have_text("You came 1st 56 points")
     await expect(ben.locator("#status")).to_have_text("You came 2nd 29 points")
     for page in (host, screen):
-        steps = [re.compile("Ann.*56 points"), re.compile("Ben.*29 points")]
-        await expect(page.locator("#podium li")).to_have_text(steps)
+        await says(page, "#podium .step-1", re.compile(r"Ann\W+56 points"))
+        await says(page, "#podium .step-2", re.compile(r"Ben\W+29 points"))
     await fit(host, ann)
 
 

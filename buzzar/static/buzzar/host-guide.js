@@ -53,7 +53,8 @@ export function showGuide(view) {
   const { quiz, pack, guide } = view;
   if (!pack || !guide) return;
   const main = mainAction(view, guide);
-  if (shown.step && (guide.step !== shown.step || main.label !== shown.label)) {
+  const hasStepped = guide.step !== shown.step && !pack.autopilot;
+  if (shown.step && (hasStepped || main.label !== shown.label)) {
     const isTyped = view.round.type === "Question" && !view.prepared?.options.length;
     rest(guide.action === "reveal" && isTyped ? LAST_CALL_MS : BOUNCE_MS);
   }
@@ -192,7 +193,7 @@ export function startGuide() {
   addEventListener("keyup", releaseKey);
   addEventListener("pointerdown", () => (tabbedTo = null));
   onClick("advance", () => client.view.guide && pressOnce(mainAction(client.view, client.view.guide).run));
-  onClick("back", () => pressOnce(() => move("back")));
+  onClick("back", () => pressOnce(() => move("back", {}, client.view.quiz.slide === "round" && client.view.round.hidden)));
   onClick("skip", () => pressOnce(() => move("skip", {}, !IN_QUESTION.includes(client.view.guide?.action ?? ""))));
   onClick("open-outline", () => openOutline(client.view, (number) => move("goTo", { number }, true)));
   onPress("own-question", toggleOwnQuestion);

@@ -60,7 +60,7 @@ async function start(open) {
   if (open && performance.now() - startedAt < BOUNCE_MS) return;
   const { round } = client.view;
   // A mark that is on its way is not in the view yet.
-  const warning = !client.unsent && unmarkedWarning(client.view);
+  const warning = !client.unsent && unmarkedWarning(client.view, true);
   if (warning && !(await confirmed(gettext("Move on without marking?"), warning, gettext("Move on")))) return;
   if (open) startedAt = performance.now();
   // Leaving the form lets the single keys work again.

@@ -51,13 +51,17 @@ export function uncheckedGroups({ prepared, answers }) {
   return prepared?.marked && prepared.kind !== "poll" ? answers.filter((group) => !group.mark) : [];
 }
 
-/** @param {HostView} view */
-export function unmarkedWarning(view) {
+/**
+ * @param {HostView} view
+ * @param {boolean} [marksFirst] The action gives a prepared question its automatic marks, as finishing does.
+ */
+export function unmarkedWarning(view, marksFirst = false) {
   const { round, prepared, turn, answers } = view;
   if (round.skipped) return "";
   if (turn && !turn.won) return gettext("%(name)s has buzzed and has no mark yet.", { name: turn.alias });
   const groups = prepared || answers.some((group) => group.mark) ? uncheckedGroups(view) : answers;
-  const count = groups.flatMap((group) => group.ids).length;
+  const awaitsMarks = !marksFirst && prepared && prepared.kind !== "poll" && !prepared.marked;
+  const count = awaitsMarks ? view.answered : groups.flatMap((group) => group.ids).length;
   return count ? ngettext("%(count)s answer has no mark yet.", "%(count)s answers have no mark yet.", count) : "";
 }
 

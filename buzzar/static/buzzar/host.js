@@ -91,8 +91,9 @@ onClick("ask-finish", async () => {
   const text = gettext(
     "Everybody sees the podium. You can then download the results, play a rematch or go back to the quiz.",
   );
-  const warning = `${teamlessWarning(client.view)} ${unmarkedWarning(client.view)}`.trim();
-  if (await confirmed(gettext("Finish the quiz?"), text, gettext("Show the podium"), warning)) act("finish");
+  const season = document.getElementById("season-table") ? ` ${gettext("Finishing adds the points to the season table.")}` : "";
+  const warning = `${teamlessWarning(client.view)} ${unmarkedWarning(client.view, true)}`.trim();
+  if (await confirmed(gettext("Finish the quiz?"), text + season, gettext("Show the podium"), warning)) act("finish");
 });
 if (document.getElementById("guide")) startGuide();
 runTimer(client);

@@ -74,6 +74,7 @@ async function askForName(url) {
   show("seat", false);
   show("joining", true);
   alias.focus();
+  alias.select();
   const seat = await new Promise((resolve) => {
     byId("join").onsubmit = async (event) => {
       event.preventDefault();
@@ -184,6 +185,7 @@ export function render() {
     ),
   );
   show("podium", quiz.finished);
+  document.getElementById("season-table")?.toggleAttribute("hidden", !quiz.finished);
   parts.showPodium(parts.contenders(view));
   showRows("team-board", view.standings.teams, parts.standingRow);
   showRows("board", view.standings.players, parts.standingRow);
@@ -205,11 +207,15 @@ function showYou({ quiz, you, teams, headcount, standings }) {
   write("you-rank", you.rank ? parts.ordinal(you.rank) : "–");
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
-  showRows("team-buttons", teams, ({ id, name }) => {
+  // In a league, a returning player's team comes first.
+  const lastTeam = Number(byId("team-choice").dataset.lastTeam);
+  const ordered = [...teams].sort((one, other) => Number(other.id === lastTeam) - Number(one.id === lastTeam));
+  showRows("team-buttons", ordered, ({ id, name }) => {
     // The second half of a double tap would only be refused.
     const onclick = () =>
       client.unsent || client.command("participant.chooseTeam", { team: id }).catch((why) => toast(why.message));
-    return el("button", { className: "button", onclick }, name);
+    if (id !== lastTeam) return el("button", { className: "button", onclick }, name);
+    return el("button", { className: "button primary", onclick }, gettext("%(team)s (your team last time)", { team: name }));
   });
 }
 
