@@ -1,8 +1,6 @@
 """Makes every form act once. A repeat waits for the first request, and gets its reply.
 
 Two requests are the same submission if their address, fields and form id are equal. The id comes
-from rooms.db import release_connection
-
 from static/rooms/forms.js. Without that script, the CSRF token serves: each page has its own.
 """
 
@@ -31,6 +29,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from rooms.database_status import database_status
+from rooms.db import release_connection
 from rooms.exceptions import RefusalError
 from rooms.models import Submission
 from rooms.transport.request_queue import FairQueue, outside_slot
