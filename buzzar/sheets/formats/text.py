@@ -11,12 +11,16 @@ from buzzar.sheets.table import MAX_COLUMNS, MAX_ROW, Sheet, SheetError, SizeChe
 # Of two that fit equally well, the first is less likely to be part of a text.
 DELIMITERS = "\t;,|"
 SAMPLE_CHARACTERS = 8000
+# A short Windows file's £ would be their ú. Code page 850 stays, and has most of their letters.
+RARE_ENCODINGS = ("cp437", "cp860", "cp861", "cp863", "cp865")
 # Excel's way to name the delimiter. It does not show the line as a row.
 DELIMITER_LINE = re.compile(r'\A"?sep=(.)"?[,;\t]*\r?\n')
 
 
 def read_text(data: bytes, *, is_tsv: bool) -> list[Sheet]:
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(
+        data, max_bytes=len(data) or 1, prefer_superset=True, exclude_encodings=RARE_ENCODINGS
+    )["encoding"]
     if not encoding:
         raise SheetError("unreadable")
     text = data.decode(encoding)

@@ -81,6 +81,11 @@ def test_date_formats(value, code, shown):
     ("text", "encoding"),
     [
         ("Question,Answer\nWhat’s a “fiver” worth?,£5\n", "cp1252"),
+        ("Top prize on Millionaire?,£1 million\r\nWhich coin has 12 sides?,£1\r\n", "cp1252"),
+        ("Pytanie;Odpowiedź\nKtóre miasto słynie z włókiennictwa?;Łódź\n", "cp1250"),
+        ("Otázka;Odpověď\nKterá řeka protéká Prahou?;Vltava\n", "cp1250"),
+        ("Вопрос;Ответ\nКакая река самая длинная в Европе?;Волга\n", "cp1251"),
+        ("Frage;Antwort\nWelche Stadt ist die größte in Bayern?;München\n", "cp850"),
         ("Pregunta;Respuesta\n¿Qué país está al sur de Francia?;España\n", "cp1252"),
         ("問題,答え\n日本で一番高い山は何ですか,富士山\n", "cp932"),
         ("Question\tRéponse\nOù est le cœur ?\tIci\n", "utf-16"),
