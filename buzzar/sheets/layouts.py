@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from msgspec import Struct
 
+from buzzar.sheets.options import by_text, possible_places
 from buzzar.sheets.table import Row, Sheet
 from buzzar.sheets.words import HEADER_WORDS, NUMBERED_HEADER_WORDS, ROUND_HEADING, fold
 
@@ -25,7 +26,7 @@ REMARK = re.compile(r"\s[-–—]\s|[(\[]")
 NUMBERED = re.compile(
     r"(?P<before>\d)(?:st|nd|rd|th)?(?P<word>\D+)|(?P<stem>\D*)(?P<after>[1-9a-i])"
 )
-NUMBERING = re.compile(r"[#Qq]?\d+(?:\.0|[.)])?")
+NUMBERING = re.compile(r"[#QqAa]?\d+(?:\.0|[.)])?")
 NO_TITLE = re.compile(r"template|\A```", re.IGNORECASE)
 CLASSQUIZ_COLUMNS = ["", "question", *OPTIONS[:4], "seconds", "answer"]
 CLASSQUIZ_TITLE_ROW, CLASSQUIZ_FIRST_ROW = 5, 14
@@ -47,6 +48,8 @@ def find_layout(sheet: Sheet) -> Layout | None:
         if columns := header_columns(row, sheet.rows[index + 1 : index + 20]):
             if row.number >= CLASSQUIZ_FIRST_ROW - 2 and (layout := classquiz_layout(sheet)):
                 return layout if columns[1:8] == layout.columns[1:] else Layout(columns, row.number)
+            if not is_template(row):
+                columns = with_wrong_options(columns, row, sheet.rows[index + 1 : index + 20])
             return Layout(columns, row.number, is_template(row), title(sheet.rows[:index]))
     return classquiz_layout(sheet)
 
@@ -75,6 +78,27 @@ def header_columns(row: Row, below: list[Row]) -> list[str] | None:
         for at in same[1:]:
             columns[at] = ""
     return columns if {"answer", "type", OPTIONS[1]} & set(columns) else None
+
+
+def with_wrong_options(columns: list[str], header: Row, below: list[Row]) -> list[str]:
+    """Options after the right answer may be only the wrong ones. A number is then no position."""
+    places = [at for at, name in enumerate(columns) if name in OPTIONS]
+    if "answer" not in columns or not places or columns.index("answer") != places[0] - 1:
+        return columns
+    answer_at = places[0] - 1
+    # After a plain "Answer", "Answer 2" may be another right one.
+    if RANKS.get(header_word(header.cell(answer_at)), 0) >= RANKS["answer"]:
+        return columns
+    rows = [
+        (row.cell(answer_at), {n: row.cell(at) for n, at in enumerate(places) if row.cell(at)})
+        for row in below
+    ]
+    rows = [(answer, options) for answer, options in rows if answer and options]
+    unnamed = sum(not possible_places(*row) for row in rows)
+    is_apart = unnamed > max(1, len(rows) / 2) and not any(by_text(*row) for row in rows)
+    if OPTIONS[0] in columns and not is_apart:
+        return columns
+    return [WRONG_OPTIONS[OPTIONS.index(name)] if name in OPTIONS else name for name in columns]
 
 
 def header_word(cell: str) -> str:
@@ -145,6 +169,11 @@ def two_column_layout(sheet: Sheet) -> Layout | None:
         return None
     # The answers may come first.
     question, answer = sorted(used, key=lambda at: -sum(is_asking(row.cell(at)) for row in rows))
+    is_scores = meaning(header_word(rows[0].cell(answer))) == "points"
+    # In a list of questions, a comma may follow their first words: "In 1969, who landed?"
+    is_split = question > answer and all(row.cell(question)[:1].islower() for row in rows)
+    if (is_scores and not is_asking(rows[0].cell(question))) or (is_split and sheet.is_csv):
+        return None
     columns[question], columns[answer] = "question", "answer"
     above = list(takewhile(lambda row: is_remark(row.filled), sheet.rows))
     header = above[-1].number if above else 0

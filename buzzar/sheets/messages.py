@@ -68,6 +68,10 @@ MESSAGES = {
     # Notes
     "unused_sheet": _("Not imported."),
     "unused_rows": _("Rows that are not questions: %(rows)s."),
+    "several_answers": _(
+        "Rows whose answer counts only as a whole: %(rows)s. "
+        "To accept either part, put “|” between the parts."
+    ),
     "unused_columns": _("Columns that are not used: %(columns)s."),
 }
 LIMITS = {

@@ -9,7 +9,7 @@ from msgspec import Struct
 from buzzar.rules import pack
 from buzzar.rules.numbers import stored_form
 from buzzar.rules.pack import Kind, Question
-from buzzar.sheets import numbers
+from buzzar.sheets import numbers, shorthand
 from buzzar.sheets.layouts import OPTIONS, WRONG_OPTIONS
 from buzzar.sheets.options import Options, Places, by_position, possible_places
 from buzzar.sheets.words import ALL_TRUTH_WORDS, TRUTH_WORDS, TYPE_WORDS, fold
@@ -72,6 +72,8 @@ def read_question(fields: Fields, sheet: Conventions, value: float | None = None
         missing_media=media_names(fields.get("media", "")),
     )
     options = read_options(fields)
+    if not options and TYPE_WORDS.get(fold(fields.get("type") or "choice")) == "choice":
+        question.text, options = shorthand.inline_options(question.text, fields.get("answer", ""))
     kind = read_type(fields, options, sheet, value)
     question.needs_all, question.closest = kind == "all", kind == "closest"
     question.type = cast(Kind, {"all": "choice", "closest": "number"}.get(kind, kind))
@@ -128,8 +130,9 @@ def read_options(fields: Fields) -> Options:
     options = {place: fields[name] for place, name in enumerate(OPTIONS) if fields.get(name)}
     if list(options) == [0] and OPTIONS[1] not in fields:
         separator = next((each for each in "|\n;" if each in options[0]), ",")
-        return dict(enumerate(filter(None, map(str.strip, options[0].split(separator)))))
-    return options
+        options = dict(enumerate(filter(None, map(str.strip, options[0].split(separator)))))
+    # The answer may repeat an option with its label, which then names it by letter and text.
+    return shorthand.without_labels(options)
 
 
 def wrong_options(fields: Fields) -> list[str]:
@@ -242,12 +245,14 @@ def accepted_answers(fields: Fields, options: Options, sheet: Conventions) -> li
         answer = ""
     elif answer and ((options and not sheet.is_template) or wrong_options(fields)):
         raise RowError("unused_options", "type")
+    written = [*split(answer), *options.values(), *split(fields.get("also", ""))]
+    written = [limited(each, "answer", pack.OPTION_LENGTH) for each in written]
     answers = list(
-        dict.fromkeys([*split(answer), *options.values(), *split(fields.get("also", ""))])
+        dict.fromkeys(part for each in written for part in shorthand.with_accepted(each))
     )
     if len(answers) > pack.MAX_ANSWERS:
         raise RowError("too_many_answers", "answer", limit=pack.MAX_ANSWERS)
-    return [limited(each, "answer", pack.OPTION_LENGTH) for each in answers]
+    return answers
 
 
 def set_number(question: Question, tolerance: str, sheet: Conventions, value: float | None) -> None:

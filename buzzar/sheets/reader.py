@@ -23,6 +23,7 @@ from buzzar.sheets.questions import (
     shortened,
 )
 from buzzar.sheets.rows import QuestionRow, question_rows
+from buzzar.sheets.shorthand import may_be_several
 from buzzar.sheets.table import MAX_COLUMNS, Sheet, SheetError, SizeCheck, clean, column_letter
 
 
@@ -62,7 +63,7 @@ class Reading(Struct):
     # One for each sheet. It is None if the sheet was not read.
     layouts: list[Layout | None]
     entries: list[Entry] = []
-    # What was left out without being a problem.
+    # What was left out, or deserves a look, without being a problem.
     notes: list[Message] = []
 
     def rounds(self) -> list[PackRound]:
@@ -137,6 +138,7 @@ def read_sheet(reading: Reading, draft: Draft, index: int, layout: Layout, round
     # From the cells as they came, so that correcting one row never changes another.
     conventions = find_conventions(rows[: pack.MAX_QUESTIONS], layout)
     corrections = draft.corrections.get(index, {})
+    doubtful = []
     for row in rows[: max(0, pack.MAX_QUESTIONS + 1 - len(reading.entries))]:
         entry = Entry(index, row.number)
         fields = row.fields | {"round": row.fields["round"] or round_name[: pack.TITLE_LENGTH]}
@@ -148,11 +150,15 @@ def read_sheet(reading: Reading, draft: Draft, index: int, layout: Layout, round
         try:
             entry.round = limited(fields.get("round", ""), "round", pack.TITLE_LENGTH)
             entry.question = read_question(fields, conventions, value)
+            if entry.question.type == "text" and may_be_several(entry.question.answers):
+                doubtful.append(row.number)
         except RowError as error:
             entry.problem = Message(error.code, error.params)
             entry.fields, entry.field, entry.fixes = fields, error.field, error.fixes
         reading.entries.append(entry)
     place = {"sheet": shortened(sheet.name)} if len(draft.sheets) > 1 else {}
+    if doubtful:
+        reading.notes.append(Message("several_answers", {"rows": ranges(doubtful)} | place))
     if skipped:
         reading.notes.append(Message("unused_rows", {"rows": ranges(skipped)} | place))
     if columns := unused_columns(sheet, layout, {row.number for row in rows}):

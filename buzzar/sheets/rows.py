@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
-from buzzar.sheets.layouts import NUMBERING, OPTIONS, WRONG_OPTIONS, Layout, header_columns
+from buzzar.rules.pack import TITLE_LENGTH
+from buzzar.sheets.layouts import (
+    NUMBERING,
+    OPTIONS,
+    WRONG_OPTIONS,
+    Layout,
+    header_columns,
+    is_remark,
+)
 from buzzar.sheets.questions import Fields
 from buzzar.sheets.table import Row, Sheet
-from buzzar.sheets.words import ROUND_HEADING, fold
+from buzzar.sheets.words import MINUTES, ROUND_HEADING, fold
 
 # A row without any of these is no question. Templates come with numbers and seconds filled in.
 CONTENT = ("question", "answer", "explanation", "media", "extra", *OPTIONS, *WRONG_OPTIONS)
@@ -17,6 +26,12 @@ SHARED_BY_MERGING = ("type", "seconds", "points", "tolerance", "media")
 WAYGROUND_REMARK = "Text of the question"
 # A line across the sheet, or the fence that a chat program puts around a table.
 RULE = re.compile(r"[-=_*:—–\s]+|```\w*")
+
+# A lone "m" may be a part of "mm:ss" or "m:ss".
+IN_MINUTES = re.compile(rf"(?<![^\W_])(?!m\b)(?:{MINUTES})(?![^\W_]|:\w)", re.IGNORECASE)
+MAX_NAME_WORDS = 2
+PLAIN_NUMBER = re.compile(r"[\d.,]+")
+FIRST_NUMBER = re.compile(r"[#Qq]?1(?:\.0|[.)])?")
 
 
 class QuestionRow(Struct):
@@ -32,19 +47,23 @@ def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[
     header = next((row for row in sheet.rows if row.number == layout.header), None)
     last_above = layout.header - bool(header and header_columns(header, []))
     round_name = ""
+    headings = placed_headings(sheet, layout, header)
+    in_minutes = counts_minutes(header, columns)
     for row in with_merged_cells(sheet, columns):
         if all(map(RULE.fullmatch, row.filled)):
             continue
-        if is_round_heading(row):
+        if is_round_heading(row) or row.number in headings:
             round_name = row.filled[0]
         elif row.number <= last_above and row.filled != [layout.title]:
             skipped.append(row.number)
         elif row.number <= layout.header:
             continue
         elif header and (repeated := repeated_header(row, header, layout)):
-            columns = repeated
+            columns, in_minutes = repeated, counts_minutes(row, repeated)
         else:
             fields = read_fields(row, columns, sheet, layout)
+            if in_minutes and PLAIN_NUMBER.fullmatch(fields["seconds"]):
+                fields["seconds"] += " min"
             round_name = fields["round"] = fields.get("round") or round_name
             if layout.is_template and fields.get("question", "").startswith(WAYGROUND_REMARK):
                 continue
@@ -75,6 +94,42 @@ def with_merged_cells(sheet: Sheet, columns: list[str]) -> Iterator[Row]:
 def is_round_heading(row: Row) -> bool:
     first, *others = row.filled
     return not others and bool(ROUND_HEADING.match(first)) and "?" not in first
+
+
+def placed_headings(sheet: Sheet, layout: Layout, header: Row | None) -> set[int]:
+    """The rows with only a round's name, known by a header or a question 1 that follows."""
+
+    def starts_round(row: Row) -> bool:
+        if header and len(header.filled) > 1 and row.cells == header.cells:
+            return True
+        return "number" in layout.columns and bool(
+            FIRST_NUMBER.fullmatch(row.cell(layout.columns.index("number")))
+        )
+
+    def is_name(row: Row) -> bool:
+        text = row.filled[0]
+        if not is_remark(row.filled) or len(text) > TITLE_LENGTH or NUMBERING.fullmatch(text):
+            return False
+        # It may also be the round's last question, without its answer.
+        is_set_apart = row.number - 1 not in numbers or not row.cell(
+            layout.columns.index("question")
+        )
+        return is_set_apart or len(text.split()) <= MAX_NAME_WORDS
+
+    numbers = {row.number for row in sheet.rows}
+    found = {
+        row.number for row, below in pairwise(sheet.rows) if is_name(row) and starts_round(below)
+    }
+    # Above the only round, it is the quiz's title.
+    return found if max(found, default=0) > layout.header and not layout.is_template else set()
+
+
+def counts_minutes(header: Row | None, columns: list[str]) -> bool:
+    if not header or "seconds" not in columns:
+        return False
+    # A remark may mention both, as in "Seconds (max. 2 min)".
+    name = header.cell(columns.index("seconds"))
+    return bool(IN_MINUTES.search(name)) and not re.search(r"\d|se[ckg]|秒", name, re.IGNORECASE)
 
 
 def repeated_header(row: Row, header: Row, layout: Layout) -> list[str] | None:

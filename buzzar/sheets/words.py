@@ -40,6 +40,7 @@ HEADERS = {
         問題形式, 形式, 種類, タイプ""",
     "seconds": """seconds, time limit, time in seconds, time limit in seconds, time seconds, secs,
         sec, time limit sec, time limit seconds, time sec, time s, time, timer, duration,
+        minutes, mins, time in minutes, time limit in minutes, minuten, zeit in minuten, minutos,
         sekunden, zeitlimit, zeit in sekunden, zeit, dauer,
         segundos, límite de tiempo, tiempo límite, tiempo en segundos, tiempo, duración,
         secondes, limite de temps, temps limite, temps en secondes, temps, durée,
@@ -128,10 +129,13 @@ SHORT_TRUTHS = {
 ROUND_HEADING = re.compile(
     r"(?:round|runde|ronda|manche|ラウンド) ?"
     r"(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
-    r"|\d+\.? ?(?:runde|ronda|manche)\b|第\d+ラウンド",
+    r"|\d+\.? ?(?:runde|ronda|manche)\b|第\d+ラウンド"
+    r"|(?:[\w&'’-]+ ){1,2}(?<!\bis )(?<!\bare )round\Z|tie[ -]?break(?:er)?s?:?\Z",
     re.IGNORECASE,
 )
-AND = "and|und|y|et|or|oder|o|ou"
+OR = "or|oder|o|ou"
+AND = f"and|und|y|et|{OR}"
+ACCEPT = f"(?:also )?(?:accept|allow)|auch|también|aussi|{OR}"
 SECONDS = "s|secs?|seconds?|sek|sekunden?|seg|segundos?|secondes?|秒"
 MINUTES = "m|mins?|minutes?|minuten?|minutos?|分"
 POINTS = "p|pts?|points?|pkt|punkte?|puntos?|点"

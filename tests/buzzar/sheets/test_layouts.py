@@ -178,3 +178,61 @@ def test_rows_past_a_packs_limits_are_one_problem():
 def test_a_returned_draft_is_checked_again(draft):
     with pytest.raises(SheetError):
         read_returned_draft(draft)
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        ("Time (mins)", [120, 90]),
+        ("Zeit in Minuten", [120, 90]),
+        ("制限時間（分）", [120, 90]),
+        ("Time (max. 5 min)", [2, 90]),
+        ("Time (m:ss)", [2, 90]),
+    ],
+)
+def test_a_header_may_count_the_time_in_minutes(header, seconds):
+    found = questions(f"Question,Answer,{header}\nWho?,Ann,2\nWhere?,Here,1:30")
+    assert [question.seconds for question in found] == seconds
+
+
+@pytest.mark.parametrize("others", ["Answer 2,Answer 3,Answer 4", "Option 1,Option 2,Option 3"])
+def test_the_options_after_the_right_answer_may_be_the_wrong_ones(others):
+    sheet = f"Question,Correct answer,{others}\n2 + 1?,3,4,5,6\n4 + 4?,8,7,9,6\nRed?,Mars,Io,Sun,"
+    assert results(sheet) == [("choice", "3"), ("choice", "8"), ("choice", "Mars")]
+
+
+def test_the_right_answer_may_stand_before_all_the_options():
+    sheet = "Question,Correct answer,A,B\nRed?,2,Io,Mars\nHot?,1,Sun,Io\nBig?,7,Io,Sun"
+    assert results(sheet) == [("choice", "Mars"), ("choice", "Sun"), "no_such_option"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "names"),
+    [
+        ("Seas\nQ,A\nSaltiest?,Dead\nSpace\nQ,A\nRed?,Mars", ["Seas", "Space"]),
+        ("Seas\n1,Saltiest?,Dead\n2,Red?,Red\nSpace\n1,Red?,Mars", ["Seas", "Space"]),
+        ("Q,A\nMusic round\nHalo?,Her\nTie-breaker\nFar?,9", ["Music round", "Tie-breaker"]),
+        ("Our quiz\n1,Saltiest?,Dead\n2,Red?,Mars", [""]),
+    ],
+)
+def test_a_rounds_name_on_a_row_of_its_own(sheet, names):
+    assert [each.name for each in read(sheet).rounds()] == names
+    assert all(entry.question for entry in read(sheet).entries)
+
+
+def test_scores_beside_sheets_without_a_header_are_not_questions():
+    reading = read(xlsx(Space=table("Red?,Mars"), Teams=table("Team,Score\nOwls,3")))
+    assert [entry.question.text for entry in reading.entries] == ["Red?"]
+    assert [note.params["sheet"] for note in reading.notes] == ["Teams"]
+
+
+@pytest.mark.parametrize(
+    "sheet", ["Q1,Red?\nA1,Mars\nQ2,Hot?\nA2,Sun", "In 1969, who landed?\nIn golf, what is par?"]
+)
+def test_two_columns_that_are_not_a_question_and_its_answer(sheet):
+    assert results(sheet) == ["no_header"]
+
+
+@pytest.mark.parametrize("text", ["Name the largest planet", "Earth is round"])
+def test_a_rounds_last_question_without_its_answer_is_not_the_next_rounds_name(text):
+    assert results(f"Q,A\nRed?,Mars\n{text}\nQ,A\nHot?,Sun")[1] == "no_answer"
