@@ -84,7 +84,7 @@ def store_archived_media(
     with ZipFile(file) as archive:
         for old_id, entry in manifest.media.items():
             ids[old_id] = store_media(
-                owner, entry.name, read_entry(archive, entry.path), address
+                owner, entry.name, read_entry(archive, entry.path), address, is_exported=True
             ).pk
     replace_media_ids(manifest.pack, ids)
     return manifest.pack

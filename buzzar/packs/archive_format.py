@@ -59,8 +59,10 @@ def checked_manifest(
         return "newer_version"
     manifest = msgspec.json.decode(encoded, type=Manifest)
     questions = list(manifest.pack.questions())
-    used = sorted({each for q in questions for each in (q.picture, q.audio) if each})
-    manifest.media = {each: manifest.media[each] for each in used}
+    used = {each for q in questions for each in (q.picture, q.audio) if each}
+    if not used <= manifest.media.keys():
+        return "not_a_pack"
+    manifest.media = {each: entry for each, entry in manifest.media.items() if each in used}
     for entry in manifest.media.values():
         entry.path = path.removesuffix(MANIFEST) + entry.path
     sizes = [archive.getinfo(entry.path).file_size for entry in manifest.media.values()]

@@ -5,9 +5,9 @@ from buzzar.packs.media.files import Cause, CleanFile, MediaError
 from buzzar.packs.media.pictures import clean_picture, is_picture
 
 
-def clean_file(data: bytes) -> CleanFile | Cause:
+def clean_file(data: bytes, is_exported: bool = False) -> CleanFile | Cause:
     """Goes by the content, whatever the file's name says."""
     try:
-        return clean_picture(data) if is_picture(data) else clean_audio(data)
+        return clean_picture(data, is_exported) if is_picture(data) else clean_audio(data)
     except MediaError as error:
         return error.cause

@@ -18,16 +18,22 @@ LARGE, SMALL, ANIMATED = 1920, 640, 800
 # A longer animation keeps its first frame only.
 MAX_FRAMES = 300
 MAX_ANIMATION_PIXELS = 30_000_000
+PIXEL_CHUNKS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF")
 
 
 def is_picture(data: bytes) -> bool:
     return data.startswith((b"\xff\xd8\xff", b"\x89PNG", b"GIF8")) or data[8:12] == b"WEBP"
 
 
-def clean_picture(data: bytes) -> CleanFile:
+def clean_picture(data: bytes, is_exported: bool = False) -> CleanFile:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return reencode(Image.open(BytesIO(data), formats=FORMATS))
+            source = Image.open(BytesIO(data), formats=FORMATS)
+            clean = reencode(source)
+            # It has decoded in full and is as a site stores it. Encoding it again loses quality.
+            if is_exported and has_only_pixels(data) and is_alike(source, clean.data):
+                return clean._replace(data=data)
+            return clean
     except (Image.DecompressionBombError, MemoryError):
         raise MediaError("too_many_pixels") from None
     except MediaError:
@@ -49,6 +55,26 @@ def reencode(source: Image.Image) -> CleanFile:
     ImageOps.exif_transpose(source, in_place=True)
     picture = plain_pixels(source, LARGE)
     return CleanFile("image/webp", webp(picture), webp(plain_pixels(picture, SMALL)))
+
+
+def has_only_pixels(data: bytes) -> bool:
+    """A WebP without metadata, unknown chunks or anything after its end."""
+    header = b"RIFF" + (len(data) - 8).to_bytes(4, "little") + b"WEBP"
+    if not data.startswith(header):
+        return False
+    at = len(header)
+    while data[at : at + 4] in PIXEL_CHUNKS:
+        size = int.from_bytes(data[at + 4 : at + 8], "little")
+        # A frame has 16 bytes of its own, and then chunks.
+        at += 8 + (16 if data[at : at + 4] == b"ANMF" else size + size % 2)
+    return at == len(data)
+
+
+def is_alike(source: Image.Image, encoded: bytes) -> bool:
+    """Whether it needed no scaling and kept its animation."""
+    result = Image.open(BytesIO(encoded), formats=["WEBP"])
+    moves = [getattr(each, "is_animated", False) for each in (source, result)]
+    return source.size == result.size and moves[0] == moves[1]
 
 
 def animation_frames(source: Image.Image) -> list[Image.Image]:

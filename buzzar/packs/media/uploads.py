@@ -27,7 +27,9 @@ REASONS = {
 }
 
 
-def store_media(uploader: Player, name: str, data: bytes, address: str) -> Media:
+def store_media(
+    uploader: Player, name: str, data: bytes, address: str, *, is_exported: bool = False
+) -> Media:
     """Checks the limits, cleans the file and stores it. Call it outside any transaction.
 
     `uploader` must be saved. Unless a pack refers to the result within an hour, it is deleted.
@@ -41,7 +43,7 @@ def store_media(uploader: Player, name: str, data: bytes, address: str) -> Media
     make_space(uploader, len(data))
     limits.charge_address(address, len(data))
     stored = known.values_list("content_type", "file__small").first()
-    clean = CleanFile(stored[0], data, bytes(stored[1])) if stored else cleaned(data)
+    clean = CleanFile(stored[0], data, bytes(stored[1])) if stored else cleaned(data, is_exported)
     size = len(clean.data) + len(clean.small)
     limits.check_file_size(len(clean.data))
     limits.refund_address(address, len(data) - size)
@@ -70,9 +72,9 @@ def make_space(uploader: Player, size: int) -> None:
         limits.check_media_space(uploader, size)
 
 
-def cleaned(data: bytes) -> CleanFile:
+def cleaned(data: bytes, is_exported: bool) -> CleanFile:
     try:
-        result: CleanFile | str = run_limited(clean_file, data)
+        result: CleanFile | str = run_limited(clean_file, data, is_exported)
     except ChildFailedError:
         result = "too_costly"
     if isinstance(result, str):

@@ -143,3 +143,21 @@ REFUSED = {
 def test_other_files_are_refused_with_a_cause(name):
     data, cause = REFUSED[name]
     assert clean_file(data) == cause
+
+
+@pytest.mark.parametrize(("mode", "count"), [("RGB", 1), ("RGBA", 1), ("RGBA", 3)])
+def test_an_exported_picture_is_not_encoded_again(mode, count):
+    first, *others = (
+        Image.merge(mode, [Image.effect_mandelbrot((40, 40), (-2, -1, 1, 1), 9 + n)] * len(mode))
+        for n in range(count)
+    )
+    first.save(file := BytesIO(), "PNG", save_all=True, append_images=others)
+    stored = clean_file(file.getvalue()).data
+    assert clean_file(stored, is_exported=True).data == stored != clean_file(stored).data
+
+
+def test_a_picture_in_an_export_is_still_stripped_and_scaled():
+    for data in (picture("WEBP", xmp=SECRET), picture("WEBP") + SECRET):
+        assert SECRET not in clean_file(data, is_exported=True).data
+    wide = clean_file(picture("WEBP", (2000, 100)), is_exported=True)
+    assert opened(wide.data).size == (1920, 96)

@@ -11,7 +11,7 @@ from bench.loads.sheets import files
 from buzzar.packs.archive import export_chunks
 from buzzar.packs.archive_format import check_archive
 from buzzar.packs.media.uploads import store_media
-from buzzar.packs.models import Pack
+from buzzar.packs.models import Media, Pack
 from buzzar.packs.store import create_pack
 from buzzar.packs.subprocesses import ChildFailedError, run_limited
 from buzzar.rules.pack import PackContent, PackRound, Question
@@ -47,6 +47,13 @@ def test_an_export_imports_again_unchanged(client, pack, settings):
     old, new = pack.media.get(), copy.media.get()
     assert (new.name, new.file.data, new.uploader) == (old.name, old.file.data, copy.owner)
     assert copy.data.replace(new.pk, old.pk) == pack.data
+
+
+def test_a_site_that_lacks_an_exports_picture_stores_the_same_bytes(client, pack):
+    exported, picture = b"".join(export_chunks(pack)), bytes(pack.media.get().file.data)
+    Media.objects.update(digest="")
+    post(client, "archive", exported)
+    assert bytes(Pack.objects.exclude(pk=pack.pk).get().media.get().file.data) == picture
 
 
 def test_only_its_owner_exports_a_pack_or_adds_to_it(pack):
