@@ -1,5 +1,6 @@
 from playwright.async_api import expect
 
+from tests.support.pack_editing import send_files
 from tests.support.pages import assert_usable, press
 
 CELLS = """\
@@ -49,3 +50,14 @@ async def test_a_guest_on_a_phone_pastes_cells_corrects_rows_and_imports_into_a_
     await expect(page.locator(".pack-card").filter(has_text="Friday")).to_contain_text(
         "5 questions"
     )
+
+
+async def test_cells_or_a_file_can_be_pasted_anywhere_on_the_page(visit):
+    page = await visit("/packs/import/")
+    await page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await page.evaluate("cells => navigator.clipboard.writeText(cells)", "Red planet?\tMars")
+    await page.keyboard.press("ControlOrMeta+v")
+    await expect(page.locator("#questions")).to_contain_text("✓ Mars")
+    await press(page, "Start again")
+    await send_files(page.locator("body"), "paste", ("a.csv", "text/csv", b"Hottest?,Venus"))
+    await expect(page.locator("#questions")).to_contain_text("✓ Venus")

@@ -2,7 +2,7 @@ import json
 
 from playwright.async_api import expect
 
-from tests.support.pack_editing import picture, wav
+from tests.support.pack_editing import picture, send_files, wav
 from tests.support.pages import assert_usable, press
 
 
@@ -191,3 +191,17 @@ async def test_files_that_a_sheet_named_are_matched_by_name(visit):
     await expect(page.locator("dialog img")).to_have_js_property("naturalWidth", 60)
     first, second, third = (await stored(page))["rounds"][0]["questions"]
     assert first["picture"] == second["picture"] != third["picture"]
+
+
+async def test_files_that_are_dropped_or_pasted_beside_the_open_question(visit):
+    page = await new_pack(visit, [{"text": "a", "missing_media": ["a.png"]}, {"text": "b"}])
+    await send_files(page.locator("#missing"), "drop", ("a.png", "image/png", picture()))
+    await expect(page.locator("#missing-report")).to_contain_text("1 file was added")
+    await send_files(field(page, "Title"), "drop", ("b.png", "image/png", picture()))
+    await expect(page.get_by_text("Drop a picture or clip onto its question")).to_be_visible()
+    both = ("b.png", "image/png", picture()), ("b.wav", "audio/wav", wav())
+    await send_files(page.locator(".question-toggle").last, "drop", *both)
+    await expect(page.locator(".question").last).to_contain_text("Picture · Clip")
+    await page.locator(".question-toggle").first.click()
+    await send_files(page.locator("body"), "paste", both[1])
+    await expect(page.locator(".question").first).to_contain_text("Picture · Clip")

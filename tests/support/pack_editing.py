@@ -51,3 +51,18 @@ class EditedPack:
         reply = await self.person.ask(f"{self.url}save", changes=json.dumps([change | place]))
         assert reply.status_code == 200, reply.text
         return media["id"]
+
+
+async def send_files(target, event, *files):
+    """Drops or pastes files, each a name, a type and its bytes."""
+    await target.evaluate(
+        """(target, [event, files]) => {
+          const data = new DataTransfer();
+          for (const [name, type, bytes] of files) {
+            data.items.add(new File([Uint8Array.from(bytes)], name, {type}));
+          }
+          const options = {dataTransfer: data, clipboardData: data, bubbles: true};
+          target.dispatchEvent(new (event === "drop" ? DragEvent : ClipboardEvent)(event, options));
+        }""",
+        [event, [[name, kind, list(data)] for name, kind, data in files]],
+    )

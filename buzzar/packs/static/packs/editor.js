@@ -3,6 +3,7 @@
 import { byId, el, keyed, onClick, refill, show, toast, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { draft } from "./draft.js";
+import { acceptFiles } from "./dropped-files.js";
 import { uploads } from "./media.js";
 import { drawMissingMedia } from "./missing-media.js";
 import { drawOutline, showQuestion } from "./outline.js";
@@ -95,6 +96,7 @@ draft.addEventListener("conflict", () =>
   toast(gettext("That question was also changed in another tab. The other version is kept below it.")),
 );
 
+acceptFiles();
 draw();
 for (const control of [title, description, speedBonus]) control.disabled = false;
 if (saver.pending.length) saver.sync();

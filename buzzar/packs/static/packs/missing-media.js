@@ -28,12 +28,13 @@ function match(name, files) {
 }
 
 /** @param {File[]} files */
-async function addFiles(files) {
+export async function addNamedFiles(files) {
   const [report, chooser] = [byId("missing-report"), byId("add-missing", HTMLButtonElement)];
   const matches = wanted().map((each) => ({ ...each, file: match(each.name, files) }));
   const problems = [];
   let added = 0;
   [report.hidden, chooser.disabled] = [!files.length, true];
+  report.scrollIntoView({ block: "nearest" });
   for (const [index, file] of files.entries()) {
     const progress = el("progress");
     const counts = { name: file.name, number: index + 1, total: files.length };
@@ -55,4 +56,4 @@ async function addFiles(files) {
   chooser.disabled = false;
 }
 
-onClick("add-missing", () => pickFiles(Object.values(ACCEPTED).join(","), true, addFiles));
+onClick("add-missing", () => pickFiles(Object.values(ACCEPTED).join(","), true, addNamedFiles));

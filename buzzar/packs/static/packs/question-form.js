@@ -9,7 +9,7 @@ import { moveQuestion, numberOf, roundName, stepQuestion } from "./commands.js";
 import { button, countField, field, fitHeight, iconButton, textArea } from "./controls.js";
 import { draft } from "./draft.js";
 import { mediaUrl } from "./media.js";
-import { addFile, mediaFields } from "./media-fields.js";
+import { mediaFields } from "./media-fields.js";
 import { TYPES, withType } from "./question-types.js";
 
 /** @import {Kind, Question} from "./types.js" */
@@ -74,7 +74,6 @@ export class QuestionForm {
       ),
     );
     this.element.append(this.#above, this.#media, this.#below, footer);
-    this.#acceptFiles();
   }
 
   /** @param {Edit} edit Comes from a field, which shows the result already. */
@@ -166,19 +165,6 @@ export class QuestionForm {
     const { top } = this.element.getBoundingClientRect();
     move();
     scrollBy(0, this.element.getBoundingClientRect().top - top);
-  }
-
-  #acceptFiles() {
-    /** @type {(event: Event, data: DataTransfer | null) => void} */
-    const take = (event, data) => {
-      // A spreadsheet copies cells as text and as a picture.
-      if (!data?.files.length || (event.type === "paste" && data.types.includes("text/plain"))) return;
-      event.preventDefault();
-      addFile(this.id, data.files[0]);
-    };
-    this.element.onpaste = (event) => take(event, event.clipboardData);
-    this.element.ondrop = (event) => take(event, event.dataTransfer);
-    this.element.ondragover = (event) => void (event.dataTransfer?.types.includes("Files") && event.preventDefault());
   }
 }
 

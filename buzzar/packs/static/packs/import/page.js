@@ -180,6 +180,20 @@ addEventListener("drop", (event) => {
   else showError("error", new Error(gettext("To read another file, press “Start again” first.")));
 });
 
+document.addEventListener("paste", (event) => {
+  if (current || isBusy || !event.clipboardData) return;
+  // A spreadsheet copies cells as text and as a picture.
+  const text = event.clipboardData.getData("text/plain");
+  const files = [...event.clipboardData.files];
+  if (files.some((file) => !MEDIA_TYPE.test(file.type))) {
+    event.preventDefault();
+    void open(files);
+  } else if (text.trim() && event.target !== cells) {
+    cells.value = text;
+    void readCells();
+  }
+});
+
 // The page may come back from the browser's history after it has left for the new pack.
 addEventListener("pageshow", ({ persisted }) => persisted && !current && location.reload());
 
