@@ -104,13 +104,13 @@ async def test_only_the_creator_can_lock_remove_and_close(alice, bob):
 
 
 @pytest.mark.two_workers
-async def test_somebody_who_only_found_the_room_full_does_not_pass_its_lock(site, alice, bob):
+async def test_somebody_who_only_found_the_room_full_gets_no_seat_past_its_lock(alice, bob):
     room = await alice.create("snake", limit=1)
     page, token = await alice.enter(room), await bob.token(room)
     assert (await bob.enter(room, token)).member is None
     await alice.ask(f"{room.url}lock", locked="true")
     await page.close()
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4003
+    assert (await bob.enter(room, token)).member is None  # They may go on watching.
     assert (await bob.ask(f"{room.url}seat")).json()["code"] == "room_locked"
 
 
