@@ -167,6 +167,8 @@ async def quiz_forms(new_person):
     await new_person().send("/buzzar/move", secret=move["code"])
     await new_person().send("/buzzar/host", secret=f"{code}.{key['adminKey']}")
     await new_person().send("/buzzar/watch", secret=code)
+    url, _ = await host.open_room("buzzar", pack=next(iter(starters())), autopilot="on")
+    await host.send(f"{url}quiz/autopilot", action="run")
 
 
 async def league_forms(owner, boss):
