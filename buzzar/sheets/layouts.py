@@ -160,6 +160,8 @@ def classquiz_layout(sheet: Sheet) -> Layout | None:
 def two_column_layout(sheet: Sheet) -> Layout | None:
     """Questions and their answers without a header. They may be numbered, and have a title."""
     rows = [row for row in sheet.rows if len(row.filled) > 1]
+    # As in "Round 1" beside "Music".
+    rows = [row for row in rows if row.filled[2:] or not is_round_label(row.filled[0])]
     counts = Counter(at for row in rows for at, cell in enumerate(row.cells) if cell)
     used = sorted(at for at, count in counts.items() if count == len(rows) or count * 4 > len(rows))
     columns = [""] * (max(used, default=0) + 1)
@@ -182,6 +184,13 @@ def two_column_layout(sheet: Sheet) -> Layout | None:
     if first.isalpha() and first.isascii() and len(asked) > 1 and all(map(is_asking, asked)):
         header = rows[0].number
     return Layout(columns, header, title=title(above))
+
+
+def is_round_label(text: str) -> bool:
+    """As in "Round 1" or "Round 1 questions"."""
+    found = ROUND_HEADING.match(text)
+    rest = fold(text[found.end() :]) if found else ""
+    return bool(found) and (not rest or meaning(rest) == "question")
 
 
 def is_asking(text: str) -> bool:

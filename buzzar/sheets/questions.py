@@ -64,6 +64,7 @@ def read_question(fields: Fields, sheet: Conventions, value: float | None = None
         raise RowError("extra_cells", "extra", cell=extra)
     if not fields.get("question"):
         raise RowError("no_text", "question")
+    fields = shorthand.expanded(fields)
     question = Question(
         text=limited(fields["question"], "question", pack.TEXT_LENGTH),
         explanation=limited(fields.get("explanation", ""), "explanation", pack.TEXT_LENGTH),
@@ -170,6 +171,8 @@ def set_options(question: Question, fields: Fields, options: Options, sheet: Con
         options, answer = dict(enumerate(split(answer))), ""
     elif not answer and wrong_options(fields):
         raise RowError("no_answer", "answer")
+    elif "answer" not in fields and question.type == "choice":
+        answer, options = shorthand.starred_options(options)
     check_options(options)
     question.options = list(options.values())
     if question.type == "choice":

@@ -13,11 +13,14 @@ from buzzar.sheets.layouts import (
     WRONG_OPTIONS,
     Layout,
     header_columns,
+    header_word,
+    is_asking,
     is_remark,
+    is_round_label,
 )
 from buzzar.sheets.questions import Fields
 from buzzar.sheets.table import Row, Sheet
-from buzzar.sheets.words import MINUTES, ROUND_HEADING, fold
+from buzzar.sheets.words import HEADER_WORDS, MINUTES, ROUND_HEADING, fold
 
 # A row without any of these is no question. Templates come with numbers and seconds filled in.
 CONTENT = ("question", "answer", "explanation", "media", "extra", *OPTIONS, *WRONG_OPTIONS)
@@ -54,6 +57,8 @@ def question_rows(sheet: Sheet, layout: Layout, skipped: list[int]) -> Iterator[
             continue
         if is_round_heading(row) or row.number in headings:
             round_name = row.filled[0]
+        elif row.number != layout.header and (name := heading_in_cells(row, columns)):
+            round_name = name
         elif row.number <= last_above and row.filled != [layout.title]:
             skipped.append(row.number)
         elif row.number <= layout.header:
@@ -94,6 +99,18 @@ def with_merged_cells(sheet: Sheet, columns: list[str]) -> Iterator[Row]:
 def is_round_heading(row: Row) -> bool:
     first, *others = row.filled
     return not others and bool(ROUND_HEADING.match(first)) and "?" not in first
+
+
+def heading_in_cells(row: Row, columns: list[str]) -> str:
+    """The name in a row such as "Round 1", "Music", "Answers", or "" if it is no such row."""
+    label, *others = row.filled
+    at = row.cells.index(label)
+    if not is_round_label(label) or columns[at : at + 1] not in (["question"], ["number"]):
+        return ""
+    names = [
+        cell for cell in others if HEADER_WORDS.get(header_word(cell)) not in ("question", "answer")
+    ]
+    return "" if names[1:] or any(map(is_asking, names)) else ": ".join([label, *names])
 
 
 def placed_headings(sheet: Sheet, layout: Layout, header: Row | None) -> set[int]:

@@ -212,6 +212,10 @@ def test_the_right_answer_may_stand_before_all_the_options():
         ("Seas\nQ,A\nSaltiest?,Dead\nSpace\nQ,A\nRed?,Mars", ["Seas", "Space"]),
         ("Seas\n1,Saltiest?,Dead\n2,Red?,Red\nSpace\n1,Red?,Mars", ["Seas", "Space"]),
         ("Q,A\nMusic round\nHalo?,Her\nTie-breaker\nFar?,9", ["Music round", "Tie-breaker"]),
+        ("Round 1,Seas\nSaltiest?,Dead\nRound 2,Answers\nRed?,Mars", ["Round 1: Seas", "Round 2"]),
+        ("Round 1,Seas\n1,Saltiest?,Dead\n2,Red?,Red", ["Round 1: Seas"]),
+        ("No,Q,A\nRound 1,Seas,Answers\n1,Saltiest?,Dead", ["Round 1: Seas"]),
+        ("Round,Q,A\nRound 1,Name a sea,Dead", ["Round 1"]),
         ("Our quiz\n1,Saltiest?,Dead\n2,Red?,Mars", [""]),
     ],
 )

@@ -39,3 +39,19 @@ def test_further_answers_in_brackets_are_accepted_and_doubtful_ones_are_named():
     ]
     [note] = read(sheet).notes
     assert (note.code, note.params) == ("several_answers", {"rows": "4–5"})
+
+
+def test_a_star_marks_the_right_option_in_a_sheet_without_answers():
+    sheet = "Question;A;B;C\nRed?;Io;*Mars;Sun\nEven?;2 *;3;4*\nSix?;2*3;2*4;3"
+    assert results(sheet) == [("choice", "Mars"), ("choice", "2", "4"), "no_answer"]
+
+
+def test_an_answer_loses_its_questions_number():
+    sheet = "1. Red planet?;1. Mars\n2. Tag der Arbeit?;1. Mai"
+    assert results(sheet) == [("text", "Mars"), ("text", "1. Mai")]
+
+
+def test_true_or_false_with_a_reason():
+    cats, film = questions("Cats bark?;FALSE - they meow\nWhich film?;True Grit")
+    assert (cats.type, cats.answers, cats.explanation) == ("true_false", ["false"], "they meow")
+    assert film.answers == ["True Grit"]
