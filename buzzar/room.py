@@ -1,4 +1,4 @@
-"""A running quiz. `host_commands` has what the host can do."""
+"""A running quiz. `requests` has what its sockets can ask of it."""
 
 import math
 from collections.abc import Callable
@@ -7,18 +7,16 @@ from random import SystemRandom
 
 from django.conf import settings
 
-from buzzar import host_commands, moderation, protocol, storage, validators
+from buzzar import protocol, requests, storage
 from buzzar.autopilot import Autopilot
 from buzzar.clock import QuizClock
 from buzzar.leagues import recording
 from buzzar.pack_screens import PackScreens
 from buzzar.protocol import Credentials, Request
 from buzzar.rules.controller import QuizController
-from buzzar.rules.errors import RuleError
 from buzzar.rules.pack_player import PackPlayer
-from buzzar.rules.round import credit_for
 from buzzar.state import State
-from buzzar.subscribers import Subscriber, Subscribers
+from buzzar.subscribers import Subscribers
 from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
 from rooms.models import Role
@@ -167,7 +165,7 @@ class BuzzarRoom(Room[Request]):
 
     def on_join(self, member: Member) -> None:
         self.quiz.add(member.id)
-        self._mark_seen(member.id)
+        self.mark_seen(member.id)
         self.on_rename(member)
 
     def on_rename(self, member: Member) -> None:
@@ -215,7 +213,7 @@ class BuzzarRoom(Room[Request]):
             self.subscribers.publish()
         self.subscribers.refresh_hosts()
 
-    def _mark_seen(self, user_id: str) -> bool:
+    def mark_seen(self, user_id: str) -> bool:
         """Whether that participant had been counted as gone."""
         self.state.seen_at[user_id] = self.time()
         is_back = user_id not in self.connected
@@ -235,97 +233,4 @@ class BuzzarRoom(Room[Request]):
         return request
 
     def on_message(self, connection: Connection, request: Request) -> None:
-        try:
-            self._handle(connection, request)
-        except (RuleError, RefusalError) as error:
-            refusal = error if isinstance(error, RefusalError) else RefusalError(error.code)
-            if connection.message_id:
-                raise refusal from None
-            self.send(connection, protocol.error(refusal, request.id))
-
-    def _handle(self, connection: Connection, request: Request) -> None:
-        user_id = request.credentials.user_id
-        if not self.accepts(request.credentials):
-            raise RefusalError("wrong_key")
-        if user_id and self.members[user_id].banned:
-            raise RefusalError("banned")
-        subscriber = self.subscribers.update(connection, request)
-        is_back = user_id is not None and self._mark_seen(user_id)
-        try:
-            has_changed = self._apply(subscriber, request)
-        except (RuleError, RefusalError):
-            if is_back:
-                self.subscribers.publish()
-            raise
-        if has_changed:
-            # While answers are hidden, one shows on no other phone.
-            is_private = isinstance(request.command, protocol.Answer) and self.quiz.round.hidden
-            self.changed(user_id if is_private and self.quiz.round.is_open else None)
-        elif is_back:
-            self.subscribers.publish()
-        elif connection in self.connections and not self._is_held(request):
-            self.subscribers.answer(subscriber)
-        if not connection.message_id and (request.id is not None or self._is_held(request)):
-            self.send(connection, protocol.ack(request.id))
-
-    def _apply(self, subscriber: Subscriber, request: Request) -> bool:
-        """Whether there is something new to show to all."""
-        command, user_id = request.command, request.credentials.user_id or ""
-        if isinstance(command, protocol.Heartbeat):
-            subscriber.awake = command.awake
-        if isinstance(command, protocol.Heartbeat | protocol.Subscribe):
-            return False
-        connection, applied = subscriber.connection, self.state.applied
-        if request.id is not None:
-            if applied.has(user_id, request.id):
-                return False
-            applied.make_room(user_id, self.time())
-        if request.is_too_late_for(self.quiz.round):
-            raise RefusalError("round_over")
-        match command:
-            case protocol.HostCommand():
-                host = moderation.host_behind(connection, request.credentials, self.config.owner_id)
-                host_commands.apply_command(self, host, command)
-            case protocol.Answer():
-                self._answer(user_id, connection, command)
-            case protocol.ChooseTeam(team):
-                if self.quiz.participant(user_id).team:
-                    raise RefusalError("has_team")
-                self.quiz.assign(user_id, team)
-            case protocol.Buzz():
-                if not self._buzz(user_id, connection):
-                    return False
-        if request.id is not None:
-            applied.add(user_id, request.id)
-        return self.clock.advance() or not isinstance(command, protocol.Buzz)
-
-    # Answers and buzzes
-
-    def _credit(self, connection: Connection) -> float:
-        return credit_for(connection.client.round_trip) if self.quiz.credits_lag else 0.0
-
-    def _answer(self, user_id: str, connection: Connection, command: protocol.Answer) -> None:
-        current, answer = self.quiz.round, ""
-        prepared, arrival = current.prepared, self.time() - connection.message_age
-        if not (prepared and prepared.options and command.choices is not None):
-            answer = validators.validate_answer(command.text, shortens=command.last_call)
-        if prepared:
-            answer = prepared.read_answer(answer, command.choices, command.decimal_sign)
-            arrival -= self._credit(connection)
-        if not prepared or prepared.kind == "text":
-            # The right answer to a question can be any word.
-            self.hear(self.members[user_id], answer, check_words=False)
-        current.answer(user_id, answer, arrival, last_call=command.last_call)
-
-    def _buzz(self, user_id: str, connection: Connection) -> bool:
-        arrival = self.time() - connection.message_age
-        is_new = self.quiz.round.buzz(user_id, arrival, self._credit(connection))
-        if is_new:
-            self.save()
-            self.subscribers.invalidate()
-        return is_new
-
-    def _is_held(self, request: Request) -> bool:
-        current = self.quiz.round
-        waiting = [buzz.user_id for buzz in current.buzzes[current.placed :]]
-        return isinstance(request.command, protocol.Buzz) and request.credentials.user_id in waiting
+        requests.receive(self, connection, request)
