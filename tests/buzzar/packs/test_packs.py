@@ -35,7 +35,7 @@ def cleaned(monkeypatch):
     """The files that reached the costly step, which runs in this process here."""
     files = []
     monkeypatch.setattr(
-        uploads, "run_limited", lambda clean, data: files.append(data) or clean(data)
+        uploads, "run_limited", lambda clean, data, *args: files.append(data) or clean(data, *args)
     )
     return files
 
