@@ -21,7 +21,8 @@ class BuzzarConfig(AppConfig):
             GameKind(
                 slug="buzzar",
                 title=_("Buzzar"),
-                blurb=_("Host a quiz night. Every phone is a buzzer, and slow Wi-Fi is no excuse."),
+                blurb=_("Host a quiz night, live or from your spreadsheet. Every phone plays."),
+                links={"packs": _("Packs")},
                 room=room.BuzzarRoom,
                 form=forms.BuzzarForm,
                 keep_empty=timedelta(seconds=settings.KEEP_QUIZ_SECONDS),

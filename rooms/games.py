@@ -39,6 +39,8 @@ class GameKind:
     play_now: Callable[[dict[str, Any]], bool] | None = None
     # Or the name of a URL where the game offers its own ways to start.
     start_page: str = ""
+    # More links on its card in the lobby: by the name of a URL, their text.
+    links: Mapping[str, StrOrPromise] = field(default_factory=dict)
     # Whoever may enter a room may watch it instead, and does so when it is full.
     open_to_watchers: bool = False
     # False where watchers are screens, such as a projector, that a locked room still needs.

@@ -120,9 +120,9 @@ def usual_style(rows: Iterable[tuple[str, Options]]) -> str:
 
 
 def may_count_from_zero(rows: Iterable[tuple[str, Options]]) -> bool:
-    """Sheets that a program wrote may. One 0 alone is more likely a mistake."""
+    """Sheets that a program wrote may."""
     cells = [
         (cell, options) for cell, options in rows if cell.isdigit() and not by_text(cell, options)
     ]
     has_last = any(cell == str(max(options) + 1) for cell, options in cells)
-    return not has_last and sum(cell == "0" for cell, _options in cells) > 1
+    return not has_last and any(cell == "0" for cell, _options in cells)

@@ -66,8 +66,8 @@ def test_positions_are_in_doubt_if_the_sheet_may_count_from_zero():
     def sheet(*cells):
         return CHOICES + "\n".join(f"Which?\tTin\tOak\tZinc\t{cell}" for cell in cells)
 
-    assert results(sheet(1, 0, 0))[0] == "ambiguous_answer"
-    assert results(sheet(1, 0))[0] == results(sheet(1, 0, 0, 3))[0] == ("choice", "Tin")
+    assert results(sheet(1, 0))[0] == "ambiguous_answer"
+    assert results(sheet(1, 0, 0, 3))[0] == ("choice", "Tin")
 
 
 def test_a_letter_can_have_two_readings_and_two_that_agree_are_one():
