@@ -1,6 +1,8 @@
+"""Games that are open to watchers."""
+
 import pytest
 
-"""Games that are open to watchers."""
+from tests.support.people import Person
 
 
 async def ask_to_watch(person, room):
@@ -18,13 +20,13 @@ async def test_a_page_that_finds_the_room_full_watches_and_can_take_a_freed_seat
 
 
 @pytest.mark.two_workers
-async def test_a_watcher_takes_no_seat_and_is_kept_out_by_a_lock(site, alice, bob):
+async def test_a_watcher_takes_no_seat_and_a_new_one_is_kept_out_by_a_lock(site, alice, bob):
     room = await alice.create("snake")
     token = (await ask_to_watch(bob, room)).json()["token"]
     assert (await bob.enter(room, token)).welcome["members"] == []
     await alice.ask(f"{room.url}lock", locked="true")
-    assert (await ask_to_watch(bob, room)).json()["code"] == "room_locked"
-    assert await (await site.socket(room.socket_path, token=token)).close_code() == 4003
+    assert (await ask_to_watch(Person(site), room)).json()["code"] == "room_locked"
+    assert (await bob.enter(room, token)).member is None
 
 
 async def test_watching_a_private_room_takes_what_entering_it_does(alice, bob):

@@ -92,7 +92,7 @@ def save(request: HttpRequest) -> HttpResponse:
         text = ngettext(
             "%d row with a problem was left out.", "%d rows with a problem were left out.", count
         )
-        messages.success(request, text % count)
+        messages.warning(request, text % count)
     return response
 
 
