@@ -11,5 +11,6 @@ urlpatterns = [
     path("<uuid:uid>/entries/<id:entrant_id>", editing.entry_page, name="league_entry"),
     path("shared/<uuid:key>", tables.shared, name="shared_league"),
     path("<id:league_id>/tonight", tables.tonight, name="league_tonight"),
+    path("<id:league_id>/tonight/status", tables.tonight_status, name="league_status"),
     path("rooms/<id:server_id>", tables.of_night, name="night_table"),
 ]

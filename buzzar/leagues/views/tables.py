@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -83,11 +83,23 @@ def between_nights(request: HttpRequest, code: str) -> HttpResponse | None:
     return response
 
 
+def league_entered(request: HttpRequest, league_id: int) -> League | None:
+    """If this browser has given its code."""
+    league = League.objects.filter(pk=league_id).first()
+    return league if league and request.get_signed_cookie(COOKIE, "", league.uid.hex) else None
+
+
+@never_cache
+@require_safe
+def tonight_status(request: HttpRequest, league_id: int) -> HttpResponse:
+    league = league_entered(request, league_id)
+    return JsonResponse({"isRunning": bool(league and nights.running_room(league))})
+
+
 @never_cache
 @require_safe
 def tonight(request: HttpRequest, league_id: int) -> HttpResponse:
-    league = League.objects.filter(pk=league_id).first()
-    if not (league and request.get_signed_cookie(COOKIE, "", league.uid.hex)):
+    if not (league := league_entered(request, league_id)):
         return redirect("join")
     server = nights.current_room(league)
     return table_page(

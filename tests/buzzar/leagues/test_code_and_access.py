@@ -45,6 +45,8 @@ async def test_the_code_leads_to_the_current_night_and_between_nights_to_the_tab
     second, _host = await league.start()
     assert first.code == second.code == league.code
     assert "Join tonight’s quiz" in (await alice.get(waiting)).text
+    for person, is_told in ((alice, True), (Person(site), False)):
+        assert (await person.get(f"{waiting}/status")).json() == {"isRunning": is_told}
     assert (await arrive())[0] == second.url
     target, projector = await arrive("/buzzar/watch")
     assert (target, league.code in projector.replace(" ", "")) == (f"{second.url}projector", True)
