@@ -42,6 +42,9 @@ class BuzzarForm(RoomForm):
         ),
     )
 
+    class Media:
+        css = {"all": ["buzzar/create.css"]}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["visibility"].initial = Server.Visibility.UNLISTED

@@ -214,6 +214,7 @@ async def test_a_host_pastes_cells_and_plays_every_type(visit):
 
 async def host_starter(host, autopilot=False):
     await host.get_by_label("Room name").fill("Friday quiz")
+    await expect(host.get_by_label("Autopilot")).to_be_hidden()
     await host.get_by_label("Questions").select_option(index=1)
     await host.get_by_label("Autopilot").set_checked(autopilot)
     await press(host, "Create room")
