@@ -82,7 +82,7 @@ export function showGuide(view) {
  * @returns {{label: string, run: () => Promise<unknown>}}
  */
 function mainAction({ quiz, round, pack }, { action, next }) {
-  // Autopilot cannot close a question that was opened without a timer.
+  // The host may close a question that was opened without a timer, before autopilot does.
   if (pack?.autopilot && !(round.open && !round.deadline)) {
     const setPaused = (/** @type {boolean} */ paused) => act("configure", { paused });
     if (quiz.slide === "join" && !round.open) {
