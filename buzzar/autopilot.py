@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from buzzar import host_commands, protocol, storage
 from buzzar.rules.errors import RuleError
-from buzzar.rules.pack_player import PackPlayer
+from buzzar.rules.pack_player import AUTOPILOT_TYPING_SECONDS, PackPlayer
 from rooms.exceptions import RefusalError
 from rooms.models import Role
 from rooms.runtime.members import Member
@@ -70,7 +70,10 @@ class Autopilot:
             )
             # With several options to pick, a first tap is not yet the answer.
             needs_time = current.prepared and current.prepared.needs_all
-            return PAUSE_SECONDS if are_all_in and not needs_time else None
+            if are_all_in and not needs_time:
+                return PAUSE_SECONDS
+            # A question that was open before autopilot took over may have no time limit.
+            return None if current.deadline else AUTOPILOT_TYPING_SECONDS
         if self._player.action == "reveal":
             return None if current.awaits_marks else PAUSE_SECONDS / 2
         if quiz.slide == "join" and self.has_host:

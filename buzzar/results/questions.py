@@ -24,6 +24,7 @@ class Bar(NamedTuple):
 class Share(NamedTuple):
     # Among the match's questions, from 0.
     position: int
+    serial: int
     number: int
     text: str
     percent: int
@@ -81,7 +82,9 @@ def report(match: Match, played: Round) -> QuestionReport:
 def hardest_and_easiest(match: Match) -> tuple[list[Share], list[Share]]:
     """No share is in both, so there are none if all questions did equally well."""
     shares = [
-        Share(position, each.number, each.text, percent(each.right, len(match.players)))
+        Share(
+            position, each.serial, each.number, each.text, percent(each.right, len(match.players))
+        )
         for position, each in enumerate(match.totals.questions)
         if each.right is not None and match.players
     ]

@@ -47,10 +47,14 @@ class QuizController:
     def open(self, now: float) -> None:
         """Opens the round in hand, with all that it holds."""
         self.quiz.check_running()
-        if self.quiz.round.is_marked:
+        current, progress = self.quiz.round, self.quiz.progress
+        if current.is_marked:
             raise RuleError("marked_question")
-        if not self.quiz.round.is_open:
-            self.quiz.round.open(now)
+        if progress and not (current.prepared or current.was_played):
+            progress.extra_questions += 1
+            current.number = progress.total + progress.extra_questions
+        if not current.is_open:
+            current.open(now)
             self.quiz.slide = "round"
 
     def enable_input(self, now: float) -> None:
@@ -89,6 +93,9 @@ class QuizController:
         if not self.quiz.finished:
             raise RuleError("not_finished")
         self.quiz.finished = False
+        if progress := self.quiz.progress:
+            # Or autopilot would finish again within seconds.
+            progress.is_paused = progress.autopilot
         for participant in self.quiz.everybody.values():
             participant.came_late = False
 
@@ -101,6 +108,7 @@ class QuizController:
         self.quiz.slide, self.ledger = "join", []
         if progress := self.quiz.progress:
             progress.next, progress.titled, progress.scored = 0, None, {}
+            progress.extra_questions, progress.is_paused = 0, False
         for participant in self.quiz.everybody.values():
             participant.points = 0
 
@@ -188,10 +196,21 @@ class QuizController:
                 if change.former_mark and change.user_id in took_part:
                     current.marks[change.user_id] = change.former_mark
             self._update_buzzers(entry.changes[0].former_mark, now)
-        if progress := self.quiz.progress:
-            progress.scored = {at: by for at, by in progress.scored.items() if by != entry.number}
+        self._unscore(entry, standing)
         reverse = [Change(change.user_id, -change.amount) for change in entry.changes]
         self._enter("undo", reverse, now, entry.number)
+
+    def _unscore(self, undone: Entry, standing: list[Entry]) -> None:
+        """Its question may count again, unless another mark for it has given points."""
+        if not (progress := self.quiz.progress):
+            return
+        marks = [e for e in standing if e.is_mark and e.round_serial == undone.round_serial]
+        gains = [e for e in marks if e is not undone and any(c.amount > 0 for c in e.changes)]
+        for position in [at for at, by in progress.scored.items() if by == undone.number]:
+            if gains:
+                progress.scored[position] = gains[0].number
+            else:
+                del progress.scored[position]
 
     def _update_buzzers(self, new_mark: Mark | None, now: float) -> None:
         if new_mark and new_mark.right:

@@ -45,6 +45,7 @@ class PackPlayer:
         if quiz.progress is None:
             quiz.progress, quiz.right_points = Progress(autopilot=autopilot), self.scale
         self.progress = quiz.progress
+        self.progress.total = len(self.items)
 
     # What comes next
 
@@ -66,7 +67,8 @@ class PackPlayer:
         if current.question and not current.was_played and not current.is_skipped:
             return "open"
         if current.was_played and not current.is_skipped:
-            if current.hidden:
+            # The host's own buzzer question has no answer to show.
+            if current.hidden and (current.prepared or current.type == "Question"):
                 return "reveal"
             is_poll = current.prepared and current.prepared.kind == "poll"
             if self._quiz.slide == "round" and position is not None and not is_poll:
@@ -119,7 +121,7 @@ class PackPlayer:
             "Buzz" if question.type == "buzzer" else "Question"
         )
         self._controller.next_round(round_type, question.text, question.seconds, now)
-        self._quiz.round.prepared = prepared
+        self._quiz.round.prepared, self._quiz.round.number = prepared, position + 1
         self._controller.open(now)
         self.progress.next, self.progress.titled = position + 1, item.section
 

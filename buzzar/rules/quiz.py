@@ -40,6 +40,9 @@ class Progress(Struct):
     scored: dict[int, int] = {}
     autopilot: bool = False
     is_paused: bool = False
+    # The host's own questions in this match are numbered on from the pack's last.
+    total: int = 0
+    extra_questions: int = 0
 
 
 class Quiz(Struct):

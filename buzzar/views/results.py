@@ -143,7 +143,7 @@ def grid_part(request: HttpRequest, match: Match) -> Context:
     headings, cells = [], []
     for played in match.rounds(list(columns)):
         took_part = set(played.took_part)
-        headings.append((played.number, played.question))
+        headings.append((played.serial, played.number, played.question))
         cells.append([players.outcome(played, took_part, each.seat_ids) for each in page])
     rows = list(zip(page, zip(*cells, strict=True), strict=True)) if cells else []
     return {"page": page, "columns": columns, "headings": headings, "rows": rows}

@@ -150,7 +150,9 @@ async def test_the_host_puts_in_a_question_and_the_pack_goes_on():
     night.say(night.ann, "answer", choices=[1])
     night.say(night.host, "nextRound", questionType="Buzz", question="Mine", open=False)
     assert (night.points, night.action) == ([1, 0], "open")
-    night.advance(5)
+    night.advance(2)
+    assert night.action == "standings"
+    night.advance(2)
     assert night.quiz.round.question == "Island?"
 
 
@@ -234,3 +236,64 @@ async def test_no_answer_and_no_later_question_reaches_anybody_before_its_moment
         **dict.fromkeys(secrets[2:5], ("question", 1)),
         "987654": ("reveal", 2),
     }
+
+
+async def test_the_ledger_has_the_packs_numbers_and_own_questions_come_after_its_last():
+    night = Night(CHOICE, TEXT, BUZZER)
+
+    def give_a_point():
+        night.say(night.host, "addPoints", userId=night.ann.credentials["userId"], points=1)
+
+    for _match in range(2):
+        night.say(night.host, "skip")
+        night.advance()
+        give_a_point()
+        night.say(night.host, "nextRound", questionType="Buzz", question="Mine")
+        night.say(night.host, "disableUserInput")
+        night.say(night.host, "openRound")
+        give_a_point()
+        night.say(night.host, "goTo", number=1)
+        night.advance()
+        give_a_point()
+        assert [entry.round_number for entry in night.room.controller.ledger] == [2, 4, 1]
+        night.say(night.host, "finish")
+        night.say(night.host, "rematch")
+
+
+@pytest.mark.parametrize("untimed", [TEXT, BUZZER])
+async def test_autopilot_closes_a_question_that_it_finds_open_without_a_time_limit(untimed):
+    night = Night(untimed, CHOICE)
+    night.advance()
+    night.say(night.host, "configure", autopilot=True)
+    await night.wait(29)
+    assert night.action == "close"
+    await night.wait(20)
+    assert night.quiz.round.question == "Capital?"
+
+
+async def test_autopilot_waits_for_a_host_who_has_taken_back_the_finish():
+    night = Night(CHOICE, autopilot=True)
+    night.advance(3)
+    await night.wait(11)
+    assert night.quiz.finished
+    night.say(night.host, "resume")
+    await night.wait(30)
+    assert not night.quiz.finished
+    night.say(night.host, "finish")
+    night.say(night.host, "rematch")
+    assert not night.quiz.progress.is_paused
+
+
+async def test_a_question_gives_no_points_again_while_any_of_its_marks_stands():
+    night = Night(TEXT, CHOICE)
+    night.advance()
+    night.say(night.ann, "answer", text="Iceland")
+    night.say(night.bob, "answer", text="Icelnad")
+    night.advance(2)
+    night.say(night.host, "mark", userId=night.bob.credentials["userId"], right=True)
+    night.say(night.host, "undo", entry=1)
+    night.say(night.host, "goTo", number=1)
+    night.advance()
+    night.say(night.bob, "answer", text="Iceland")
+    night.advance(2)
+    assert night.points == [0, 2]
