@@ -56,8 +56,12 @@ export class Gamesite {
   }
 
   /** @param {Api.CreateOptions} options */
-  create({ hostOnly, ...options } = {}) {
-    return this.#enter("rooms", { ...options, host_only: hostOnly });
+  async create({ hostOnly, ...options } = {}) {
+    const body = { ...options, host_only: hostOnly };
+    // Other options ask for another room. The state may be random, as a shuffled deck is.
+    const name = `create ${toJson({ ...body, state: undefined })}`;
+    checkJson(body.state);
+    return this.#once(name, () => this.#enter("rooms", body));
   }
 
   /**

@@ -139,12 +139,14 @@ async def test_a_token_opens_only_its_own_room(site):
 
 async def test_the_same_call_twice_at_once_takes_one_seat(node):
     await node.enter("ann", "create()")
-    for way, seats in (("quickJoin({limit: 2})", 1), ("join(ann.code)", 2)):
+    for way, seats in (("create()", 1), ("quickJoin({limit: 2})", 1), ("join(ann.code)", 2)):
         await node("void (globalThis.me = site('me'))")
         await node(f"void (globalThis.two = await Promise.all([0, 1].map(() => listen(me.{way}))))")
         assert await node("[two[0] === two[1], two[1].players.length]") == [True, seats]
         # The second caller's listeners are in time for the first events too.
         await node.until(f"two[1].all('join').length === {2 * seats}")
+    differing = "await Promise.all([2, 3].map((limit) => me.create({limit})))"
+    assert await node(f"new Set(({differing}).map((room) => room.id)).size") == 2
 
 
 async def test_a_first_caller_that_leaves_at_once_does_not_take_the_second_along(node):

@@ -37,6 +37,14 @@ async def test_a_value_that_would_arrive_changed_is_refused_by_name_at_any_depth
         errors = await pair(f"Promise.all([{','.join(thrown(call % value) for call in CALLS)}])")
         assert {tuple(error.split()[:2]) for error in errors} == {("TypeError:", name)}, errors
     assert (await pair(thrown("ann.setState(new Map([['a', 1]]))"))).startswith("TypeError: Map")
+    for value, name in {
+        "{a: 1}": "Object",
+        "[1]": "Array",
+        "new Map()": "Map",
+        "": "undefined",
+    }.items():
+        error = await pair(thrown(f"ann.chat({value})"))
+        assert error.startswith(f"TypeError: {name} "), error
     assert 'NaN at "x"' in await pair(thrown("ann.send({ball: {x: 0 / 0}})"))
     assert "circular" in await pair(thrown("{ const a = []; a.push(a); ann.send(a); }"))
     assert await pair("[ann.state, ann.me.state, bob.all('message')]") == [{}, {}, []]

@@ -7,7 +7,7 @@ import { call } from "./http.js";
 import { HostLease } from "./host-lease.js";
 import { Player } from "./player.js";
 import { SharedState, supersedes, withNulls } from "./shared-state.js";
-import { checkJson } from "./values.js";
+import { checkJson, checkText } from "./values.js";
 
 /** @import * as Api from "../gamesite.js" */
 /** @import { ReconnectingSocket, SocketOptions } from "../../rooms/reconnecting-socket.js" */
@@ -159,7 +159,7 @@ export class Room {
 
   /** @type {Api.Room["chat"]} */
   chat(text) {
-    return this.#request({ t: "say", text: String(text) });
+    return this.#request({ t: "say", text: checkText(text) });
   }
 
   /** @type {Api.Room["setState"]} */

@@ -12,6 +12,16 @@ function unsupportedKind(value) {
 }
 
 /**
+ * @param {any} text
+ * @throws {TypeError} It names a value that String() would turn into something like "[object Object]".
+ */
+export function checkText(text) {
+  if (["string", "boolean"].includes(typeof text) || Number.isFinite(text)) return String(text);
+  const kind = text === null ? "null" : (unsupportedKind(text) ?? (Array.isArray(text) ? "Array" : "Object"));
+  throw new TypeError(`${kind} cannot be sent as chat. Pass a string, or use send() for data.`);
+}
+
+/**
  * JSON.stringify would quietly turn a Map into {}, a Date into a string and NaN into null.
  * @template T
  * @param {T} whole
