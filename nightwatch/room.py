@@ -94,6 +94,11 @@ class NightwatchRoom(Room[Message]):
             self.match.stop_moving(role)
         self.publish_table()
 
+    def on_remove(self, member: Member) -> None:
+        """Ends the match while the member's page can still be told the result."""
+        if self.match and not is_plain_client(member) and (role := self.table.role_of(member.id)):
+            self.end_match_without(self.match, member, role)
+
     def on_leave(self, member: Member) -> None:
         if role := self.table.role_of(member.id):
             if self.match:

@@ -53,6 +53,9 @@ class Hooks(Generic[Message]):
     def on_resume(self, member: Member) -> None:
         """A member is back on a new socket, and needs the whole state again."""
 
+    def on_remove(self, member: Member) -> None:
+        """The creator removes a seated member, who can still be sent to. `on_leave` follows."""
+
     def on_leave(self, member: Member) -> None:
         """A seat was given up, timed out or taken away: see `member.disconnect_reason`."""
 

@@ -230,6 +230,8 @@ class Seating:
             is_theirs = player_id and member.player_id == player_id and member.role in roles
             if member is target or is_theirs:
                 member.removed_by_creator = True
+                if context.members.get(member.id) is member:
+                    context.hooks.on_remove(member)
                 self.expel(member, CloseCode.REMOVED, params)
 
     def expel(self, member: Member, code: CloseCode, params: Params) -> None:

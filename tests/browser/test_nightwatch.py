@@ -114,6 +114,25 @@ async def test_a_lone_visitor_plays_the_computer_and_a_friend_can_be_invited(vis
     await expect(ada.locator("#backdrop")).to_have_attribute("data-drawn", "N_Museum")
     await assert_usable(ada)
 
+    for page in (ada, ben):
+        await press(page, "Ready")
+    await reaches(ben, "Prepare")
+    await ada.get_by_role("button", name="Remove").click()
+    await expect(ben.locator("#ended")).to_contain_text("removed you")
+    await expect(ben.locator("#ended")).to_contain_text("You win!")
+
+
+async def test_a_win_against_the_computer_says_that_it_is_not_saved(visit, boss):
+    # The way out is too near the thief for a post, and the guard cannot get there.
+    key = await upload_cellar(boss, f"T$X{'#' * 9} {'#' * 12} {'#' * 9}.<.")
+    ada = await visit("/nightwatch/")
+    await choose(ada, "Thief", key)
+    await press(ada, "Play the computer")
+    await reaches(ada, "Countdown")
+    await ada.keyboard.down("KeyD")
+    await expect(ada.get_by_role("heading", name="You win!")).to_be_visible()
+    await expect(ada.locator("#score")).to_contain_text("points as the thief. Not saved")
+
 
 async def test_staff_see_a_preview_of_the_level_that_they_upload(visit):
     page = await visit("/admin/nightwatch/uploadedlevel/add/")

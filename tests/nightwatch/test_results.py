@@ -108,8 +108,9 @@ async def test_who_drops_out_comes_back_to_the_result_that_the_winner_saw():
 
 
 async def test_a_creator_who_removes_their_opponent_forfeits():
-    stage, ada, _ = playing(owner_id=ADA)
+    stage, ada, ben = playing(owner_id=ADA)
     stage.room.seating.remove("b", {})
+    assert result(ben) == result(ada)
     assert (result(ada)["Winner"], result(ada)["Reason"]) == ("Guard", "RemovedByCreator")
     assert scores(stage) == {BEN: 500}
 

@@ -55,10 +55,10 @@ async def upload(boss, text):
     return await boss.http.post(path, data=data, files=files, headers=headers)
 
 
-async def upload_cellar(boss):
+async def upload_cellar(boss, plan=CELLAR):
     """Returns its key, which no other test has."""
     name = f"Cellar{uuid4().hex[:6]}"
-    assert (await upload(boss, json.dumps(level_document(Name=name)))).status_code == 302
+    assert (await upload(boss, json.dumps(level_document(plan, Name=name)))).status_code == 302
     return f"N_{name}"
 
 

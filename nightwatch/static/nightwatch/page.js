@@ -1,7 +1,7 @@
 // A Nightwatch room's page: ties the socket to the table, the match and the controls.
 
 import { everyFrame } from "../rooms/canvas.js";
-import { byId, closeDialogs, comesFrom, toast } from "../rooms/dom.js";
+import { byId, closeDialogs, comesFrom, toast, write } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
 import { TickClock } from "./clock.js";
@@ -69,6 +69,7 @@ const messages = {
 const room = new RoomPage(receive, {
   // A choice would be lost. The table that comes with the next connection enables them again.
   onState: (state) => state === "live" || (byId("choices", HTMLFieldSetElement).disabled = true),
+  onError: () => write("last-result", panel.describeLastMatch()),
 });
 const panel = new TablePanel(room, (choice) => send("N_Table", choice));
 

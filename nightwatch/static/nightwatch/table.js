@@ -78,6 +78,21 @@ export class TablePanel {
     byId("waiting-note").hidden = !Playing || Boolean(this.role);
   }
 
+  /** For a player who can no longer see the table. Empty if they lost their seat in mid-match with no result. */
+  describeLastMatch() {
+    const result = this.table?.Playing ? null : this.table?.Result;
+    const role = this.#roleIn(result);
+    if (!result || !role) return "";
+    const { heading, reason, score } = describeResult(result, role);
+    return `${gettext("Your last match: %(verdict)s", { verdict: heading })}\n${reason} ${score}`;
+  }
+
+  /** @param {Result | null} [result] */
+  #roleIn(result) {
+    const { you } = this.room.list;
+    return ROLES.find((each) => you && result?.Seats[each] === you) ?? null;
+  }
+
   /** @param {string | null} id */
   #nameOf(id) {
     if (id === COMPUTER) return gettext("Computer");
@@ -92,7 +107,7 @@ export class TablePanel {
    */
   #showResult(result) {
     const { you } = this.room.list;
-    const role = ROLES.find((each) => you && result?.Seats[each] === you) ?? null;
+    const role = this.#roleIn(result);
     const shown = result && (role || !you) ? describeResult(result, role) : null;
     for (const id of ["result-heading", "result-banner"]) write(id, shown?.heading ?? gettext("Tonight’s job"));
     write("reason", shown?.reason ?? "");
