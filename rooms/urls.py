@@ -3,11 +3,13 @@ from django.urls import path
 from rooms.consumers import LobbyConsumer
 from rooms.views import accounts, lobby, owner, play_now, player, room
 from rooms.views.leaderboard import leaderboard
+from rooms.views.notices import notices
 from rooms.views.report import report
 
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("rooms/", lobby.room_list, name="room_list"),
+    path("notices", notices, name="notices"),
     path("join", room.join, name="join"),
     path("new/<slug:slug>", room.create, name="create"),
     path("play/<slug:slug>", play_now.play_now, name="play_now"),

@@ -62,14 +62,21 @@ async def test_open_pages_follow_an_announcements_edits_and_a_games_switch(site,
     later = {"expires_at_0": "2999-01-01", "expires_at_1": "00:00"}
     try:
         await expect(boards[0]).to_have_text("Back at nine")
+        profile = await room.context.new_page()  # It has no socket.
+        await profile.clock.install()
+        await profile.goto("/me")
+        boards.append(profile.locator("#announcements"))
+        await expect(boards[2]).to_have_text("Back at nine")
         await boss.post(f"{ADMIN}/announcement/{newest}/change/", text="Back at ten", **later)
         await boss.post(f"/admin/rooms/game/{game}/change/")
+        await profile.clock.fast_forward(15_000)
         for board in boards:
             await expect(board).to_have_text("Back at ten")
         await expect(card).to_be_hidden()
     finally:
         await boss.post(f"{ADMIN}/announcement/{newest}/delete/", post="yes")
         await boss.post(f"/admin/rooms/game/{game}/change/", enabled="on")
+    await profile.clock.fast_forward(15_000)
     for board in boards:
         await expect(board).to_be_empty()
     await expect(card).to_be_visible()

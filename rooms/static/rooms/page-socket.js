@@ -1,8 +1,8 @@
 // A socket of the site's own pages. It speaks the envelope of rooms/envelope.py.
 
-import { byId, el } from "./dom.js";
+import { byId } from "./dom.js";
 import { GamesiteError } from "./errors.js";
-import { showAnnouncements, showNotice } from "./notices.js";
+import { setPushed, showAnnouncements, showDatabaseProblem, showNotice } from "./notices.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { formatMessage, gettext } from "./text.js";
 
@@ -36,6 +36,7 @@ export function pageSocket(path, { key, query, onMessage, onState, ...options })
     readClosing: (message) => message.site === "closing" && errorOf(message),
     onState(state) {
       isFirstMessage = state === "live";
+      if (state === "closed") setPushed(false);
       showConnection(state);
       onState?.(state);
     },
@@ -45,19 +46,14 @@ export function pageSocket(path, { key, query, onMessage, onState, ...options })
       if (site === "database") showDatabaseProblem(message.code && formatMessage(message));
       else if (isFirstMessage) showDatabaseProblem("");
       isFirstMessage = false;
-      if (site && message.announcements) showAnnouncements(message.announcements);
+      if (site && message.announcements) {
+        setPushed(true);
+        showAnnouncements(message.announcements);
+      }
       if (site === "notice") showNotice(formatMessage(message));
       else if (!["pong", "database", "announcements"].includes(site)) onMessage?.(message, text);
     },
   });
-}
-
-/** @param {string} text Empty if there is no problem. */
-function showDatabaseProblem(text) {
-  const shown = document.getElementById("database-problem");
-  if ((shown?.textContent ?? "") === text) return;
-  shown?.remove();
-  if (text) byId("announcements").prepend(el("p", { id: "database-problem", className: "notice bad" }, text));
 }
 
 /** @param {import("./reconnecting-socket.js").State} state */

@@ -1,7 +1,8 @@
 // A city's page: ties the socket to the map, the statistics and the controls.
 
-import { byId, el, onClick, show, write } from "../rooms/dom.js";
+import { byId, el } from "../rooms/dom.js";
 import { hueOf } from "../rooms/members.js";
+import { showNotice } from "../rooms/notices.js";
 import { RoomPage } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { Builder } from "./builder.js";
@@ -37,14 +38,12 @@ builder.onChange = () => {
   controls.showActions();
 };
 for (const listen of [listenToMouse, listenToTouch, listenToKeys]) listen(canvas, builder);
-onClick("dismiss-cleared", () => show("cleared", false));
 
 /** @param {{peak: number}} oldCity */
 function showCleared({ peak }) {
   builder.cancel();
-  show("cleared", true);
   const record = ngettext("It reached %(people)s person.", "It reached %(people)s people.", peak, { people: number(peak) });
-  write("cleared-text", `${gettext("The room’s creator cleared the old city to start over.")} ${peak ? record : ""}`);
+  showNotice(`${gettext("The room’s creator cleared the old city to start over.")} ${peak ? record : ""}`, "cleared");
 }
 
 /** @param {{method: string, text: string}} reply */
