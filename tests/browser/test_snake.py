@@ -212,7 +212,7 @@ async def test_the_names_of_snakes_side_by_side_do_not_overlap(alice, visit):
     tell("size", {"width": 24, "height": 24})
     tell("objects", snakes)
     names = [{"name": f"Rattlesnake {n}", "colour": n} for n in range(1, 5)]
-    standing = {"score": 0, "best": 0}
+    standing = {"score": 3, "best": 14}
     tell(
         "ranking",
         [standing | {"member": str(n), "snake": n, "computer": c} for n, c in enumerate(names, 1)],
@@ -221,3 +221,8 @@ async def test_the_names_of_snakes_side_by_side_do_not_overlap(alice, visit):
     drawn = await page.wait_for_function("() => window.labels?.length === 4 && [...labels]")
     for a, b in combinations(await drawn.json_value(), 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+
+    row = page.locator("#members li", has_text="Rattlesnake 1")
+    score, best = [await row.locator(tag).bounding_box() for tag in ("strong", "small")]
+    assert best["y"] >= score["y"] + score["height"] - 1
+    assert await row.locator(".name").evaluate("(name) => name.scrollWidth <= name.clientWidth")

@@ -76,8 +76,12 @@ export class MemberList {
       "li",
       {},
       !this.watchers.has(member.id) && swatch,
-      el("bdi", { className: "name truncated" }, member.name),
-      tag && el("span", { className: "tag" }, tag),
+      el(
+        "span",
+        { className: "who" },
+        el("bdi", { className: "name truncated" }, member.name),
+        tag && el("span", { className: "tag" }, tag),
+      ),
       el("span", { className: "detail" }, ...(details ?? [])),
       this.#button(member),
     );

@@ -36,8 +36,8 @@ export function showRanking(ranking, list, board) {
       const place = { place: index + 1, total: ranking.length };
       write("place", ranking.length > 1 ? gettext("#%(place)s of %(total)s", place) : "");
     }
-    const record = best > score && el("small", {}, gettext("best %(best)s", { best }), " ");
-    list.details.set(id, [record || "", el("strong", {}, String(score))]);
+    const record = best > score && el("small", {}, gettext("best %(best)s", { best }));
+    list.details.set(id, [el("strong", {}, String(score)), record || ""]);
   }
   byId("own-standing").hidden = list.you === null;
   list.render();
