@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
-from tests.support.pages import is_live, press
+from tests.support.pages import centre, is_live, press
 from tests.support.relay import create_room as create_relay_room
 from tests.support.relay import join, room_id
 from tests.support.waiting import until
@@ -48,6 +48,12 @@ async def steady(page, row):
     await page.mouse.up(button="middle")
 
 
+async def stop_time(page):
+    """So that clicks are as far apart as the test says, on any machine."""
+    await page.clock.install()
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 60)
+
+
 async def crowded_room(visit, site, count, **options):
     """Its creator's page, and the sockets of the others."""
     page = await visit("/new/relay", **options)
@@ -66,7 +72,8 @@ async def test_a_rooms_members_stay_put_on_its_page_in_the_inspector_and_in_the_
     page, room, others = await crowded_room(visit, site, 16)
     inspector = await page.context.new_page()
     await inspector.goto("/developers")
-    await inspector.get_by_label("Or a code or link").fill(page.url)
+    await inspector.get_by_label("Or a code or link").focus()
+    await inspector.keyboard.insert_text(f" {page.url}?watch ")  # As a paste does.
     await inspector.keyboard.press("Enter")
     admin = await visit("/join", viewport=SHORT)
     cookies = [{"name": k, "value": v, "url": site.url} for k, v in boss.http.cookies.items()]
@@ -156,16 +163,46 @@ async def test_a_resting_mouse_keeps_its_row_and_the_others_are_sorted_around_it
     await expect(rows.nth(1)).to_contain_text("Player 15")
 
 
+# Something above the list grows by the height of a row.
+SHIFT = """() => {
+  const list = document.getElementById("players");
+  const { style } = list;
+  style.paddingTop = `${parseFloat(style.paddingTop || 0) + list.children[0].offsetHeight}px`;
+}"""
+
+
+@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
+async def test_no_layout_shift_sends_a_click_to_another_row(site, visit, phone):
+    quiz = await Quiz.create(site)
+    for name in ("Ann", "Ben", "Cat"):
+        await quiz.join(name)
+    page = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}", phone=phone)
+    point = await centre(page.get_by_role("button", name="Give Cat a point"))
+    await stop_time(page)
+    click = page.touchscreen.tap if phone else page.mouse.click
+    # A finger shows its aim by a tap. A mouse only has to rest there, for however long.
+    await (click if phone else page.mouse.move)(*point)
+    await page.clock.run_for(250 if phone else 5000)
+    await page.evaluate(SHIFT)
+    for _ in range(2):
+        await click(*point)
+        await page.clock.run_for(250)
+    await expect(page.locator("#toast")).to_contain_text("click was ignored")
+    # After a look at the list, Ben is meant.
+    await page.clock.run_for(1500)
+    await click(*point)
+    await page.clock.resume()
+    await expect(page.locator("#players .points")).to_have_text(["0", "1", "1" if phone else "0"])
+    await page.get_by_role("button", name="Give Ann a point").click()
+    await expect(page.locator("#players .points")).to_have_text(["1", "1", "1" if phone else "0"])
+
+
 @pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
 async def test_a_second_click_on_a_players_cross_removes_nobody_else(site, visit, phone):
     page, _room, others = await crowded_room(visit, site, 3, phone=phone)
-    # The page's time stands still, so that the clicks are 250 ms apart on any machine.
-    await page.clock.install()
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000") + 60)
+    await stop_time(page)
     cross = page.locator(f"#remove-{others[0].uid}")
-    await cross.evaluate("(button) => button.scrollIntoView({ block: 'center' })")
-    box = await cross.bounding_box()
-    point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    point = await centre(cross)
     click = page.touchscreen.tap if phone else page.mouse.click
     removals = []
     page.on("request", lambda request: request.url.endswith("/remove") and removals.append(request))

@@ -45,7 +45,8 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(moderator, "Ban")
 
     await expect(offender.get_by_role("heading", name="Reason: Insults")).to_be_visible()
-    await press(offender, "Try again")
+    await expect(offender.get_by_role("button", name="Try again")).to_be_hidden()
+    await offender.reload()
     await expect(offender.get_by_role("heading", name="You cannot play here")).to_be_visible()
     await assert_usable(offender)
     await expect(victim.locator("#member-count")).to_have_text("1/8")

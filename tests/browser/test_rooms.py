@@ -2,6 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
+from tests.support.moderation import impose
 from tests.support.pages import assert_usable, create_room, is_live, press
 from tests.support.people import Person
 from tests.support.relay import create_room as create_relay_room
@@ -9,7 +10,7 @@ from tests.support.relay import room_id
 from tests.support.site import ADMIN
 
 
-async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_controls(visit):
+async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_controls(visit, boss):
     host = await visit("/new/relay")
     await host.get_by_label("Unlisted").check()
     await press(host, "Create room")
@@ -22,6 +23,21 @@ async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_contr
     await guest.get_by_label("Message", exact=True).fill('{"big": 12345678901234567890}')
     await press(guest, "Send")
     await expect(host.locator("#messages code")).to_have_text('{"big": 12345678901234567890}')
+
+    inspector = await host.context.new_page()
+    await inspector.goto("/developers")
+    await inspector.get_by_label("Or a code or link").focus()
+    await inspector.keyboard.insert_text(f" {link} ")
+    await press(inspector, "Inspect")
+    await expect(inspector.locator("#players [data-row]")).to_have_count(2)
+    await inspector.close()
+    await expect(host.locator("#watchers li")).to_have_count(0)
+
+    seat = await guest.locator("#members li", has_text="you").last.get_attribute("data-row")
+    await impose(boss, "kick", room=host.url.split("/")[-2], seat=seat)
+    await expect(guest.get_by_role("heading", name="A moderator has removed you")).to_be_visible()
+    await press(guest, "Try again")
+    await is_live(guest)
 
     await press(host, "Lock room")
     await expect(guest.locator("#locked-tag")).to_be_visible()

@@ -15,6 +15,13 @@ async def press(page, name):
     await page.get_by_role("button", name=name, exact=True).click()
 
 
+async def centre(locator):
+    """Scrolls it into view, and returns the point to click."""
+    await locator.evaluate("(element) => element.scrollIntoView({ block: 'center' })")
+    box = await locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 async def create_room(page, kind, name, **selects):
     await page.goto(f"/new/{kind}")
     await page.get_by_label("Room name").fill(name)

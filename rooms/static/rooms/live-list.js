@@ -1,8 +1,8 @@
 // Updating a list that somebody may be reading, scrolling or about to click.
 
 /** Longer than a double click, and than it takes to see that a row has gone. */
-const HOLD_MS = 1000;
-const CONTROLS = "a, button, input, select";
+export const HOLD_MS = 1000;
+export const CONTROLS = "a, button, input, select";
 const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput"]);
 
 /** @type {{x: number, y: number, at: number, isDown: boolean, hovers: boolean} | null} */

@@ -2,7 +2,6 @@
 
 import { Chat } from "./chat.js";
 import { appendToLog, byId, closeDialogs, el, toast, write } from "./dom.js";
-import "./double-click.js";
 import { post } from "./http.js";
 import { MemberList } from "./members.js";
 import { Outbox } from "./outbox.js";
@@ -21,9 +20,8 @@ import { gettext } from "./text.js";
  * @property {string} [joinLog] The id of a log that tells who joins and leaves.
  */
 
-const GONE = ["room_ended", "not_found"];
-/** These may be lifted, but until then they close every way into the room. */
-const BARRED = ["banned", "game_off"];
+/** After these, every way into the room would be refused. */
+const NO_WAY_BACK = ["room_ended", "not_found", "banned", "game_off"];
 
 export const root = byId("room");
 /** @param {string} id An element that a game's own frame may leave out. */
@@ -188,8 +186,7 @@ export class RoomPage {
     closeDialogs();
     this.outbox.fail(() => true, error);
     root.hidden = true;
-    byId("try-again").hidden = GONE.includes(error.code);
-    byId("ended-actions").hidden = [...GONE, ...BARRED].includes(error.code);
+    byId("try-again").hidden = byId("ended-actions").hidden = NO_WAY_BACK.includes(error.code);
     byId("ended").hidden = false;
     write("ended-message", error.message);
     byId("ended-message").focus();

@@ -2,6 +2,7 @@
 
 import "./dialogs.js";
 import { byId } from "./dom.js";
+import "./double-click.js";
 import "./forms.js";
 import "./notices.js";
 import { gettext } from "./text.js";
