@@ -5,6 +5,7 @@ Keys cannot leak, since a `Quiz` holds none.
 
 from __future__ import annotations
 
+from collections import Counter
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,8 @@ Parts = dict[str, Raw]
 Json = dict[str, Any]
 
 PHONE_ROWS = 5
+PODIUM_STEPS = 3
+PHONE_PODIUM_NAMES = 24
 PHONE_ANSWER_LENGTH = 80
 PROJECTOR_ROWS = 48
 NAMES_PER_GROUP = 4
@@ -156,7 +159,7 @@ class Screens:
         return self._shared | _parts(
             answerLength=settings.QUIZ_ANSWER_LENGTH,
             headcount=len(self._result.players),
-            standings=self._standings(PHONE_ROWS),
+            standings=self._phone_standings(),
             answers=answers,
         )
 
@@ -293,6 +296,15 @@ class Screens:
             "players": [row(p, self._name(p.id), participants[p.id].tags) for p in players],
             "teams": [row(team, team.id, []) for team in self._result.teams[:limit]],
         }
+
+    def _phone_standings(self) -> Json:
+        """At the end: everybody on the podium, up to a limit, and how many share each step."""
+        if not self.quiz.finished:
+            return self._standings(PHONE_ROWS)
+        contenders = self._result.teams or self._result.players
+        ranks = Counter(each.rank for each in contenders if each.rank <= PODIUM_STEPS)
+        limit = max(PHONE_ROWS, min(ranks.total(), PHONE_PODIUM_NAMES))
+        return self._standings(limit) | {"steps": [ranks[n + 1] for n in range(PODIUM_STEPS)]}
 
     def _ledger_line(self, entry: Entry, stands: bool) -> Json:
         return {

@@ -4,8 +4,9 @@ from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz, points
-from tests.support.moderation import impose
-from tests.support.pages import create_room, press
+from tests.support.moderation import announce, impose
+from tests.support.pages import centre, create_room, press
+from tests.support.projector import UNREADABLE
 
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
@@ -45,6 +46,99 @@ async def test_on_a_small_laptop_two_clicks_in_a_scrolled_list_hit_one_row(site,
     assert {name: n for name, n in points(await plain.look()).items() if n} == {"Player 17": 2}
     await host.get_by_label("Find a player").fill("PLAYÉR 17")
     await expect(host.locator("#players li")).to_have_count(1)
+
+
+async def test_on_a_phone_marking_a_buzz_does_not_move_the_list(site, visit):
+    quiz = await Quiz.create(site)
+    plain = await quiz.host()
+    await plain.do("nextRound", questionType="Buzz")
+    for name in ("Ann", "Charlotte Featherstonehaugh-Lee", "Cat", "Dan"):
+        await (await quiz.player(name)).do("buzz")
+    host = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}", phone=True)
+    for verdict in ("wrong", "right"):
+        button = host.get_by_role("button", name=f"Mark Ann {verdict}")
+        point = await centre(button)
+        top = await host.locator("#entries").evaluate("(list) => list.offsetTop")
+        await host.touchscreen.tap(*point)
+        await expect(button).to_have_attribute("aria-pressed", "true")
+        assert await host.locator("#entries").evaluate("(list) => list.offsetTop") == top
+        await host.touchscreen.tap(*point)
+    assert {name: n for name, n in points(await plain.look()).items() if n} == {"Ann": 1}
+
+
+async def test_a_small_laptop_has_room_for_teams_long_names_and_a_notice(site, visit, boss):
+    quiz = await Quiz.create(site)
+    plain = await quiz.host()
+    teams = ["Owls", "The Quizzically Challenged", "Les Quizerables", "Universally Challenged", "Z"]
+    await plain.do("setTeams", teams=teams)
+    names = [
+        "Ben",
+        "Cat",
+        "Charlotte Featherstonehaugh-Lee",
+        "Charlotte Featherstonehaugh-Roy",
+        "Dan",
+    ]
+    for name, team in zip(names, reversed(teams), strict=True):
+        await (await quiz.player(name)).do("chooseTeam", team=team)
+    screen = await visit(f"/buzzar/watch#{quiz.code}", viewport={"width": 1280, "height": 720})
+    host = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}", **LAPTOP)
+    await expect(host.locator("#watchers li")).to_have_count(1)
+    await expect(host.locator("#players li").nth(3)).to_be_in_viewport(ratio=1)
+    is_cut = "(names) => names.some((name) => name.scrollWidth > name.clientWidth)"
+    assert not await host.locator("#players bdi").evaluate_all(is_cut)
+
+    point = await centre(host.get_by_role("button", name="Give Cat a point"))
+    for count in range(1, 4):
+        await host.mouse.click(*point)
+        await expect(host.locator("#players .points").nth(1)).to_have_text(str(count))
+        assert await centre(host.get_by_role("button", name="Give Cat a point")) == point
+
+    await announce(boss, "The kitchen closes in ten minutes. " * 5, quiz.id)
+    for page in (host, screen):
+        notice = page.locator("#announcements p")
+        await expect(notice).to_be_visible()
+        box, status = await notice.bounding_box(), await page.locator("#connection").bounding_box()
+        assert box["y"] + box["height"] <= status["y"]
+        await expect(page.locator("#room")).to_be_in_viewport(ratio=0.999)
+    await expect(screen.locator("#newest li")).not_to_have_count(0)
+    assert await screen.evaluate(UNREADABLE, 16) == []
+
+
+async def test_every_joint_winner_is_named_or_counted(site, visit):
+    quiz = await Quiz.create(site)
+    plain, phone = await quiz.host(), await join(visit, quiz.code, "Ann")
+    winners = [await quiz.player(f"Charlotte Featherstonehaugh {n}") for n in range(6)]
+    for player in winners:
+        await plain.do("addPoints", userId=player.id, points=1)
+    host = await visit(f"/buzzar/host#{quiz.code}.{quiz.key}")
+    await plain.do("finish")
+    for page in (host, phone):
+        await expect(page.locator(".step-1 bdi")).to_have_count(6)
+
+    await plain.do("rematch")
+    for number in range(20):
+        await quiz.join(f"Player {number}")
+    await plain.do("finish")
+    await expect(host.locator(".step-1 bdi")).to_have_count(27)
+    await expect(phone.locator(".step-1 bdi")).to_have_count(24)
+    await expect(phone.locator(".step-1")).to_contain_text("and 3 more")
+
+
+async def test_an_answer_that_arrives_after_the_last_call_is_quoted(site, visit):
+    quiz = await Quiz.create(site)
+    host = await quiz.host()
+    await host.do("nextRound", questionType="Question")
+    async with Proxy(site.port) as proxy:
+        phone = await join(visit, quiz.code, "Ann", proxy.url)
+        await phone.get_by_label("Your answer").fill("Lima")
+        proxy.stall()
+        await press(phone, "Send answer")
+        await host.do("disableUserInput")
+        await host.do("revealAnswers")
+        proxy.resume()
+        await expect(phone.locator("#status")).to_contain_text(
+            "“\u2068Lima\u2069” arrived too late"
+        )
 
 
 async def test_a_then_n_on_a_russian_keyboard_within_a_round_trip_opens_the_question(site, visit):
@@ -89,7 +183,7 @@ async def test_a_team_quiz_has_one_result_and_offers_nothing_that_is_refused(sit
     await expect(host.locator("#confirm")).to_contain_text("Ann\u2069 has no team")
     await press(host, "Show the podium")
     await expect(phone.locator("#status")).to_contain_text("you were in none")
-    await expect(phone.locator("#podium li")).to_have_text("\u2068Owls\u2069-1 point1")
+    await expect(phone.locator("#podium li")).to_have_text("Owls-1 point1")
     assert "1st" not in await phone.locator("#seat").inner_text()
     await expect(host.locator(".row-button:visible")).to_have_count(0)
 

@@ -207,8 +207,8 @@ async def test_a_host_pastes_cells_and_plays_every_type(visit):
     await expect(ann.locator("#status")).to_have_text("You came 1st 56 points")
     await expect(ben.locator("#status")).to_have_text("You came 2nd 29 points")
     for page in (host, screen):
-        await says(page, "#podium .step-1", re.compile(r"Ann\W+56 points"))
-        await says(page, "#podium .step-2", re.compile(r"Ben\W+29 points"))
+        await says(page, "#podium .step-1", re.compile(r"Ann\W*56 points"))
+        await says(page, "#podium .step-2", re.compile(r"Ben\W*29 points"))
     await fit(host, ann)
 
 

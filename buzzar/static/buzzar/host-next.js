@@ -17,6 +17,8 @@ const timer = byId("next-seconds", HTMLSelectElement);
 const type = /** @type {RadioNodeList} */ (form.elements.namedItem("type"));
 let startedAt = -Infinity;
 let hasChosen = false;
+// A question has been sent to the screens, and is not in the view yet.
+let isShowing = false;
 // In a pack, the form is put away until the host asks for it.
 let isWanted = false;
 
@@ -25,6 +27,7 @@ const isWaiting = ({ played, question, skipped }) => !played && !skipped && ques
 
 /** @param {import("./host-client.js").HostView} view */
 export function showNext({ quiz, round, pack }) {
+  if (round.question || !client.unsent) isShowing = false;
   const number = round.number + Number(round.played);
   show("next", !quiz.finished && (!pack || (isWanted && !pack.autopilot)));
   if (pack) byId("own-question").setAttribute("aria-expanded", String(isWanted));
@@ -66,6 +69,7 @@ async function start(open) {
   // Leaving the form lets the single keys work again.
   if (document.activeElement === text) text.blur();
   const question = text.value;
+  isShowing = !open;
   if (open && isWaiting(round)) await act("openRound");
   else if ((await send(round.serial, question, open)) && text.value === question) [text.value, isWanted] = ["", false];
   saveDraft();
@@ -85,8 +89,7 @@ form.addEventListener("change", ({ target }) => {
   if (target === text) return;
   hasChosen = true;
   saveDraft();
-  // With a new text in the form, the choice is for that one and not for the question that waits.
+  // Phones get ready for the type of a blank question. One that is shown opens as it was shown.
   const { round, pack } = client.view;
-  if (pack && !isWaiting(round)) return;
-  if (!round.played && !(round.question && text.value)) send(round.serial, round.question, false);
+  if (!pack && !round.played && !round.question && !isShowing) send(round.serial, "", false);
 });

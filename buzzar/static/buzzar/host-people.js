@@ -51,7 +51,7 @@ export function showPeople({ quiz, players, phones, standings, teams }) {
 /** @param {Row} player */
 function playerRow(player) {
   const { id: userId, alias: name, tags, team, points, lag, hasTeams, isFinal } = player;
-  const label = el("bdi", { className: "truncated" }, [name, ...tags].join(" "));
+  const label = el("bdi", {}, [name, ...tags].join(" "));
   const opener = el(
     "button",
     {
@@ -83,12 +83,12 @@ function lagBadge(lag) {
   if (lag === null)
     return el(
       "span",
-      { className: "tag warn", title: gettext("The phone is asleep or offline") },
+      { className: "lag tag warn", title: gettext("The phone is asleep or offline") },
       gettext("away"),
     );
   const text = lag ? gettext("%(lag)s ms", { lag }) : gettext("<5 ms");
   if (lag > SLOW_MS)
-    return el("span", { className: "tag warn" }, gettext("slow, %(text)s", { text }));
+    return el("span", { className: "lag tag warn" }, gettext("slow, %(text)s", { text }));
   return el("small", { className: "lag", title: gettext("Round trip to this phone") }, text);
 }
 

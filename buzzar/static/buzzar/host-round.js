@@ -40,8 +40,12 @@ export function showRound(view) {
   show("penalty-label", !prepared || isBuzz);
   write("reveal-label", round.hidden ? gettext("Reveal answers") : gettext("Hide answers"));
   revealButton.classList.toggle("primary", round.hidden && !round.open);
-  show("verdicts", view.turn && !view.turn.won);
-  if (!round.played) spotlight(gettext("The question is on the screens"), gettext("Open it when you are ready."));
+  // They keep their place while there are buzzes, so that the list below them does not move.
+  const hasBuzzes = isBuzz && view.buzzes.length > 0;
+  show("verdicts", hasBuzzes);
+  byId("spotlight").classList.toggle("has-buzzes", hasBuzzes);
+  for (const id of ["right", "wrong"]) byId(id, HTMLButtonElement).disabled = !view.turn || view.turn.won;
+  if (!round.played) spotlight(gettext("The question is on the screens"), prepared ? gettext("Open it when you are ready.") : waitingHint(round));
   if (isBuzz) showBuzzes(view);
   else showAnswers(view);
 }
@@ -63,6 +67,15 @@ export function unmarkedWarning(view, marksFirst = false) {
   const awaitsMarks = !marksFirst && prepared && prepared.kind !== "poll" && !prepared.marked;
   const count = awaitsMarks ? view.answered : groups.flatMap((group) => group.ids).length;
   return count ? ngettext("%(count)s answer has no mark yet.", "%(count)s answers have no mark yet.", count) : "";
+}
+
+/** @param {import("./quiz-client.js").Round} round */
+function waitingHint({ type, seconds }) {
+  const values = {
+    type: type === "Buzz" ? gettext("Buzzer") : gettext("Written"),
+    timer: seconds ? gettext("%(seconds)s s", { seconds }) : gettext("no timer"),
+  };
+  return gettext("%(type)s, %(timer)s. Open it when you are ready.", values);
 }
 
 /** @param {import("./quiz-client.js").Round} round */

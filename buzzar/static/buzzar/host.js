@@ -11,7 +11,7 @@ import { showPrepared } from "./host-prepared.js";
 import { showRound, unmarkedWarning } from "./host-round.js";
 import { showStakes } from "./host-stakes.js";
 import { teamlessWarning } from "./host-teams.js";
-import { contenders, keepAwake, runTimer, showPodium } from "./parts.js";
+import { keepAwake, runTimer, showPodium } from "./parts.js";
 
 // Commands are usually answered well within this, and a flickering notice would only worry.
 const UNSENT_MS = 1000;
@@ -35,7 +35,7 @@ function render() {
   showLedger(view);
   show("result", view.quiz.finished);
   show("ask-finish", !view.quiz.finished);
-  showPodium(contenders(view));
+  showPodium(view);
   showUnsent(client.unsent);
   if (client.unsent) return;
   byId("credit-lag", HTMLInputElement).checked = view.quiz.creditLag;

@@ -10,7 +10,6 @@ import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 export const TICK_MS = 200;
 const HURRY_SECONDS = 5;
-const NAMES_PER_STEP = 3;
 const language = document.documentElement.lang;
 const ordinals = new Intl.PluralRules(language, { type: "ordinal" });
 
@@ -123,21 +122,24 @@ export function contenders({ standings }) {
   return standings.teams.length ? standings.teams : standings.players;
 }
 
-/** @param {Standing[]} standings Those who tie share a step. */
-export function showPodium(standings) {
-  const steps = [1, 2, 3].map((rank) => standings.filter((each) => each.rank === rank));
-  const taken = steps.filter((step) => step.length);
-  showRows("podium", taken, (step) => {
-    const names = step.slice(0, NAMES_PER_STEP).map((each) => each.name);
+/** @param {import("./quiz-client.js").View} view Those who tie share a step. */
+export function showPodium(view) {
+  const steps = [1, 2, 3].flatMap((rank) => {
+    const tied = contenders(view).filter((each) => each.rank === rank);
+    const more = (view.standings.steps?.[rank - 1] ?? tied.length) - tied.length;
+    return tied.length ? { id: rank, names: tied.map((each) => each.name), more, points: tied[0].points } : [];
+  });
+  showRows("podium", steps, ({ id: rank, names, more, points }) => {
+    const pieces = names.map((name, index) => el("span", {}, el("bdi", {}, name), index < names.length - 1 && ","));
+    if (more) pieces.push(el("span", {}, gettext("and %(more)s more", { more })));
     return el(
       "li",
-      { className: `step-${step[0].rank}` },
-      // A page is sent only the leaders, so it cannot count all who tie.
-      el("strong", {}, someNames(names, names.length), step.length > names.length && ", …"),
-      el("span", {}, pointsText(step[0].points)),
-      el("span", { className: "block" }, String(step[0].rank)),
+      { className: `step-${rank}` },
+      el("strong", {}, ...pieces.flatMap((piece, index) => (index ? [" ", piece] : piece))),
+      el("span", {}, pointsText(points)),
+      el("span", { className: "block" }, String(rank)),
     );
-  }, (step) => step[0].rank);
+  });
 }
 
 /**

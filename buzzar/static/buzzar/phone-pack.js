@@ -7,7 +7,7 @@ import { browserStorage } from "../rooms/storage.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { buildKeypad } from "./keypad.js";
 import { OptionButtons } from "./option-buttons.js";
-import { optionClass, optionShape, solutionText } from "./options.js";
+import { answerText, optionClass, optionShape, solutionText } from "./options.js";
 import { preparedStatus } from "./pack-status.js";
 import * as parts from "./parts.js";
 import { client, render, send, usePack } from "./phone.js";
@@ -23,7 +23,13 @@ import { showVotes } from "./votes.js";
 const TITLE_SHAPES = [0, 1, 2, 4];
 
 const isHost = "owner" in root.dataset || browserStorage.getItem(HOST_KEY) !== null;
-const buttons = new OptionButtons((choices) => send("answer", { choices, lastCall: true }, {}), render);
+const buttons = new OptionButtons((choices) => send("answer", { choices, lastCall: true }, {}, inWords(choices)), render);
+
+/** @param {number[]} choices */
+function inWords(choices) {
+  const { prepared } = client.view;
+  return choices.map((index) => answerText(prepared?.kind, prepared?.options[index] ?? "")).join(", ");
+}
 
 /**
  * @param {PhoneView} view

@@ -8,7 +8,7 @@ import { gettext, ngettext } from "../rooms/text.js";
 import { AnswerBox, DECIMAL_SIGN } from "./answer-box.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
-import { heckleFor, statusFor } from "./status.js";
+import { heckleFor, lateText, statusFor, withLateAnswer } from "./status.js";
 import { play } from "./sound.js";
 
 /**
@@ -38,17 +38,18 @@ import { play } from "./sound.js";
 
 const HEARTBEAT_MS = 5000;
 const LONG_QUESTION = 120;
+const TOO_LATE = ["input_disabled", "already_marked", "round_over"];
 
 const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
 const answerBox = new AnswerBox((text) =>
-  send("answer", { text, decimalSign: DECIMAL_SIGN, lastCall: true }, { answer: text }),
+  send("answer", { text, decimalSign: DECIMAL_SIGN, lastCall: true }, { answer: text }, text),
 );
 /** @type {QuizClient<PhoneView>} */
 export const client = new QuizClient("phone", render, { getTicket, onError });
 
 /** What this phone has sent in the round, which the view may not show yet. */
-let sent = { serial: -1, buzzed: false, answer: "", waiting: 0 };
+let sent = { serial: -1, buzzed: false, answer: "", late: "", waiting: 0 };
 /** @type {string | null} */
 let storedAnswer = null;
 let lastSound = "";
@@ -98,16 +99,20 @@ function onError({ code }) {
  * @param {string} command
  * @param {object} payload
  * @param {Partial<typeof sent>} effect
+ * @param {string} [answer] In words, to be quoted if it arrives too late.
  * @returns {Promise<boolean>} False if it was refused, which the player has then been told.
  */
-export async function send(command, payload, effect) {
+export async function send(command, payload, effect, answer = "") {
   const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
-  Object.assign(mine, effect).waiting += 1;
+  Object.assign(mine, effect, { late: "" }).waiting += 1;
   const isAccepted = await client.command(`participant.${command}`, payload).then(
     () => true,
     (refusal) => {
       Object.assign(mine, before);
-      toast(refusal.message);
+      if (answer && TOO_LATE.includes(refusal.code)) mine.late = answer;
+      const hasMovedOn = mine !== sent || refusal.code === "round_over" || byId("status").hidden || client.view.quiz.finished;
+      if (!mine.late) toast(refusal.message);
+      else if (hasMovedOn) toast(lateText(answer));
       return false;
     },
   );
@@ -151,7 +156,7 @@ function heartbeat() {
 
 export function render() {
   const { quiz, round, pack, prepared, you, answers } = client.view;
-  if (round.serial !== sent.serial) sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", waiting: 0 };
+  if (round.serial !== sent.serial) sent = { serial: round.serial, buzzed: false, answer: you.answer ?? "", late: "", waiting: 0 };
   // The stored answer is the tidied one, and another tab may have changed it.
   if (you.answer !== storedAnswer && !sent.waiting) sent.answer = you.answer ?? "";
   storedAnswer = you.answer;
@@ -173,7 +178,7 @@ export function render() {
   show("buzz-panel", takesInput && round.type === "Buzz");
   showBuzzer(view);
   answerBox.show(client.view, client.secondsLeft() === 0);
-  showStatus(view, status ?? statusFor(view, sent.waiting > 0));
+  showStatus(view, withLateAnswer(status ?? statusFor(view, sent.waiting > 0), view, sent.late));
   show("revealed", isAsking && answers.length && !prepared);
   showRows("revealed", answers, ({ text, count, mark }) =>
     el(
@@ -186,7 +191,7 @@ export function render() {
   );
   show("podium", quiz.finished);
   document.getElementById("season-table")?.toggleAttribute("hidden", !quiz.finished);
-  parts.showPodium(parts.contenders(view));
+  parts.showPodium(view);
   showRows("team-board", view.standings.teams, parts.standingRow);
   showRows("board", view.standings.players, parts.standingRow);
 }

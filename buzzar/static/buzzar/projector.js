@@ -1,7 +1,7 @@
 // The big screen. It only watches, and is sent no hidden answer.
 
 import { byId, el, onClick, show, write } from "../rooms/dom.js";
-import { claimSeat } from "../rooms/room-page.js";
+import { claimSeat, root } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
 import { optionClass, optionShape } from "./options.js";
 import * as parts from "./parts.js";
@@ -168,6 +168,10 @@ function decoration(index) {
 byId("title-shapes").append(...Array.from({ length: SHAPES }, (_, index) => decoration(index)));
 byId("confetti").append(...Array.from({ length: CONFETTI }, (_, index) => decoration(index)));
 addEventListener("resize", () => client.onChange());
+new ResizeObserver(([{ contentRect }]) => {
+  root.style.setProperty("--notices-height", `${contentRect.height}px`);
+  client.onChange();
+}).observe(byId("announcements"));
 /* eslint-disable browsers/scripts -- the button is hidden where there is no full screen */
 show("fullscreen", document.fullscreenEnabled);
 onClick("fullscreen", () => document.documentElement.requestFullscreen());

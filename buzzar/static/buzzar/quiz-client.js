@@ -29,7 +29,8 @@ import { RoomPage, root } from "../rooms/room-page.js";
  * @property {import("./options.js").Solution | null} solution From the reveal on.
  * @property {{id: number, name: string}[]} teams
  * @property {{id: string, alias: string, won: boolean} | null} turn
- * @property {{players: Standing[], teams: Standing[]}} standings
+ * @property {{players: Standing[], teams: Standing[], steps?: number[]}} standings A phone is sent only the leaders,
+ *   and at the end how many share each step of the podium.
  */
 
 export const HOST_KEY = `secret quiz host ${root.dataset.uid}`;

@@ -91,6 +91,21 @@ function answerStatus({ round, you }) {
   };
 }
 
+/** @param {string} answer */
+export const lateText = (answer) => gettext("Your answer “%(answer)s” arrived too late.", { answer: `\u2068${answer}\u2069` });
+
+/**
+ * @param {Status} status
+ * @param {PhoneView} view
+ * @param {string} late The answer that reached the server after the close, if any.
+ * @returns {Status}
+ */
+export function withLateAnswer(status, { quiz, round, you }, late) {
+  if (!late || round.open || quiz.finished) return status;
+  const earlier = you.answer ? gettext("Your earlier one counts.") : "";
+  return { ...status, detail: [lateText(late), earlier, you.answer && status.detail].filter(Boolean).join(" ") };
+}
+
 /**
  * For a player whose name holds one of the host's target words.
  * @param {PhoneView} view
