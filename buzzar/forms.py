@@ -51,10 +51,10 @@ class BuzzarForm(RoomForm):
         self._content: PackContent | None = None
 
     @classmethod
-    def play_now_data(cls) -> dict[str, Any]:
-        slug = random.choice(list(starters()))
+    def play_now_data(cls, player: Player) -> dict[str, Any]:
+        slug = _next_starter(player)
         public = {"visibility": Server.Visibility.PUBLIC, "description": starters()[slug].title}
-        return super().play_now_data() | public | {"pack": slug, "autopilot": True}
+        return super().play_now_data(player) | public | {"pack": slug, "autopilot": True}
 
     def prepare(self, request: HttpRequest, player: Player) -> None:
         self._player, packs = player, playable_packs(player)
@@ -121,6 +121,14 @@ class BuzzarForm(RoomForm):
 
 def suits_play_now(options: dict[str, Any]) -> bool:
     return bool(options.get("autopilot")) and "has_started" not in options
+
+
+def _next_starter(player: Player) -> str:
+    """Any but those of the player's latest rooms, so that Play again brings new questions."""
+    rooms = Server.objects.filter(seats__player=player.pk or 0, options__has_key="autopilot")
+    latest = rooms.filter(owner=None).order_by("-pk")[: len(starters()) - 1]
+    played = {options["pack"] for options in latest.values_list("options", flat=True)}
+    return random.choice([slug for slug, pack in starters().items() if pack.title not in played])
 
 
 def _choice(pack: PackChoice) -> tuple[str, str]:

@@ -73,8 +73,8 @@ class RoomForm(forms.Form):
     )
 
     @classmethod
-    def play_now_data(cls) -> dict[str, Any]:
-        """What the room that Play now opens is made from."""
+    def play_now_data(cls, player: Player) -> dict[str, Any]:
+        """What the room that Play now opens for that player is made from."""
         return {field.name: field.initial for field in cls()}
 
     def prepare(self, request: HttpRequest, player: Player) -> None:

@@ -60,7 +60,7 @@ def best_room(
 
 def open_default_room(request: HttpRequest, kind: GameKind, game: Game, player: Player) -> Server:
     name = _("%(game)s for everybody") % {"game": kind.title}
-    form = kind.form(kind.form.play_now_data() | {"name": name})
+    form = kind.form(kind.form.play_now_data(player) | {"name": name})
     form.prepare(request, player)
     if not form.is_valid():  # The word list can forbid even this name.
         raise RefusalError("no_open_room", _("No room is open. Make one from the lobby."), 409)

@@ -7,9 +7,10 @@ from PIL import Image
 
 from bench.harness.packs import add_questions, host_pack, new_pack
 from buzzar import storage
+from buzzar.forms import BuzzarForm
 from buzzar.rules.pack import Question
 from rooms.lifecycle import built_in_game, open_room
-from rooms.models import Server
+from rooms.models import Player, Seat, Server
 from tests.support.buzzar import Quiz, points
 from tests.support.people import Person
 
@@ -83,6 +84,17 @@ async def test_play_now_gathers_players_for_a_starter_pack(site, alice, bob):
     phone = await Quiz(site, code, "").player("Ann", "phone")
     view = await phone.sees(lambda view: view["pack"]["due"])
     assert (view["pack"]["total"], view["pack"]["hasHost"]) == (20, False)
+
+
+@pytest.mark.django_db
+def test_play_again_goes_through_the_starter_packs():
+    player, titles = Player.objects.create(name="Ann"), []
+    for number in range(12):
+        titles.append(title := BuzzarForm.play_now_data(player)["description"])
+        options = {"pack": title, "autopilot": True}
+        server = Server(game=built_in_game("buzzar"), name="Quiz", options=options)
+        Seat.objects.create(server=open_room(server, f"127.0.0.{number}"), player=player)
+    assert (len(set(titles)), titles[3:]) == (3, titles[:-3])
 
 
 @pytest.mark.django_db
