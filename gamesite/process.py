@@ -14,12 +14,15 @@ logger = logging.getLogger(__name__)
 
 MAX_OPEN_FILES = 65_536
 EXIT_SECONDS = 3
+# After each system call, a thread may wait this long for a busy one. Python's default is 5 ms.
+SWITCH_SECONDS = 0.001
 
 
 def prepare_process() -> None:
     acquire_worker_lock()
     patch_daphne(on_shutdown=lambda: spawn(shut_down()))
     raise_open_file_limit()
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 async def shut_down() -> None:

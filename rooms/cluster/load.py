@@ -25,8 +25,8 @@ SHARE_OF_PROCESS = 0.75
 
 class LoadMonitor:
     def __init__(self) -> None:
-        # Set while the scheduler holds back the input of several rooms to keep the loop on time.
-        self.rooms_wait = False
+        # Since the last probe, the input of several rooms was held back to keep the loop on time.
+        self.rooms_waited = False
         self._behind_for = 0.0
 
     @property
@@ -43,7 +43,7 @@ class LoadMonitor:
         is_late = seconds - PROBE_SECONDS > settings.OVERLOAD_MS / 1000
         is_busy = loop_cpu > max(SHARE_OF_TIME * seconds, SHARE_OF_PROCESS * process_cpu)
         # Counts up to twice the threshold, so that one good moment does not end an overload.
-        is_behind = self.rooms_wait or (is_late and is_busy)
+        is_behind, self.rooms_waited = self.rooms_waited or (is_late and is_busy), False
         change = min(seconds, MAX_SECONDS_A_PROBE) if is_behind else -seconds
         self._behind_for = min(max(0, self._behind_for + change), 2 * OVERLOADED_AFTER_SECONDS)
         if self.is_overloaded and not was_overloaded:

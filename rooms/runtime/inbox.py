@@ -23,7 +23,9 @@ WORK_PER_MESSAGE = 50
 WORK_PER_SECOND_OF_TIME = 3_000_000
 # A hook that took longer has met a stall or a garbage collection.
 MAX_HOOK_SECONDS = 0.25
-USAGE_HALF_LIFE_SECONDS = 2
+DEMAND_HALF_LIFE_SECONDS = 0.25
+# What a message that has yet to be handled is taken to cost.
+EXPECTED_SECONDS = 0.0001
 # Past this wait, whoever has sent the most is closed.
 MAX_WAIT_SECONDS = 3
 BYTES_PER_ENTRY = 400
@@ -54,13 +56,13 @@ class Inbox:
         self._clock = scheduler.clock
         self._seconds_per_unit = 1 / settings.ROOM_WORK_PER_SECOND
         self._budget = Budget()
-        # Seconds of recent work, and when they last decayed.
-        self._usage = self._usage_at = 0.0
+        # Seconds that recent messages took, and when they last decayed.
+        self._demand = self._demand_at = 0.0
         self._waiting: deque[Entry] = deque()
 
     def deliver(self, connection: Connection, data: bytes, age: float) -> None:
         now = self._clock.time()
-        if self._waiting or self._must_wait(now):
+        if self._waiting or self._budget.is_spent(now) or self._scheduler.is_busy(now):
             self._wait(connection, len(data), partial(self._handle, connection, data, now - age))
         else:
             self._handle(connection, data, now - age, now)
@@ -78,46 +80,46 @@ class Inbox:
             connection.message_age, output.work = now - arrived_at, WORK_PER_MESSAGE
             started = self._clock.perf_counter()
             self._dispatch(connection, data)
-            self.charge(self._clock.perf_counter() - started, output.work)
+            seconds = min(self._clock.perf_counter() - started, MAX_HOOK_SECONDS)
+            self._demand += seconds
+            self.charge(seconds, output.work)
 
     # Accounting
 
     def charge(self, seconds: float, work: int = 0) -> None:
         """`work` also covers sending, which comes later and so is not part of `seconds`."""
         now, seconds = self._clock.time(), min(seconds, MAX_HOOK_SECONDS)
-        self._usage += seconds
         units = max(work, seconds * WORK_PER_SECOND_OF_TIME)
         self._budget.charge(units * self._seconds_per_unit, now)
         self._scheduler.budget.charge(seconds / WORKER_SHARE, now)
 
     def charge_unavoidable(self, seconds: float) -> None:
         now = self._clock.time()
-        self._usage += seconds
         units = seconds * WORK_PER_SECOND_OF_TIME
         self._budget.charge_unavoidable(units * self._seconds_per_unit, now)
         self._scheduler.budget.charge_unavoidable(seconds / WORKER_SHARE, now)
 
-    def _must_wait(self, now: float) -> bool:
-        return self._budget.is_spent(now) or self._scheduler.budget.is_spent(now)
-
-    def priority(self, now: float) -> float:
-        """Recent work for each socket, so that a large room is not a busy one by size alone."""
-        self._usage *= math.exp2((self._usage_at - now) / USAGE_HALF_LIFE_SECONDS)
-        self._usage_at = now
-        return self._usage / max(1, len(self._context.connections))
+    def demand(self, now: float) -> float:
+        """By socket, so that size alone is no fault. Commits are left out: waiting merges them."""
+        self._demand *= math.exp2((self._demand_at - now) / DEMAND_HALF_LIFE_SECONDS)
+        self._demand_at = now
+        return self._demand / max(1, len(self._context.connections))
 
     # Waiting
 
     def _wait(self, connection: Connection, size: int, handle: Callable[[float], None]) -> None:
         self._waiting.append(Entry(self._clock.time(), connection, size + BYTES_PER_ENTRY, handle))
         self.waiting_bytes += size + BYTES_PER_ENTRY
+        if len(self._waiting) == 1:
+            self.demand(self._waiting[0].since)  # Decays what came before.
+        self._demand += EXPECTED_SECONDS
         self._scheduler.add(self)
 
-    def drain(self, now: float) -> bool:
+    def drain(self, now: float, is_over: Callable[[], bool]) -> bool:
         timers = self._context.timers
         if self._waiting and now - self._waiting[0].since > MAX_WAIT_SECONDS:
             self.close_top_senders()
-        while self._waiting and not self._must_wait(now) and not timers.stopped:
+        while self._waiting and not (self._budget.is_spent(now) or is_over() or timers.stopped):
             entry = self._waiting.popleft()
             self.waiting_bytes -= entry.size
             self._guard(entry.handle, now)

@@ -55,7 +55,9 @@ class RoomRunner:
     ) -> None:
         self._clock = scheduler.clock
         output, timers = Output(), Timers(self._clock, self._guard_and_charge)
-        store = RoomStore(config, writer, output, self._dump, self._fail, self._charge_commit)
+        store = RoomStore(
+            config, writer, output, self._dump, self._fail, self._charge_commit, self._clock
+        )
         self.context = context = RoomContext(
             config, output, timers, store, self._occupancy_changed, self.stop, self._set_locked
         )

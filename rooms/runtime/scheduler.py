@@ -3,7 +3,9 @@
 A limit on each room cannot do that, since one visitor can keep many rooms busy.
 """
 
+from collections.abc import Callable
 from contextvars import Context
+from statistics import fmean
 from typing import Protocol
 
 from rooms.cluster.load import load_monitor
@@ -12,8 +14,11 @@ from rooms.runtime import timers
 # Of the worker's time, for hooks and commits. The rest is for sockets, pages and the database.
 WORKER_SHARE = 0.7
 BURST_SECONDS = 0.1
-# Waiting input is handled in turns this short, so that a quiet room never waits long for its own.
-TURN_SECONDS = 0.005
+# Waiting input is handled in short turns, so that a quiet room never waits long for its own.
+PAUSE_SECONDS = 0.005
+MAX_TURN_SECONDS = 0.012
+# Of the mean demand of the rooms that wait.
+QUIET_SHARE = 0.5
 MAX_WAITING_BYTES = 64 * 1024 * 1024
 
 
@@ -46,11 +51,11 @@ class Budget:
 class Queue(Protocol):
     waiting_bytes: int
 
-    def priority(self, now: float) -> float:
-        """The lowest goes first."""
+    def demand(self, now: float) -> float:
+        """How much work it has lately asked for."""
 
-    def drain(self, now: float) -> bool:
-        """Handles what the budgets allow, and returns whether anything still waits."""
+    def drain(self, now: float, is_over: Callable[[], bool]) -> bool:
+        """Handles what its budget and its turn allow, and returns whether anything still waits."""
 
     def close_top_senders(self) -> None: ...
 
@@ -61,8 +66,13 @@ class Scheduler:
         self.budget = Budget()
         # Whether several rooms wait because the worker's budget is spent.
         self.is_saturated = False
+        # Those that wait, in the order of their turns.
         self.queues: dict[Queue, None] = {}
         self._is_scheduled = False
+
+    def is_busy(self, now: float) -> bool:
+        """Whether input must queue, even for a room that is within its own share."""
+        return self.is_saturated or self.budget.is_spent(now)
 
     def add(self, queue: Queue) -> None:
         self.queues[queue] = None
@@ -71,15 +81,27 @@ class Scheduler:
     def _schedule(self) -> None:
         if self.queues and not self._is_scheduled:
             self._is_scheduled = True
-            self.clock.call_later(TURN_SECONDS, self._run_turn, context=Context())
+            self.clock.call_later(PAUSE_SECONDS, self._run_turn, context=Context())
 
     def _run_turn(self) -> None:
         now, self._is_scheduled = self.clock.time(), False
         if sum(queue.waiting_bytes for queue in self.queues) > MAX_WAITING_BYTES:
             max(self.queues, key=lambda queue: queue.waiting_bytes).close_top_senders()
-        for queue in sorted(self.queues, key=lambda queue: queue.priority(now)):
-            if not queue.drain(now):
-                self.queues.pop(queue, None)
-        self.is_saturated = len(self.queues) > 1 and self.budget.is_spent(now)
-        load_monitor.rooms_wait = self.is_saturated
+        demands = {queue: queue.demand(now) for queue in self.queues}
+        quiet_below = fmean(demands.values()) * QUIET_SHARE
+        ends_at = self.clock.perf_counter() + MAX_TURN_SECONDS
+
+        def is_over() -> bool:
+            return self.budget.is_spent(now) or self.clock.perf_counter() > ends_at
+
+        for queue, demand in demands.items():
+            had_time = not is_over()
+            # A room that is much quieter than the others does not wait for them.
+            still_waits = queue.drain(now, (lambda: False) if demand < quiet_below else is_over)
+            if had_time or not still_waits:
+                del self.queues[queue]  # It has had its turn.
+            if still_waits:
+                self.queues[queue] = None
+        self.is_saturated = len(self.queues) > 1 and is_over()
+        load_monitor.rooms_waited |= self.is_saturated
         self._schedule()

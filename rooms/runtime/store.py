@@ -11,11 +11,14 @@ from rooms.runtime import queries
 from rooms.runtime.applied_requests import AppliedRequests
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.output import Output
+from rooms.runtime.scheduler import Clock
 from rooms.runtime.writer import Job, Writer
 from rooms.transport.send_buffer import flusher
 
 # Storing this many bytes counts as one second of work, however fast the disk is.
 BYTES_PER_SECOND = 50_000_000
+# Every other room's commit waits behind this one, so its CPU time counts this many times.
+COMMIT_WEIGHT = 3
 
 
 class RoomStore:
@@ -27,11 +30,13 @@ class RoomStore:
         dump: Callable[[], str],
         on_failure: Callable[[Exception], None],
         charge: Callable[[float], None],
+        clock: Clock,
     ) -> None:
         self.writer = writer
         self.on_failure = on_failure
         self.applied_requests = AppliedRequests()
         self._charge = charge
+        self._clock = clock
         self._config = config
         self._output = output
         self._dump = dump
@@ -91,19 +96,21 @@ class RoomStore:
         self, done: asyncio.Future[bool], revision: int, cost: float | None, error: Exception | None
     ) -> None:
         done.set_result(error is None)
-        self._charge(cost or 0)
+        started = self._clock.perf_counter()
         try:
             if error:
                 raise error
             self._output.release(revision)
         except Exception as failure:
             self.on_failure(failure)
-        self._commit()
         flusher.flush_now()
+        self._charge((cost or 0) + self._clock.perf_counter() - started)
+        self._commit()
 
 
 def timed_write(config: RoomConfig, columns: dict[str, str], jobs: list[Job]) -> float:
     """Returns its cost in seconds. Waiting for the disk or for other threads is not the room's."""
     started = thread_time()
     queries.write_state(config, columns, jobs)
-    return thread_time() - started + sum(map(len, columns.values())) / BYTES_PER_SECOND
+    size = sum(map(len, columns.values()))
+    return COMMIT_WEIGHT * (thread_time() - started) + size / BYTES_PER_SECOND

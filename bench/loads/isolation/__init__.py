@@ -28,6 +28,8 @@ MAX_ACK_MS = 100
 MAX_GROWTH_MB = {"memory": 300, "disk": 150}
 SAMPLE_SECONDS = 0.25
 OVERLOADED = "seconds overloaded"
+# On a clock that all processes share.
+BEGAN_AT = "began at"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -76,7 +78,7 @@ async def run_case(name: str, seconds: float) -> Stats:
 def act(name: str, port: int, data: str, seconds: float) -> Stats:
     async def act_as_visitor() -> Stats:
         async with visitor(port, data, seconds) as someone:
-            return await CASES[name](someone)
+            return await CASES[name](someone) | {BEGAN_AT: someone.began_at}
 
     os.nice(10)  # On a small machine it must not be the one who delays the quiz's clients.
     stats: Stats = uvloop.run(act_as_visitor())
@@ -91,14 +93,15 @@ async def observe(server: RunningServer, quiz: Bystander, acting: asyncio.Future
         memory.append(process.memory_info().rss / 1e6)
         disk.append(disk_bytes(server) / 1e6)
         await asyncio.sleep(SAMPLE_SECONDS)
-    usage = meter.read(0)
+    usage, played, acted = meter.read(0), await playing, acting.result()
     return {
-        **await playing,
+        **quiz.acknowledgements(acted.pop(BEGAN_AT, 0.0)),
+        **played,
         OVERLOADED: quiz.overloaded_seconds,
         "memory growth, MB": max(memory) - memory[0],
         "disk growth, MB": max(disk) - disk[0],
         **{label: usage[label] for label in ("server CPU, % of a core", CPU_STEAL)},
-        **acting.result(),
+        **acted,
     }
 
 

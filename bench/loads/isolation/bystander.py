@@ -1,6 +1,7 @@
 """The innocent quiz. Its phones change their answers, and somebody keeps loading the lobby."""
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -26,7 +27,8 @@ class TimedPhone(QuizPage):
     def __init__(self, page: QuizPage) -> None:
         super().__init__(page.url, page.view_name, page.credentials)
         self.unanswered: deque[float] = deque()
-        self.delays: list[float] = []
+        # When each answer was sent, and how long its acknowledgement took.
+        self.delays: list[tuple[float, float]] = []
 
     def answer(self) -> None:
         self.unanswered.append(perf_counter())
@@ -35,7 +37,8 @@ class TimedPhone(QuizPage):
     def receive(self, text: bytes) -> None:
         super().receive(text)
         if text.startswith(b'{"site":"ack"'):
-            self.delays.append(self.received_at - self.unanswered.popleft())
+            sent_at = self.unanswered.popleft()
+            self.delays.append((sent_at, self.received_at - sent_at))
 
 
 class Bystander:
@@ -55,10 +58,16 @@ class Bystander:
         await wait_until(lambda: not any(phone.unanswered for phone in phones), 10)
         unanswered = sum(len(phone.unanswered) for phone in phones)
         return {
-            **percentiles("acknowledgement", (each for phone in phones for each in phone.delays)),
             **percentiles("lobby", self._lobby_delays),
             ERRORS: unanswered + count_closed(phones) + self._failed_requests,
         }
+
+    def acknowledgements(self, began_at: float = 0.0) -> Stats:
+        delays = [each for phone in self._phones for each in phone.delays]
+        stats = percentiles("acknowledgement", (delay for at, delay in delays if at >= began_at))
+        if setup := [delay for at, delay in delays if at < began_at]:
+            stats["acknowledgement p99 during the setup, ms"] = percentiles("", setup)[" p99, ms"]
+        return stats
 
     async def _browse(self, until: Callable[[], bool]) -> None:
         while not until():
@@ -68,7 +77,7 @@ class Bystander:
             await self._get("/healthz")
             metrics = await self._get("/metrics", Authorization=f"Bearer {METRICS_TOKEN}")
             await asyncio.sleep(PROBE_SECONDS)
-            if "\ngamesite_overloaded 1" in metrics:
+            if re.search(r"^gamesite_overloaded\S* 1", metrics, re.MULTILINE):
                 self.overloaded_seconds += perf_counter() - started
 
     async def _get(self, path: str, **headers: str) -> str:

@@ -139,14 +139,13 @@ async def library_players(visitor: Visitor, players: int) -> list[LibraryClient]
         wish = GAME | {"room": tickets[0]["id"]}
         reply = await visitor.server.http.post(f"{LIBRARY}/join", json=wish)
         tickets.append(reply.raise_for_status().json())
-    clients = [LibraryClient(visitor, ticket) for ticket in tickets]
-    await visitor.connect(clients)
-    return clients
+    return [LibraryClient(visitor, ticket) for ticket in tickets]
 
 
 async def library(visitor: Visitor) -> Stats:
     """50 rooms of 8 set state 20 times a second."""
     clients = [client for _ in range(50) for client in await library_players(visitor, 8)]
+    await visitor.connect(clients)
 
     def move(number: int, client: LibraryClient) -> None:
         client.request("set", patch={f"player {number % 8}": {"x": perf_counter(), "y": number}})
@@ -156,7 +155,7 @@ async def library(visitor: Visitor) -> Stats:
 
 async def chat(visitor: Visitor) -> Stats:
     """A room of 8, in which each sends 180 chat lines a second."""
-    clients = await library_players(visitor, 8)
+    await visitor.connect(clients := await library_players(visitor, 8))
     lines = [partial(client.request, "say", text="Hello") for client in clients]
     return await visitor.flood(clients, lines, 180)
 

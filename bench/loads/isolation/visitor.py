@@ -26,6 +26,8 @@ class Visitor:
     server: RunningServer
     seconds: float
     _stack: AsyncExitStack
+    # When it had its rooms and sockets, and began what the case is about.
+    began_at: float = 0.0
 
     async def connect(self, clients: Sequence[Client]) -> None:
         await self._stack.enter_async_context(connected(clients, local_addr=(ADDRESS, 0)))
@@ -33,11 +35,13 @@ class Visitor:
     async def flood(
         self, clients: Sequence[Client], actions: Sequence[Callable[[], None]], rate: float
     ) -> Stats:
+        self.began_at = perf_counter()
         await run_at_rate(actions, rate, self.seconds)
         return {"visitor's sockets closed": count_closed(clients)}
 
     async def repeat(self, loops: int, request: Callable[[], Awaitable[httpx.Response]]) -> Stats:
         statuses: Counter[int] = Counter()
+        self.began_at = self.began_at or perf_counter()
         deadline = perf_counter() + self.seconds
 
         async def loop() -> None:

@@ -28,6 +28,17 @@ def test_a_worker_is_overloaded_after_two_seconds_behind(probe):
     assert after(*[probe] * 11).is_overloaded
 
 
+def test_a_worker_is_overloaded_when_rooms_wait_for_two_seconds_though_its_loop_is_on_time():
+    load_monitor = LoadMonitor()
+    for _ in range(25):
+        load_monitor.rooms_waited = True
+        load_monitor.record(*IDLE)
+    assert load_monitor.is_overloaded
+    for _ in range(10):
+        load_monitor.record(*IDLE)
+    assert not load_monitor.is_overloaded
+
+
 def test_one_long_stall_is_no_overload():
     assert not after((5, 5, 5)).is_overloaded
 

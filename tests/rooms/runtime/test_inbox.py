@@ -73,7 +73,7 @@ def test_a_room_is_charged_for_the_time_that_its_hooks_take():
     say(stage, stage.sender, *range(100))
     stage.clock.advance(1)
     assert stage.clock.worked == pytest.approx(0.55, abs=0.02)
-    assert not load_monitor.rooms_wait
+    assert not stage.scheduler.is_saturated
 
 
 async def test_a_room_is_charged_for_what_it_stores():
@@ -103,22 +103,23 @@ def test_a_room_whose_timers_take_more_than_its_share_still_hears_its_players():
 
 
 def test_many_busy_rooms_share_the_worker_and_a_quiet_one_goes_first():
-    quiet = slow_room(0.001)
+    quiet = slow_room(0.0001)
     busy = [slow_room(0.001, beside=quiet) for _ in range(50)]
     for number in range(20):
         for stage in busy:
             say(stage, stage.sender, *range(number * 3, number * 3 + 3))
         say(quiet, quiet.sender, number)
         quiet.clock.advance(0.01)
-        if number > 8:  # Until then, some busy rooms have had no turn yet.
+        if number > 1:
             assert heard(quiet.reader)[-1] == number
         quiet.clock.advance(0.04)
     assert quiet.clock.worked == pytest.approx(0.77, abs=0.02)
-    assert load_monitor.rooms_wait
+    assert quiet.scheduler.is_saturated
+    assert load_monitor.rooms_waited
     assert min(len(heard(stage.reader)) for stage in busy) >= 8
 
     quiet.clock.advance(10)
-    assert not load_monitor.rooms_wait
+    assert not quiet.scheduler.is_saturated
     assert {stage.sender.closed_with for stage in busy} <= {None, CloseCode.SITE_FULL}
     assert quiet.sender.closed_with is None
 
