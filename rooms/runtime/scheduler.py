@@ -84,7 +84,15 @@ class Scheduler:
             self.clock.call_later(PAUSE_SECONDS, self._run_turn, context=Context())
 
     def _run_turn(self) -> None:
-        now, self._is_scheduled = self.clock.time(), False
+        # Input can arrive during a turn, as when a socket is closed, and may be handled in it too.
+        try:
+            self._drain_queues()
+        finally:
+            self._is_scheduled = False
+            self._schedule()
+
+    def _drain_queues(self) -> None:
+        now = self.clock.time()
         if sum(queue.waiting_bytes for queue in self.queues) > MAX_WAITING_BYTES:
             max(self.queues, key=lambda queue: queue.waiting_bytes).close_top_senders()
         demands = {queue: queue.demand(now) for queue in self.queues}
@@ -104,4 +112,3 @@ class Scheduler:
                 self.queues[queue] = None
         self.is_saturated = len(self.queues) > 1 and is_over()
         load_monitor.rooms_waited |= self.is_saturated
-        self._schedule()

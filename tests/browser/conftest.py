@@ -14,7 +14,8 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @pytest.fixture(scope="session")
 async def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    # The headless shell draws the same pages, and opens one in a fraction of the time.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     async with async_playwright() as playwright:
         yield await playwright.chromium.launch(executable_path=chromium)
 

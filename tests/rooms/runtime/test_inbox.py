@@ -54,6 +54,15 @@ def test_a_room_that_stays_behind_closes_its_loudest_and_serves_the_rest(stage):
     assert (numbers, goodbye, last) == (list(range(len(numbers))), "player_leave", "at last")
 
 
+def test_a_room_whose_only_sender_is_closed_leaves_no_turn_behind(stage):
+    loud = stage.clients[0].connection
+    # As a consumer does, it reports its own end while it is being closed.
+    loud.close = lambda code, params: stage.runner.detach(loud, DisconnectReason.DROPPED)
+    say(stage, stage.clients[0], *range(1000))
+    stage.clock.advance(4)
+    assert (heard(stage.reader)[-1], stage.scheduler.queues) == ("player_leave", {})
+
+
 def slow_room(seconds, beside=None):
     """A relay room of two, in which each message takes that long."""
     stage = Stage("relay", beside=beside)
