@@ -66,15 +66,18 @@ def rate_limited(reason: str, wait: int) -> RefusalError:
     return RefusalError("rate_limited", message, 429, wait)
 
 
-def check_hourly_limit(name: str, per_hour: int, address: str, reason: str) -> None:
+def check_hourly_limit(
+    name: str, per_hour: int, address: str, reason: str, *, spends: bool = True
+) -> None:
     rate = Rate(name, per_hour, HOUR / per_hour)
-    if not is_unlimited(address) and (wait := rate.spend(address_group(address))):
+    check = rate.spend if spends else rate.wait
+    if not is_unlimited(address) and (wait := check(address_group(address))):
         raise rate_limited(reason, wait)
 
 
-def check_room_limit(address: str) -> None:
+def check_room_limit(address: str, *, spends: bool = True) -> None:
     reason = _("Too many rooms were made from your network.")
-    check_hourly_limit("rooms", settings.ROOMS_PER_HOUR, address, reason)
+    check_hourly_limit("rooms", settings.ROOMS_PER_HOUR, address, reason, spends=spends)
 
 
 def check_guest_limit(address: str) -> None:

@@ -3,7 +3,10 @@
 An id is "<sender>-<number>". A sender's requests come in order, so its last number covers them all.
 """
 
+from statistics import mode
+
 MAX_SENDERS = 2000
+# Past it, the sender who has the most loses their oldest.
 MAX_REFUSED = 200
 REFUSED_MARK = "!"
 
@@ -35,7 +38,8 @@ class AppliedRequests:
     def refuse(self, request_id: str) -> None:
         self._refused[request_id] = None
         if len(self._refused) > MAX_REFUSED:
-            del self._refused[next(iter(self._refused))]
+            senders = [parse_id(each)[0] for each in self._refused]
+            del self._refused[list(self._refused)[senders.index(mode(senders))]]
 
     def dump(self) -> str:
         self.has_changed = False

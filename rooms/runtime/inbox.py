@@ -14,7 +14,7 @@ from django.conf import settings
 from rooms.runtime.context import RoomContext
 from rooms.runtime.dispatch import Dispatcher
 from rooms.runtime.members import Connection
-from rooms.runtime.scheduler import WORKER_SHARE, Budget, Scheduler
+from rooms.runtime.scheduler import BURST_SECONDS, WORKER_SHARE, Budget, Scheduler
 from rooms.runtime.seating import Seating
 from rooms.transport.close_codes import CloseCode, DisconnectReason
 
@@ -23,11 +23,15 @@ WORK_PER_MESSAGE = 50
 WORK_PER_SECOND_OF_TIME = 3_000_000
 # A hook that took longer has met a stall or a garbage collection.
 MAX_HOOK_SECONDS = 0.25
+# Charging costs a third of what a relayed message does, so messages are added up first.
+STEP_SECONDS = 0.0005
 DEMAND_HALF_LIFE_SECONDS = 0.25
 # What a message that has yet to be handled is taken to cost.
 EXPECTED_SECONDS = 0.0001
 # Past this wait, whoever has sent the most is closed.
 MAX_WAIT_SECONDS = 3
+# The others' input has waited as long, so it gets this time to be handled before more are closed.
+RECOVERY_SECONDS = 1
 BYTES_PER_ENTRY = 400
 
 
@@ -56,13 +60,20 @@ class Inbox:
         self._clock = scheduler.clock
         self._seconds_per_unit = 1 / settings.ROOM_WORK_PER_SECOND
         self._budget = Budget()
+        self._perf_counter = scheduler.clock.perf_counter
+        self._uncharged_seconds = 0.0
+        self._uncharged_work = 0
+        self._step_work = STEP_SECONDS * settings.ROOM_WORK_PER_SECOND
+        self._closed_at = -math.inf
         # Seconds that recent messages took, and when they last decayed.
         self._demand = self._demand_at = 0.0
         self._waiting: deque[Entry] = deque()
 
     def deliver(self, connection: Connection, data: bytes, age: float) -> None:
         now = self._clock.time()
-        if self._waiting or self._budget.is_spent(now) or self._scheduler.is_busy(now):
+        scheduler, limit = self._scheduler, now + BURST_SECONDS
+        is_spent = self._budget.paid_at > limit or scheduler.budget.paid_at > limit
+        if is_spent or self._waiting or scheduler.is_saturated:
             self._wait(connection, len(data), partial(self._handle, connection, data, now - age))
         else:
             self._handle(connection, data, now - age, now)
@@ -78,11 +89,14 @@ class Inbox:
         output = self._context.output
         if connection in self._context.connections:
             connection.message_age, output.work = now - arrived_at, WORK_PER_MESSAGE
-            started = self._clock.perf_counter()
+            started = self._perf_counter()
             self._dispatch(connection, data)
-            seconds = min(self._clock.perf_counter() - started, MAX_HOOK_SECONDS)
-            self._demand += seconds
-            self.charge(seconds, output.work)
+            self._uncharged_seconds += self._perf_counter() - started
+            self._uncharged_work += output.work
+            if self._uncharged_seconds >= STEP_SECONDS or self._uncharged_work >= self._step_work:
+                self._demand += min(self._uncharged_seconds, MAX_HOOK_SECONDS)
+                self.charge(self._uncharged_seconds, self._uncharged_work)
+                self._uncharged_seconds = self._uncharged_work = 0
 
     # Accounting
 
@@ -117,7 +131,8 @@ class Inbox:
 
     def drain(self, now: float, is_over: Callable[[], bool]) -> bool:
         timers = self._context.timers
-        if self._waiting and now - self._waiting[0].since > MAX_WAIT_SECONDS:
+        is_behind = self._waiting and now - self._waiting[0].since > MAX_WAIT_SECONDS
+        if is_behind and now - self._closed_at > RECOVERY_SECONDS:
             self.close_top_senders()
         while self._waiting and not (self._budget.is_spent(now) or is_over() or timers.stopped):
             entry = self._waiting.popleft()
@@ -131,11 +146,12 @@ class Inbox:
         sizes: Counter[Connection] = Counter()
         for entry in self._waiting:
             sizes[entry.connection] += entry.size
-        closed, target = set(), self.waiting_bytes / 2
+        closed, left = set(), self.waiting_bytes / 2
         for connection, size in sizes.most_common():
             closed.add(connection)
             self._guard(self._seating.disconnect, connection, code, {})
-            self.waiting_bytes -= size
-            if self.waiting_bytes <= target:
+            if (left := left - size) <= 0:
                 break
         self._waiting = deque(each for each in self._waiting if each.connection not in closed)
+        self.waiting_bytes = sum(entry.size for entry in self._waiting)
+        self._closed_at = self._clock.time()

@@ -30,16 +30,16 @@ class Clock(timers.Clock, Protocol):
 class Budget:
     """A share of time, stored as the moment when the work done so far will be paid for."""
 
-    __slots__ = ("_paid_at", "_unavoidable_paid_at")
+    __slots__ = ("_unavoidable_paid_at", "paid_at")
 
     def __init__(self) -> None:
-        self._paid_at = self._unavoidable_paid_at = 0.0
+        self.paid_at = self._unavoidable_paid_at = 0.0
 
     def is_spent(self, now: float) -> bool:
-        return self._paid_at > now + BURST_SECONDS
+        return self.paid_at > now + BURST_SECONDS
 
     def charge(self, seconds: float, now: float) -> None:
-        self._paid_at = max(self._paid_at, now) + seconds
+        self.paid_at = max(self.paid_at, now) + seconds
 
     def charge_unavoidable(self, seconds: float, now: float) -> None:
         """For work that cannot wait. It takes at most half of the budget, so input goes on."""
@@ -69,10 +69,6 @@ class Scheduler:
         # Those that wait, in the order of their turns.
         self.queues: dict[Queue, None] = {}
         self._is_scheduled = False
-
-    def is_busy(self, now: float) -> bool:
-        """Whether input must queue, even for a room that is within its own share."""
-        return self.is_saturated or self.budget.is_spent(now)
 
     def add(self, queue: Queue) -> None:
         self.queues[queue] = None

@@ -23,17 +23,18 @@ class WorkerClock:
         self.resumed_at = -inf
         self._stalled = 0.0
         self._read_at = inf
+        self._loop_time: Callable[[], float] | None = None
 
     def time(self) -> float:
+        if not self._loop_time:
+            return asyncio.get_running_loop().time() - self._stalled
         # Whatever runs first after a stall notices it: a timer, a message or the heartbeat.
-        loop = asyncio.get_running_loop()
-        now = loop.time()
+        now = self._loop_time()
         if now - self._read_at > STALL_SECONDS:
             self._stalled += now - self._read_at
             self.resumed_at = now - self._stalled
-            loop.call_soon(self.on_stall, context=Context())
-        if self._read_at != inf:
-            self._read_at = now
+            asyncio.get_running_loop().call_soon(self.on_stall, context=Context())
+        self._read_at = now
         return now - self._stalled
 
     @property
@@ -45,7 +46,8 @@ class WorkerClock:
         return asyncio.get_running_loop().call_later(delay, callback, context=context)
 
     async def run_heartbeat(self) -> None:
-        self._read_at = asyncio.get_running_loop().time()
+        self._loop_time = asyncio.get_running_loop().time
+        self.time()
         try:
             while True:
                 before, resumed_at = time_of_day(), self.resumed_at
@@ -55,7 +57,7 @@ class WorkerClock:
                 if self.resumed_at == resumed_at and time_of_day() - before > STALL_SECONDS:
                     self.on_stall()
         finally:
-            self._read_at = inf
+            self._loop_time, self._read_at = None, inf
 
 
 clock = WorkerClock()

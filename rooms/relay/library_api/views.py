@@ -19,6 +19,7 @@ from rooms.lifecycle import end_rooms, open_room
 from rooms.models import Game, Player, Role, Server
 from rooms.moderation.policy import policy
 from rooms.names import is_visible, tidy
+from rooms.ratelimit import check_room_limit
 from rooms.relay.library import options
 from rooms.relay.library.requests import first_state
 from rooms.relay.library_api import matchmaking, queries
@@ -116,6 +117,7 @@ def create(request: HttpRequest) -> HttpResponse:
         message = _("Choose `private` or `password`. The lobby shows a room with a password.")
         raise RefusalError("bad_request", message)
     # A refusal should not use up the address's guests, but no lock may be held while hashing.
+    check_room_limit(identity.address, spends=False)
     with nullcontext() if password else transaction.atomic():
         server.owner = identity.saved()
         open_room(server, identity.address, password)

@@ -16,6 +16,8 @@ def test_a_refused_request_is_not_taken_for_applied_until_it_is():
     applied = AppliedRequests()
     applied.refuse("a-1")
     applied.add("a-2")
+    for number in range(1000):
+        applied.refuse(f"loud-{number}")
     applied = AppliedRequests(applied.dump())
     assert "a-1" not in applied
     applied.add("a-1")

@@ -61,6 +61,7 @@ def test_a_room_whose_only_sender_is_closed_leaves_no_turn_behind(stage):
     say(stage, stage.clients[0], *range(1000))
     stage.clock.advance(4)
     assert (heard(stage.reader)[-1], stage.scheduler.queues) == ("player_leave", {})
+    assert stage.runner._inbox.waiting_bytes == 0
 
 
 def slow_room(seconds, beside=None):
@@ -83,6 +84,18 @@ def test_a_room_is_charged_for_the_time_that_its_hooks_take():
     stage.clock.advance(1)
     assert stage.clock.worked == pytest.approx(0.55, abs=0.02)
     assert not stage.scheduler.is_saturated
+
+
+def test_once_the_flooder_is_closed_those_who_waited_behind_are_served():
+    stage = slow_room(0.02)
+    others = [stage.join() for _ in range(8)]
+    say(stage, stage.sender, *range(1000))
+    for other in others:
+        say(stage, other, '"mine"')
+    stage.clock.advance(5)
+    assert stage.sender.closed_with is CloseCode.TOO_FAST
+    assert {other.closed_with for other in others} == {None}
+    assert heard(stage.reader).count("mine") == 8
 
 
 async def test_a_room_is_charged_for_what_it_stores():

@@ -8,13 +8,15 @@ from rooms.transport.clock import WorkerClock
 
 
 @pytest.fixture
-def skip(monkeypatch):
+async def skip(monkeypatch):
     """Moves the event loop's time on, as a freeze does, and lets the loop run."""
+    loop = asyncio.get_running_loop()
+    now = loop.time()
+    monkeypatch.setattr(loop, "time", lambda: now)
 
     async def skip(seconds):
-        loop = asyncio.get_running_loop()
-        then = loop.time() + seconds
-        monkeypatch.setattr(loop, "time", lambda: then)
+        nonlocal now
+        now += seconds
         await settle()
 
     return skip
