@@ -13,7 +13,7 @@ quick: check
 	$(BIN)/pytest -n 2 -m "not slow" $(ARGS)
 
 test: .venv/installed-dev node_modules/installed
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
