@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -25,10 +26,24 @@ class NotInstalledError(Exception):
     """Its argument is the program's name."""
 
 
+# Below the ports that systems give to outgoing connections.
+PORTS = range(20_000, 32_000)
+_reservations: list[socket.socket] = []
+
+
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return int(probe.getsockname()[1])
+    """A server takes seconds to bind it, so meanwhile a UDP socket keeps other callers off it."""
+    while True:
+        port = secrets.choice(PORTS)
+        reservation = socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            reservation.bind((HOST, port))
+            socket.create_server((HOST, port)).close()
+        except OSError:
+            reservation.close()
+        else:
+            _reservations.append(reservation)
+            return port
 
 
 def find_program(name: str, *fallbacks: str | Path) -> Path:

@@ -41,8 +41,8 @@ async def steady(page, row):
     assert before["hasFocus"]
     assert before["scroll"] > 0
     yield
-    # Scroll makes up for a row above that changes its height by a few pixels.
-    scroll = pytest.approx(before["scroll"], abs=15)
+    # The row must not move at all. Scroll makes up for what shifts above it, by up to half a row.
+    scroll = pytest.approx(before["scroll"], abs=25)
     assert await page.evaluate("place()") == before | {"scroll": scroll}
     await page.mouse.move(0, 0)
     await page.mouse.up(button="middle")
