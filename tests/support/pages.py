@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from playwright.async_api import expect
+from playwright.async_api import Page, expect
 
 from tests.support.waiting import missing
 
@@ -12,6 +12,9 @@ async def is_live(page):
 
 
 async def press(page, name):
+    if isinstance(page, Page):
+        # A button is there before the scripts that give it its action.
+        await page.wait_for_load_state("domcontentloaded")
     await page.get_by_role("button", name=name, exact=True).click()
 
 
