@@ -37,6 +37,7 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     "replaced": (409, _("Your seat is now in use in another tab or on another device.")),
     "unknown_seat": (404, _("This room has ended, or your seat in it is no longer yours.")),
     "watching": (403, _("You are only watching.")),
+    "too_few_players": (409, _("The game needs more players.")),
     "not_text": (400, _("Send text frames, not binary ones.")),
     "too_fast": (429, _("You sent too much, too quickly.")),
     "too_slow": (408, _("Your connection could not keep up with the room.")),
