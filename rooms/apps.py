@@ -5,7 +5,7 @@ from django.db.models.signals import post_migrate
 from django.urls import register_converter
 from django.urls.converters import IntConverter
 
-from rooms.games import all_games
+from rooms.games import built_in_games
 
 
 class IdConverter(IntConverter):
@@ -24,11 +24,11 @@ class RoomsConfig(AppConfig):
         import rooms.scores.bests  # noqa: F401
 
         register_converter(IdConverter, "id")
-        post_migrate.connect(catalogue_built_in_games, sender=self)
+        post_migrate.connect(store_built_in_games, sender=self)
 
 
-def catalogue_built_in_games(**kwargs: Any) -> None:
+def store_built_in_games(**kwargs: Any) -> None:
     from rooms.models import Game
 
-    for game in all_games():
+    for game in built_in_games():
         Game.objects.get_or_create(kind=game.slug, built_in=True, defaults={"name": game.title})

@@ -1,4 +1,4 @@
-"""The games that this site offers. Each registers itself from its AppConfig."""
+"""The games that this site offers. A built-in one registers itself from its AppConfig."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.templatetags.static import static
 from django_stubs_ext import StrOrPromise
 
 # No vowels, so a code spells no word, and nothing that looks like a digit.
@@ -24,6 +25,12 @@ class GameKind:
     form: type[Any]
     keep_empty: timedelta
     code_alphabet: str = LETTERS
+    # Without one, its rooms are made from some other page.
+    has_card: bool = True
+    # Staff added it, and players' browsers run its rules. So its scores are only reported.
+    is_catalogued: bool = False
+    # In place of `<slug>/picture.svg`.
+    own_picture_url: StrOrPromise = ""
     # The name of the URL where a new room's creator goes. It takes the room's id.
     creator_page: str = "room"
     # The same for a moderator who watches.
@@ -57,8 +64,8 @@ class GameKind:
         return self.services.get(options.get("service", ""), self.room)
 
     @property
-    def picture(self) -> str:
-        return f"{self.slug}/picture.svg"
+    def picture_url(self) -> str:
+        return str(self.own_picture_url) or static(f"{self.slug}/picture.svg")
 
     @property
     def has_leaderboard(self) -> bool:
@@ -69,11 +76,23 @@ class GameKind:
         return self.play_now is not None
 
 
+_built_in: dict[str, GameKind] = {}
+# Replaced whole, since other threads read it.
 _games: dict[str, GameKind] = {}
 
 
 def register(game: GameKind) -> None:
-    _games[game.slug] = game
+    _built_in[game.slug] = _games[game.slug] = game
+
+
+def set_catalogued(games: Sequence[GameKind]) -> None:
+    """This worker's copy of the catalogue, which is listed after the built-in games."""
+    global _games
+    _games = _built_in | {game.slug: game for game in games if game.slug not in _built_in}
+
+
+def built_in_games() -> list[GameKind]:
+    return list(_built_in.values())
 
 
 def all_games() -> list[GameKind]:

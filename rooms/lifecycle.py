@@ -44,9 +44,9 @@ def open_room(
     """
     game = server.game
     policy.check_new_room()
-    policy.check_words(server.name, server.description, "" if game.built_in else str(game))
+    policy.check_words(server.name, server.description, str(game) if game.is_from_clients else "")
     if password:
-        policy.check_game(game.kind, game.pk or catalogue_id(game))
+        policy.check_game(game.kind, game.pk or entry_id(game))
         # Outside the transaction, so that every hash counts toward the limit.
         check_room_limit(address)
         server.visibility, server.password = Server.Visibility.PASSWORD, make_password(password)
@@ -65,7 +65,7 @@ def open_room(
         return server
 
 
-def catalogue_id(game: Game) -> int | None:
+def entry_id(game: Game) -> int | None:
     same = Game.objects.filter(kind=game.kind, name=game.name, version=game.version, built_in=False)
     return same.values_list("pk", flat=True).first()
 
@@ -166,7 +166,8 @@ def game_ids(server_ids: list[int]) -> set[int]:
 
 def delete_unused_games(games: QuerySet[Game]) -> None:
     """An entry that clients brought goes with its last room, unless staff have touched it."""
-    for game in games.filter(built_in=False, featured=False, enabled=True).select_for_update():
+    untouched = games.filter(built_in=False, catalogued=False, featured=False, enabled=True)
+    for game in untouched.select_for_update():
         if not game.servers.filter(ended_at=None).exists():
             built_in = built_in_game(game.kind)
             game.servers.update(game=built_in)

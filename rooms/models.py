@@ -17,12 +17,14 @@ from rooms.search import search_key, search_terms
 
 
 class Game(models.Model):
-    """A catalogue entry: a built-in game, or a name and version that relay clients brought."""
+    """A built-in game, one that staff added, or a name and version that relay clients brought."""
 
     kind = models.SlugField(_("protocol"))
     name = models.CharField(_("name"), max_length=100)
     version = models.CharField(_("version"), max_length=50, blank=True)
     built_in = models.BooleanField(_("built in"), default=False)
+    # Then `kind` is its slug. `rooms.catalogue` has its files.
+    catalogued = models.BooleanField(_("added by staff"), default=False, db_default=False)
     featured = models.BooleanField(
         _("featured"),
         default=False,
@@ -43,10 +45,17 @@ class Game(models.Model):
             models.UniqueConstraint(
                 fields=["kind"], condition=Q(built_in=True), name="one_built_in_entry"
             ),
+            models.UniqueConstraint(
+                fields=["kind"], condition=Q(catalogued=True), name="one_catalogued_entry"
+            ),
         ]
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}".strip()
+
+    @property
+    def is_from_clients(self) -> bool:
+        return not self.built_in and not self.catalogued
 
 
 class Player(models.Model):

@@ -51,7 +51,7 @@ class Policy:
             self._sanctions = index(in_force.prefetch_related("guests").order_by("-pk"))
             self._words = WordList(BlockedWord.objects.values_list("word", flat=True))
             self._announcements = list(Announcement.objects.filter(not_expired()).order_by("pk"))
-            self.kinds_off = {game.kind for game in off if game.built_in}
+            self.kinds_off = {game.kind for game in off if not game.is_from_clients}
             self.games_off = {game.pk for game in off}
             self.allow_new_rooms = site.allow_new_rooms
             self.revision = site.revision

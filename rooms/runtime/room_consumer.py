@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
-from functools import cache
+from functools import lru_cache
 from typing import Any, ClassVar, Generic
 
 from django.db.models.functions import Now
@@ -13,6 +13,7 @@ from rooms import players
 from rooms.addresses import header, is_own_origin
 from rooms.envelope import KEY_PREFIX
 from rooms.exceptions import RefusalError
+from rooms.games import all_games
 from rooms.messages import Params
 from rooms.models import Player, Role, Server, ServerQuerySet
 from rooms.runtime.claims import client_with_key
@@ -28,8 +29,9 @@ from rooms.transport.close_codes import NO_SEAT, CloseCode, DisconnectReason
 from rooms.transport.consumer import SocketConsumer
 
 
-@cache  # Building it costs as much as running it, and a crowd connects at once.
-def live_rooms() -> ServerQuerySet:
+@lru_cache(1)  # Building it costs as much as running it, and a crowd connects at once.
+def live_rooms(slugs: tuple[str, ...]) -> ServerQuerySet:
+    """The query names the site's games, so it is built again when `slugs` changes."""
     return Server.objects.live(Now()).only("visibility", "owner")
 
 
@@ -91,7 +93,8 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
             await self.accept()
 
     def _look_up(self) -> tuple[int, Client]:
-        server = self.find_room(live_rooms().all(), **self.scope["url_route"]["kwargs"])
+        rooms = live_rooms(tuple(game.slug for game in all_games())).all()
+        server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
         if not server or not (client := self.identify(server)):
             raise RefusalError("not_found")
         client.is_page, client.max_bytes = self.is_page, self.max_bytes()

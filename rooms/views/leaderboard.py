@@ -4,9 +4,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from rooms.games import all_games
-from rooms.lifecycle import built_in_game
 from rooms.models import Best
 from rooms.moderation.policy import policy
+from rooms.offers import game_row
 from rooms.players import current_player
 from rooms.scores.boards import Leaderboard
 
@@ -21,7 +21,7 @@ def leaderboard(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     period = request.GET.get("period", "")
     if period not in Best.Period.values:
         period = Best.Period.WEEK
-    board = Leaderboard(built_in_game(game.slug).pk, period)
+    board = Leaderboard(game_row(game).pk, period)
     top, own = board.top(), board.entry_of(current_player(request))
     context = {
         "games": games,

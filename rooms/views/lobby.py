@@ -30,7 +30,8 @@ class Filter:
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
     # The page has every game's card, since its socket tells when one is switched on or off.
-    offers = {"games": all_games(), "off": policy.kinds_off, "new_rooms": policy.allow_new_rooms}
+    games = [game for game in all_games() if game.has_card]
+    offers = {"games": games, "off": policy.kinds_off, "new_rooms": policy.allow_new_rooms}
     return render(request, "rooms/lobby.html", offers | listing(request))
 
 
@@ -60,9 +61,9 @@ def listing(request: HttpRequest) -> dict[str, Any]:
 def game_filters() -> list[Filter]:
     games = policy.games_on()
     built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in games]
-    featured = Game.objects.filter(featured=True, enabled=True, built_in=False).order_by(
-        "name", "version"
-    )
+    featured = Game.objects.filter(
+        featured=True, enabled=True, built_in=False, catalogued=False
+    ).order_by("name", "version")
     featured = featured.exclude(kind__in=policy.kinds_off)
     return built_in + [Filter(str(game.pk), str(game), Q(game=game)) for game in featured]
 

@@ -17,6 +17,7 @@ from rooms.games import GameKind, find_game
 from rooms.lifecycle import open_room
 from rooms.models import Game, Player, Seat, Server
 from rooms.moderation.policy import policy
+from rooms.offers import game_rows
 from rooms.players import current_player
 
 
@@ -30,7 +31,7 @@ def play_now(request: HttpRequest, slug: str) -> HttpResponse:
     policy.check_ban(player.pk, address)
     with transaction.atomic():
         # The lock brings two people who press at once into one room.
-        game = Game.objects.select_for_update(no_key=True).get(kind=slug, built_in=True)
+        game = game_rows(kind).select_for_update(no_key=True).get()
         server = best_room(game, kind.play_now, player, address, request.POST.get("except", ""))
         return redirect(server or open_default_room(request, kind, game, player))
 

@@ -18,10 +18,11 @@ from rooms.api import json_response, refused
 from rooms.exceptions import RefusalError
 from rooms.forms import ROOM_NAME_LENGTH
 from rooms.games import find_game, get_game
-from rooms.lifecycle import built_in_game, open_room
+from rooms.lifecycle import open_room
 from rooms.links import invite_url, pasted_page, site_url
 from rooms.models import Player, Role, Server
 from rooms.moderation.policy import policy
+from rooms.offers import game_row
 from rooms.players import current_player, saved_player
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
@@ -62,7 +63,7 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
 
     def save() -> HttpResponse:
         owner = saved_player(request)
-        server = form.build(built_in_game(slug), owner)
+        server = form.build(game_row(game), owner)
         password = form.cleaned_data.get("password", "")
         open_room(server, request_address(request), password, form.save_related)
         access.admit(owner, server)
