@@ -3,7 +3,7 @@ IS_SUPPORTED := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/nul
 PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$each $(IS_SUPPORTED) && echo $$each && exit; done; echo python3)
 
-.PHONY: run quick test check bench pins
+.PHONY: run quick test check bench pins translations
 
 run: .venv/installed
 	$(BIN)/gamesite serve $(ARGS)
@@ -25,6 +25,10 @@ check: .venv/installed-dev node_modules/installed
 
 bench: .venv/installed-dev bench/peers/node_modules/installed
 	$(BIN)/python -m bench $(or $(ARGS),compare)
+
+# Brings the built-in catalogues up to date with the source, and compiles them.
+translations: .venv/installed-dev
+	GAMESITE_LOCALE=gamesite/locale $(BIN)/gamesite translate de es fr ja
 
 # Pins the newest versions that pyproject.toml allows, and fails if one would need a compiler.
 PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc

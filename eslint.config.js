@@ -12,6 +12,10 @@ const oldestBrowsers = { safari: "15.4", safari_ios: "15.4", chrome: "108", fire
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }));
 const storages = ["localStorage", "sessionStorage"];
 const message = "It may be blocked or full. Use rooms/storage.js.";
+const computedText = {
+  selector: 'CallExpression[callee.name=/^[np]?gettext$/][arguments.0.type!="Literal"]',
+  message: "Only a literal text reaches the translators.",
+};
 const scripts = ["**/static/**/*.js"];
 
 export default [
@@ -47,6 +51,11 @@ export default [
       "no-restricted-globals": ["error", ...storages.map((name) => ({ name, message }))],
       "no-restricted-properties": ["error", ...markup, ...storages.map((property) => ({ property, message }))],
     },
+  },
+  {
+    files: scripts,
+    ignores: ["rooms/static/rooms/text.js"],
+    rules: { "no-restricted-syntax": ["error", computedText] },
   },
   { files: ["**/static/**/*.css"], plugins: { css }, language: "css/css", rules: { "browsers/styles": "error" } },
 ];

@@ -23,6 +23,7 @@ from gamesite.environment import (
     env_time_zone,
 )
 from gamesite.logs import is_not_aborted_request
+from gamesite.translations.languages import installed_languages
 from gamesite.versions import check_versions
 
 check_versions()
@@ -230,6 +231,7 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
+    "rooms.views.languages.LanguageMiddleware",
     "rooms.views.submissions.SubmitOnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -267,7 +269,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+# The language of the source, of rooms and of the protocols. Each visitor gets their own.
 LANGUAGE_CODE = "en"
+OWN_LOCALE_DIR = env_str("GAMESITE_LOCALE")
+LOCALE_PATHS = [Path(each) for each in (OWN_LOCALE_DIR, PACKAGE_DIR / "locale") if each]
+LANGUAGES = installed_languages(LOCALE_PATHS)
+LANGUAGE_COOKIE_NAME = "gamesite_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_HTTPONLY = True
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LANGUAGE_COOKIE_SECURE = SESSION_COOKIE_SECURE
 TIME_ZONE = env_time_zone("GAMESITE_TIME_ZONE")
 
 STATIC_URL = "/static/"

@@ -2,8 +2,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.urls import include, path, re_path
-from django.views.decorators.cache import cache_control
-from django.views.i18n import JavaScriptCatalog
 
 import rooms.urls
 from gamesite import views
@@ -23,7 +21,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("metrics", views.metrics),
     path("setup", views.setup, name="setup"),
-    path("text.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="text"),
     *(pattern for game in all_games() for pattern in game.urlpatterns),
     *(pattern for game in all_games() for pattern in game.fallback_urlpatterns),
 ]

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from rooms.games import GameKind, all_games, get_game
-from rooms.names import generated_name
+from rooms.names import is_generated_name
 from rooms.search import search_key, search_terms
 
 
@@ -77,7 +77,7 @@ class Player(models.Model):
 
     @property
     def has_chosen_name(self) -> bool:
-        return self.name != generated_name(self.uid.hex)
+        return not is_generated_name(self.name, self.uid.hex)
 
 
 class ServerQuerySet(models.QuerySet["Server"]):

@@ -6,6 +6,8 @@ from random import Random
 
 import regex
 from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800]")
 # Joiners stay, since emoji and Persian need them. Marks that reverse text do not.
@@ -13,8 +15,14 @@ UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\ufeff\u200b]")
 VISIBLE = regex.compile(r"[\p{L}\p{N}\p{P}\p{S}]")
 CHARACTER = regex.compile(r"\X")
 
-MOODS = "Brave Calm Cheery Clever Daring Eager Fancy Gentle Jolly Lucky Merry Nimble Plucky Swift"
-ANIMALS = "Badger Falcon Gecko Heron Koala Lemur Lynx Marmot Newt Otter Panda Puffin Quokka Yak"
+# Translators: For guests' made-up names. Any words will do, with spaces between them.
+MOODS = _(
+    "Brave Calm Cheery Clever Daring Eager Fancy Gentle Jolly Lucky Merry Nimble Plucky Swift"
+)
+# Translators: For guests' made-up names. Each must agree with every adjective above.
+ANIMALS = _("Badger Falcon Gecko Heron Koala Lemur Lynx Marmot Newt Otter Panda Puffin Quokka Yak")
+# Translators: A guest's made-up name, such as "Brave Badger".
+GENERATED_NAME = _("%(mood)s %(animal)s")
 
 
 def tidy(text: str) -> str:
@@ -45,5 +53,15 @@ def distinct_name(name: str, taken_keys: Collection[str]) -> str:
 
 
 def generated_name(seed: str) -> str:
+    """In the current language."""
     rng = Random(seed)
-    return f"{rng.choice(MOODS.split())} {rng.choice(ANIMALS.split())}"
+    mood, animal = rng.choice(MOODS.split()), rng.choice(ANIMALS.split())
+    return GENERATED_NAME % {"mood": mood, "animal": animal}
+
+
+def is_generated_name(name: str, seed: str) -> bool:
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            if name == generated_name(seed):
+                return True
+    return False

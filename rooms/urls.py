@@ -1,7 +1,8 @@
 from django.urls import path
+from django.views.i18n import set_language
 
 from rooms.consumers import LobbyConsumer
-from rooms.views import accounts, lobby, owner, play_now, player, room
+from rooms.views import accounts, languages, lobby, owner, play_now, player, room
 from rooms.views.leaderboard import leaderboard
 from rooms.views.notices import notices
 from rooms.views.report import report
@@ -10,6 +11,8 @@ urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("rooms/", lobby.room_list, name="room_list"),
     path("notices", notices, name="notices"),
+    path("language", set_language, name="set_language"),
+    path("text/<slug:language>.js", languages.catalogue, name="text"),
     path("join", room.join, name="join"),
     path("new/<slug:slug>", room.create, name="create"),
     path("play/<slug:slug>", play_now.play_now, name="play_now"),

@@ -33,7 +33,7 @@ TABLES += ["moderation_announcement", "rooms_player", "rooms_seat", "rooms_serve
 TABLES += ["packs_pack", "packs_media", "leagues_league", "leagues_night"]
 # These answer a POST as they do a GET.
 READ_ONLY = re.compile(
-    r"metrics|text\.js|gamesite\\\..*"
+    r"metrics|language|text/.*|gamesite\\\..*"
     r"|admin/(|autocomplete/|jsi18n/|password_change/done/|r/.*|.*/counts"
     r"|.*/history/|.*/<path:object_id>/|\(.*)"
 )

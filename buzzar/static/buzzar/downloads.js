@@ -1,6 +1,7 @@
 // The host's buttons that download the results. The page has them in two places.
 
 import { el } from "../rooms/dom.js";
+import { csrfToken } from "../rooms/forms.js";
 import { gettext } from "../rooms/text.js";
 import { client } from "./host-client.js";
 
@@ -23,7 +24,7 @@ async function download(format, table) {
   // Where the decimal sign is a comma, Excel expects semicolons.
   const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
   const body = JSON.stringify({ ...client.credentials, format, table, delimiter });
-  const response = await fetch("/api/game/export", { method: "POST", body });
+  const response = await fetch("/api/game/export", { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
   if (!response.ok) return (await response.json()).message;
   const href = URL.createObjectURL(await response.blob());
   el("a", { href, download: `${client.view.quiz.title} ${table ?? "results"}.${format}` }).click();

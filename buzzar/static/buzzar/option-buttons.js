@@ -3,8 +3,8 @@
 import { byId, el, onClick, refill, show } from "../rooms/dom.js";
 import { root } from "../rooms/room-page.js";
 import { readSaved, tabStorage } from "../rooms/storage.js";
+import { ordinal } from "../rooms/text.js";
 import { answerText, optionClass, optionShape, shapeName } from "./options.js";
-import { ordinal } from "./parts.js";
 
 /** @typedef {import("./phone.js").PhoneView} PhoneView */
 

@@ -1,8 +1,7 @@
 // What a phone tells its owner about a prepared question that is answered on the phone.
 
-import { gettext } from "../rooms/text.js";
+import { gettext, ordinal } from "../rooms/text.js";
 import { answerText } from "./options.js";
-import { ordinal } from "./parts.js";
 import { markStatus } from "./status.js";
 
 /**

@@ -1,7 +1,7 @@
 // Words and pieces that the three pages share.
 
 import { byId, el, keyed, refill, show, write } from "../rooms/dom.js";
-import { clockTime, gettext, ngettext } from "../rooms/text.js";
+import { clockTime, gettext, locale, ngettext } from "../rooms/text.js";
 
 /**
  * @typedef {import("./quiz-client.js").Mark} Mark
@@ -10,28 +10,17 @@ import { clockTime, gettext, ngettext } from "../rooms/text.js";
 
 export const TICK_MS = 200;
 const HURRY_SECONDS = 5;
-const language = document.documentElement.lang;
-const ordinals = new Intl.PluralRules(language, { type: "ordinal" });
-
-/** @param {number} number */
-export function ordinal(number) {
-  const kind = ordinals.select(number);
-  if (kind === "one") return gettext("%(number)sst", { number });
-  if (kind === "two") return gettext("%(number)snd", { number });
-  if (kind === "few") return gettext("%(number)srd", { number });
-  return gettext("%(number)sth", { number });
-}
 
 /** @param {number} milliseconds */
 export function gap(milliseconds) {
   const digits = milliseconds < 10 ? 3 : 2;
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return gettext("+%(gap)s s", { gap: (milliseconds / 1000).toLocaleString(language, format) });
+  return gettext("+%(gap)s s", { gap: (milliseconds / 1000).toLocaleString(locale, format) });
 }
 
 /** @param {number} amount */
 export function signed(amount) {
-  return amount.toLocaleString(language, { signDisplay: "exceptZero" }).replace("-", "−");
+  return amount.toLocaleString(locale, { signDisplay: "exceptZero" }).replace("-", "−");
 }
 
 /** @param {number} count */

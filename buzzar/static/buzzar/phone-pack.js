@@ -4,7 +4,7 @@ import { byId, el, onClick, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext, ngettext, ordinal } from "../rooms/text.js";
 import { buildKeypad } from "./keypad.js";
 import { OptionButtons } from "./option-buttons.js";
 import { answerText, optionClass, optionShape, solutionText } from "./options.js";
@@ -122,7 +122,7 @@ function showInterval(screen, pack, view) {
     const players = ngettext("%(count)s player is here.", "%(count)s players are here.", headcount);
     detail = `${players} ${gettext("Others join with the code %(code)s.", { code: root.dataset.code ?? "" })}`;
   } else if (screen === "standings") {
-    const place = parts.ordinal((you.team ?? you).rank ?? headcount);
+    const place = ordinal((you.team ?? you).rank ?? headcount);
     eyebrow = gettext("Standings");
     title = you.team ? gettext("Your team is %(place)s", { place }) : gettext("You are %(place)s", { place });
     if (you.mark?.points) detail = gettext("%(points)s on the last question", { points: parts.signed(you.mark.points) });

@@ -4,7 +4,7 @@ import { byId, el, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext, ngettext, ordinal } from "../rooms/text.js";
 import { AnswerBox, DECIMAL_SIGN } from "./answer-box.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
@@ -202,14 +202,14 @@ function showYou({ quiz, you, teams, headcount, standings }) {
   write(
     "you-team",
     you.team
-      ? `${you.team.name} · ${parts.ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}`
+      ? `${you.team.name} · ${ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}`
       : "",
   );
   write("you-points", String(you.points));
   write("you-points-label", ngettext("point", "points", you.points));
   // A team quiz has one result, which is the teams'.
   show("you-place", !(quiz.finished && standings.teams.length));
-  write("you-rank", you.rank ? parts.ordinal(you.rank) : "–");
+  write("you-rank", you.rank ? ordinal(you.rank) : "–");
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
   // In a league, a returning player's team comes first.
@@ -227,7 +227,7 @@ function showYou({ quiz, you, teams, headcount, standings }) {
 /** @param {PhoneView} view */
 function showBuzzer({ you, turn }) {
   let [state, label] = canBuzz() ? ["ready", gettext("Buzz!")] : ["idle", gettext("Wait")];
-  if (you.buzzed) [state, label] = ["pressed", you.place ? parts.ordinal(you.place.number) : "…"];
+  if (you.buzzed) [state, label] = ["pressed", you.place ? ordinal(you.place.number) : "…"];
   if (turn?.alias === you.alias) [state, label] = ["turn", gettext("You!")];
   if (you.mark) [state, label] = you.mark.right ? ["right", "✓"] : ["idle", "✗"];
   buzzer.dataset.state = state;

@@ -1,7 +1,7 @@
 // What a phone tells its owner about the round.
 
-import { gettext } from "../rooms/text.js";
-import { gap, ordinal, pointsText, signed } from "./parts.js";
+import { gettext, ordinal } from "../rooms/text.js";
+import { gap, pointsText, signed } from "./parts.js";
 
 /**
  * @typedef {import("./phone.js").PhoneView} PhoneView

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 import "./double-click.js";
 import "./forms.js";
 import "./notices.js";
-import { gettext } from "./text.js";
+import { formatTime, gettext } from "./text.js";
 
 const COPIED_MS = 2000;
 
@@ -38,6 +38,11 @@ for (const input of document.querySelectorAll("input")) {
   if (input.dataset.fromFragment === undefined) continue;
   fillFromFragment(input);
   addEventListener("hashchange", () => fillFromFragment(input));
+}
+
+// The server does not know the reader's time zone.
+for (const time of document.querySelectorAll("time")) {
+  if (time.dataset.shows) time.textContent = formatTime(time.dateTime, time.dataset.shows);
 }
 
 document.addEventListener("click", ({ target }) => {

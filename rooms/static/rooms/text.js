@@ -1,14 +1,59 @@
-// Translation, through the catalogue that Django serves.
+// Texts, numbers and times in the page's language. Django serves the catalogue.
 
-/** @type {{gettext(text: string): string, ngettext(one: string, many: string, count: number): string}} */
+/**
+ * @type {{gettext(text: string): string, pgettext(context: string, text: string): string,
+ *   ngettext(one: string, many: string, count: number): string}}
+ */
 const catalogue = /** @type {any} */ (globalThis).django;
+const language = globalThis.document?.documentElement.lang || "en";
+// The browser's region, if it has the page's language: en-GB writes dates unlike en-US.
+export const locale = globalThis.navigator?.languages?.find((tag) => tag.startsWith(`${language}-`)) ?? language;
+
+const numbers = new Intl.NumberFormat(locale);
+const ordinals = new Intl.PluralRules(language, { type: "ordinal" });
+
+/** @type {(number: number) => string} */
+export const formatNumber = (number) => numbers.format(number);
+
+/** @type {(items: string[]) => string} "A, B and C". */
+export const formatList = (items) => new Intl.ListFormat(locale).format(items);
+
+/** @type {Record<string, Intl.DateTimeFormatOptions>} */
+const TIME_STYLES = {
+  date: { dateStyle: "medium" },
+  time: { timeStyle: "short" },
+  both: { dateStyle: "medium", timeStyle: "short" },
+};
+
+/**
+ * In the reader's time zone.
+ * @param {string | number} moment ISO 8601, or milliseconds since 1970.
+ * @param {string} [shows] `date`, `time` or `both`.
+ */
+export function formatTime(moment, shows = "both") {
+  return new Date(moment).toLocaleString(locale, TIME_STYLES[shows]);
+}
+
+/** @param {number} number */
+export function ordinal(number) {
+  const kind = ordinals.select(number);
+  // Translators: Ordinals of the CLDR category "one". Those that your language lacks are not used.
+  if (kind === "one") return gettext("%(number)sst", { number });
+  if (kind === "two") return gettext("%(number)snd", { number });
+  if (kind === "few") return gettext("%(number)srd", { number });
+  // Translators: All other ordinals, for a rank and for a position in an order.
+  return gettext("%(number)sth", { number });
+}
 
 /**
  * @param {string} text
- * @param {Record<string, string | number>} values For its `%(name)s` places.
+ * @param {Record<string, string | number>} values For its `%(name)s` places. Numbers follow the locale.
  */
 function fill(text, values) {
-  return text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
+  return text.replace(/%(?:\((\w+)\)s|%)/g, (_, name) => {
+    const value = name ? values[name] : "%";
+    return typeof value === "number" ? formatNumber(value) : String(value);
+  });
 }
 
 /**
@@ -17,6 +62,15 @@ function fill(text, values) {
  */
 export function gettext(text, values = {}) {
   return fill(catalogue.gettext(text), values);
+}
+
+/**
+ * @param {string} context Tells apart the meanings of a short text, such as "Close".
+ * @param {string} text
+ * @param {Record<string, string | number>} [values]
+ */
+export function pgettext(context, text, values = {}) {
+  return fill(catalogue.pgettext(context, text), values);
 }
 
 /**
@@ -46,8 +100,7 @@ let messageTexts;
  */
 export function formatMessage({ code, params }) {
   const texts = (messageTexts ??= JSON.parse(document.getElementById("message-texts")?.textContent ?? "{}"));
-  const style = /** @type {const} */ ({ dateStyle: "medium", timeStyle: "short" });
-  const until = new Date(params.until).toLocaleString(document.documentElement.lang, style);
+  const until = params.until && formatTime(params.until);
   const keys = [params.cause ?? code, ...["until", "reason"].filter((key) => params[key])];
   return params.text ?? keys.map((key) => fill(texts[key] ?? key, { ...params, until })).join(" ");
 }

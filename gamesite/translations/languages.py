@@ -1,0 +1,26 @@
+"""The languages that a site offers. The settings import this."""
+
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+from django.core.exceptions import ImproperlyConfigured
+
+
+def installed_languages(folders: list[Path]) -> list[tuple[str, str]]:
+    """English, and each that has a compiled catalogue: its code, and its name in itself."""
+    compiled = (path for folder in folders for path in folder.glob("*/LC_MESSAGES/django.mo"))
+    locales = sorted({path.parent.parent.name for path in compiled} - {"en"})
+    return [("en", "English"), *((code(each), own_name(each)) for each in locales)]
+
+
+def code(locale: str) -> str:
+    return locale.lower().replace("_", "-")
+
+
+def own_name(locale: str) -> str:
+    try:
+        name = Locale.parse(locale).display_name or locale
+    except (UnknownLocaleError, ValueError):
+        message = f"GAMESITE_LOCALE has a folder {locale!r}. Name it as in it or pt_BR."
+        raise ImproperlyConfigured(message) from None
+    return name[0].upper() + name[1:]

@@ -1,0 +1,56 @@
+"""Each request's language, and the catalogue that pages' scripts translate with."""
+
+from functools import cache
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.gzip import re_accepts_gzip
+from django.middleware.locale import LocaleMiddleware
+from django.urls import reverse
+from django.utils import translation
+from django.utils.text import compress_string
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from django.views.i18n import JavaScriptCatalog
+
+YEAR_SECONDS = 365 * 24 * 3600
+
+
+class LanguageMiddleware(LocaleMiddleware):
+    def process_view(self, request: HttpRequest, view: Any, *args: Any) -> None:
+        """A protocol's routes answer in English, except to our pages, which send that header."""
+        if getattr(view, "is_protocol", False) and "X-CSRFToken" not in request.headers:
+            translation.activate(settings.LANGUAGE_CODE)
+
+
+class Script(NamedTuple):
+    text: bytes
+    compressed: bytes
+    version: str
+
+
+@cache
+def catalogue_script(language: str) -> Script:
+    with translation.override(language):
+        text = JavaScriptCatalog().get(HttpRequest()).content
+    return Script(text, compress_string(text), sha256(text).hexdigest()[:12])
+
+
+def catalogue_url() -> str:
+    language = translation.get_language()
+    return reverse("text", args=[language], query={"v": catalogue_script(language).version})
+
+
+@require_safe
+@cache_control(max_age=YEAR_SECONDS, immutable=True)
+@vary_on_headers("Accept-Encoding")
+def catalogue(request: HttpRequest, language: str) -> HttpResponse:
+    if language not in dict(settings.LANGUAGES):
+        raise Http404
+    script, content_type = catalogue_script(language), "text/javascript; charset=utf-8"
+    if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
+        return HttpResponse(script.compressed, content_type, headers={"Content-Encoding": "gzip"})
+    return HttpResponse(script.text, content_type)
