@@ -3,7 +3,7 @@ IS_SUPPORTED := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/nul
 PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$each $(IS_SUPPORTED) && echo $$each && exit; done; echo python3)
 
-.PHONY: run quick test check bench pins translations
+.PHONY: run quick test check clients bench pins translations
 
 run: .venv/installed
 	$(BIN)/gamesite serve $(ARGS)
@@ -22,6 +22,11 @@ check: .venv/installed-dev node_modules/installed
 	$(BIN)/lint-imports --no-logo
 	npx eslint .
 	npx tsc
+	$(BIN)/python clients/generate.py --check
+
+# After a change to the client library: its npm package and type declarations.
+clients: .venv/installed-dev node_modules/installed
+	$(BIN)/python clients/generate.py
 
 bench: .venv/installed-dev bench/peers/node_modules/installed
 	$(BIN)/python -m bench $(or $(ARGS),compare)

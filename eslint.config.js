@@ -19,7 +19,7 @@ const computedText = {
 const scripts = ["**/static/**/*.js"];
 
 export default [
-  { ignores: [".venv/", "build/", "dist/", "tests/releases/**/static/"] },
+  { ignores: [".venv/", "build/", "**/dist/", "clients/js/", "tests/releases/**/static/"] },
   { plugins: { browsers: browserSupport }, settings: { oldestBrowsers } },
   {
     files: ["**/*.{js,mjs}"],
@@ -32,7 +32,7 @@ export default [
     },
   },
   { files: ["**/*.{js,mjs}"], ignores: ["bench/peers/**"], languageOptions: { globals: globals.browser } },
-  { files: ["bench/peers/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["bench/peers/**/*.js", "clients/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: scripts, ...es.configs["flat/restrict-to-es2022"] },
   {
     files: scripts,

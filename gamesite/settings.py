@@ -244,6 +244,11 @@ MIDDLEWARE = [
     "rooms.views.bans.BanMiddleware",
     "rooms.views.errors.RefusalMiddleware",
 ]
+# A wheel holds the npm package's files inside the package; a checkout, beside it.
+NPM_PACKAGE_DIR = PACKAGE_DIR / "npm"
+if not NPM_PACKAGE_DIR.exists():
+    NPM_PACKAGE_DIR = PACKAGE_DIR.parent / "clients/js"
+
 ROOT_URLCONF = "gamesite.urls"
 ASGI_APPLICATION = "gamesite.asgi.application"
 TEMPLATES = [

@@ -175,12 +175,11 @@ def ping(request: HttpRequest) -> HttpResponse:
 
 
 def info(request: HttpRequest) -> HttpResponse:
-    package = metadata("gamesite").json
     return json_response(
         {
-            "author": "Gamesite",
-            "license": package.get("license_expression", ""),
-            "version": package["version"],
+            "author": "the Gamesite contributors",
+            "license": "MIT",
+            "version": metadata("gamesite")["version"],
             "build": "gamesite",
         }
     )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from rooms.relay.library_api import package
 from tests.support.people import Person
 
 pytestmark = pytest.mark.slow
@@ -35,3 +36,12 @@ async def test_the_wheel_serves_pages_static_files_and_sockets(start_site, insta
         files = set(re.findall(r'"(/static/[^"#]+)', (await alice.get(path)).text))
         assert {(await alice.get(file)).status_code for file in files} == {200}
     assert all([(await alice.enter(room)).member for room in rooms])
+
+    tarball = await alice.get((await alice.get("/gamesite.npm")).text.strip())
+    assert tarball.content == package.tarball()
+
+
+def test_the_wheel_has_the_licence(installed):
+    [info] = installed.glob("*.dist-info")
+    assert "License-Expression: MIT" in (info / "METADATA").read_text()
+    assert "the Gamesite contributors" in (info / "licenses/LICENSE").read_text()

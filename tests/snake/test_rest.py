@@ -120,6 +120,7 @@ async def test_info_and_capacity_have_the_types_that_the_client_needs(site):
     assert {key: type(value) for key, value in info.items()} == dict.fromkeys(
         ["author", "license", "version", "build"], str
     )
+    assert (info["author"], info["license"]) == ("the Gamesite contributors", "MIT")
     assert 0 <= (await site.http.get("/api/capacity")).json()["capacity"] < 1
 
 

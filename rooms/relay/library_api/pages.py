@@ -1,42 +1,43 @@
 """The library's files, and the developers' page."""
 
-import re
-from functools import cache
-from pathlib import Path
-from posixpath import dirname, normpath
-
-from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import conditional_page, require_safe
 
+from rooms.api import json_response
 from rooms.links import site_url
-
-IMPORT = re.compile(r'^import .* from "(.+)";\n', re.MULTILINE)
-EXPORT = re.compile(r"^export (?!\{|class Gamesite )", re.MULTILINE)
+from rooms.relay.library_api import package
 
 
-def read_static(path: str) -> str:
-    return Path(str(finders.find(path))).read_text("utf-8")
-
-
-def bundle(path: str, done: set[str]) -> str:
-    """A module after all that it imports, so no two of them may use the same top-level name."""
-    done.add(path)
-    source, parts = read_static(path), []
-    for relative in IMPORT.findall(source):
-        if (imported := normpath(f"{dirname(path)}/{relative}")) not in done:
-            parts.append(bundle(imported, done))
-    return "\n".join([*parts, EXPORT.sub("", IMPORT.sub("", source))])
-
-
-@cache
 def library_file(suffix: str) -> tuple[str, str]:
     if suffix == "js":
-        return bundle("relay/gamesite.js", set()), "text/javascript; charset=utf-8"
-    return read_static("relay/gamesite.d.ts"), "text/plain; charset=utf-8"
+        return package.module(), "text/javascript; charset=utf-8"
+    return package.package_file("gamesite.d.ts"), "text/plain; charset=utf-8"
+
+
+def tarball_url(request: HttpRequest) -> str:
+    return site_url(request) + reverse("npm_tarball", args=[package.tarball_name()])
+
+
+@require_safe
+@never_cache
+def npm_address(request: HttpRequest) -> HttpResponse:
+    """Not a redirect: npm would lock this address to the hash of today's tarball."""
+    return HttpResponse(f"{tarball_url(request)}\n", "text/plain; charset=utf-8")
+
+
+@require_safe
+@conditional_page
+@cache_control(no_cache=True)
+def npm_tarball(request: HttpRequest, name: str) -> HttpResponse:
+    if name == package.tarball_name():
+        return HttpResponse(package.tarball(), "application/gzip")
+    # npm prints this field.
+    advice = f"This site now has another version. Run: npm install {tarball_url(request)}"
+    return json_response({"error": advice}, 410)
 
 
 @require_safe
@@ -50,4 +51,5 @@ def library(request: HttpRequest, suffix: str) -> HttpResponse:
 @require_safe
 @never_cache
 def developers(request: HttpRequest) -> HttpResponse:
-    return render(request, "relay/developers.html", {"site_url": site_url(request)})
+    context = {"site_url": site_url(request), "tarball_url": tarball_url(request)}
+    return render(request, "relay/developers.html", context)

@@ -11,6 +11,8 @@ endpoint = partial(api.endpoint, "", api.json_refusal)
 
 urlpatterns = [
     re_path(r"^gamesite\.(?P<suffix>js|d\.ts)$", pages.library, name="library"),
+    path("gamesite.npm", pages.npm_address),
+    re_path(r"^(?P<name>gamesite[-\w]*)\.tgz$", pages.npm_tarball, name="npm_tarball"),
     path("developers", pages.developers, name="developers"),
     path("relay/api/v1/rooms", endpoint(get=views.list_rooms, post=views.create)),
     path("relay/api/v1/join", endpoint(post=views.join)),
