@@ -64,6 +64,7 @@ class MemberView(Struct):
     colour: int
     connected: bool
     owner: bool
+    avatar: str
 
 
 class Chat(PageMessage):

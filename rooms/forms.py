@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from rooms.access import tidy_password
+from rooms.avatars import AVATARS
 from rooms.exceptions import RefusalError
 from rooms.models import Game, Player, Server
 from rooms.moderation.policy import policy
@@ -42,8 +43,19 @@ class LimitField(forms.IntegerField):
         super().__init__(max_value=max_value, **defaults | kwargs)
 
 
+class AvatarField(forms.ChoiceField):
+    """Name it `avatar`, and rooms/field.html draws it as rooms/avatar_picker.html."""
+
+    def __init__(self) -> None:
+        super().__init__(choices=list(AVATARS.items()), required=False, widget=forms.RadioSelect)
+
+
 class PlayerNameForm(forms.Form):
     name = NameField(label=_("Your name"), help_text=_("Others see it in rooms and on scores."))
+
+
+class ProfileForm(PlayerNameForm):
+    avatar = AvatarField()
 
 
 class RoomForm(forms.Form):

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from rooms.avatars import default_avatar
 from rooms.games import GameKind, all_games, get_game
 from rooms.names import is_generated_name
 from rooms.search import search_key, search_terms
@@ -70,10 +71,17 @@ class Player(models.Model):
         verbose_name=_("account"),
     )
     name = models.TextField(_("name"))
+    chosen_avatar = models.CharField(
+        max_length=20, blank=True, default="", db_default="", editable=False
+    )
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def avatar(self) -> str:
+        return self.chosen_avatar or default_avatar(self.uid.hex)
 
     @property
     def has_chosen_name(self) -> bool:

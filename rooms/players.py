@@ -108,6 +108,16 @@ def rename_player(player: Player, name: str, notice: Notice | None = None) -> No
     bus.publish(MemberChanged(player_id=player.pk, name=name, notice=notice))
 
 
+@transaction.atomic
+def set_avatar(player: Player, avatar: str) -> None:
+    """In all their rooms too. An empty one changes nothing."""
+    if avatar and avatar != player.avatar:
+        player.chosen_avatar = avatar
+        player.save(update_fields=["chosen_avatar"])
+        seats.change(player.seats.filter(removed=False))
+        bus.publish(MemberChanged(player_id=player.pk))
+
+
 def set_persistent_cookie(response: HttpResponse, name: str, value: str) -> None:
     secure = settings.SESSION_COOKIE_SECURE
     response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")

@@ -33,7 +33,7 @@ def adopt_guest(user: User, guest: Player) -> Player:
     stored = Player.objects.select_for_update().filter(uid=guest.uid, user=None).first()
     player = Player.objects.filter(user=user).first()
     if player is None:
-        player = stored or Player(name=guest.name)
+        player = stored or Player(name=guest.name, chosen_avatar=guest.avatar)
         player.user = user
         player.save()
     elif stored:
@@ -91,7 +91,11 @@ def export(player: Player) -> dict[str, Any]:
     details = ("name", "description", "visibility", "limit", "created_at", "ended_at")
     return {
         "version": EXPORT_VERSION,
-        "player": {"name": player.name, "created_at": player.created_at if player.pk else None},
+        "player": {
+            "name": player.name,
+            "avatar": player.avatar,
+            "created_at": player.created_at if player.pk else None,
+        },
         "account": user
         and {
             "username": user.username,

@@ -31,6 +31,7 @@ def claim_seat(
     client.key_hash, client.has_own_name = seats.hash_key(key), bool(client.name)
     client.is_returning = access.is_returning(player, server, client.role)
     if player:
+        client.avatar = player.avatar
         if not client.name or policy.find_rename(player.pk):
             client.name = player.name
         client.player_id, own_ids = player.pk, seats.own_ids(server, player, client.role)
@@ -49,7 +50,7 @@ def client_with_key(server: Server, key: str, address: str) -> Client | None:
     if role is Role.MODERATOR and not (player and access.is_moderator(player)):
         return None
     client = Client(address, role, player_id=seat.player_id, name=seat.name, seat_id=seat.pk)
-    client.key_hash = seat.key_hash
+    client.key_hash, client.avatar = seat.key_hash, player.avatar if player else ""
     client.joined_at = seat.joined_at.timestamp() if seat.joined_at else 0.0
     client.is_returning = bool(seat.joined_at) or access.is_returning(player, server, role)
     return client

@@ -37,6 +37,7 @@ class Client(Struct):
     max_bytes: int = 0
     # The lowest recent one, in seconds, if the consumer measures it.
     round_trip: float = 0.0
+    avatar: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -81,3 +82,5 @@ class Member:
     muted: bool = False
     banned: bool = False
     chat_limit: TokenBucket | None = None
+    # Its player's, if it has one.
+    avatar: str = ""

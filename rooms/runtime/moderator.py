@@ -127,6 +127,8 @@ class RoomModerator:
                 member.player_id = seat.player_id
                 if seat.name != member.name:
                     self._seating.set_name(member, seat.name)
+                if seat.player and seat.player.avatar != member.avatar:
+                    self._seating.set_avatar(member, seat.player.avatar)
                 # Unless the seat has had a new key since the row was read.
                 if seat.key_revoked and seat.key_hash == member.key_hash:
                     member.key_hash = ""

@@ -35,7 +35,9 @@ def claim_room(server_id: int, lease_id: str) -> tuple[Server | None, list[Seat]
         unchanged = Server.objects.filter(pk=server_id, fence=server.fence, ended_at=None)
         if unchanged.update(lease=lease_id, fence=server.fence + 1):
             server = Server.objects.select_related("game").get(pk=server_id)
-            held = server.seats.filter(held=True).order_by("joined_at", "pk")
+            held = (
+                server.seats.filter(held=True).select_related("player").order_by("joined_at", "pk")
+            )
             if not server.state:
                 held.update(held=False)  # The game remembers nobody, so they join anew.
             return server, list(held) if server.state else []
@@ -150,7 +152,8 @@ def remove_seats(server_id: int, seat_id: str, player_id: int | None, roles: lis
 
 def take_changed_seats(server_ids: list[int]) -> dict[int, list[Seat]]:
     """By room. They count as applied from here on."""
-    rows = list(Seat.objects.select_for_update().filter(changed=True, server__in=server_ids))
+    changed = Seat.objects.select_for_update().filter(changed=True, server__in=server_ids)
+    rows = list(changed.prefetch_related("player"))
     Seat.objects.filter(pk__in=[seat.pk for seat in rows]).update(changed=False)
     by_room = defaultdict(list)
     for seat in rows:

@@ -68,7 +68,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     def identify_by_cookie(self) -> Client:
         if player := cookie_player(self.scope):
-            return Client(self.address, player_id=player.pk, name=player.name)
+            return Client(self.address, player_id=player.pk, name=player.name, avatar=player.avatar)
         return Client(self.address)
 
     def identify_by_key(self, server: Server) -> Client | None:

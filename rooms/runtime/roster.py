@@ -1,6 +1,7 @@
 """Tells our own pages about the room and who is in it."""
 
 from rooms import envelope
+from rooms.avatars import default_avatar
 from rooms.models import Role
 from rooms.moderation.policy import policy
 from rooms.runtime.context import RoomContext
@@ -55,7 +56,8 @@ class Roster:
 
     def _view(self, member: Member) -> envelope.MemberView:
         connected, owner = member.connection is not None, self._context.is_owner(member.player_id)
-        return envelope.MemberView(member.id, member.name, member.colour, connected, owner)
+        avatar = member.avatar or default_avatar(member.id)
+        return envelope.MemberView(member.id, member.name, member.colour, connected, owner, avatar)
 
     def _details(self) -> envelope.Details:
         config = self._context.config

@@ -48,6 +48,7 @@ class Seating:
         """Puts back a seat that was held when the room stopped."""
         member = Member(seat.pk, self._take_name(seat.name), seat.player_id, colour=seat.colour)
         member.seat_id, member.key_hash, member.address = seat.pk, seat.key_hash, seat.address
+        member.avatar = seat.player.avatar if seat.player else ""
         member.disconnect_reason = DisconnectReason.SERVER
         self._context.members[member.id] = member
         self._start_timeout(member)
@@ -144,6 +145,7 @@ class Seating:
             else:
                 connection.watcher = member
             member.connection, member.address = connection, connection.client.address
+            member.avatar = connection.client.avatar or member.avatar
             member.disconnect_reason = None
             self._roster.send_member(member)
         self._context.connections[connection] = None
@@ -274,6 +276,11 @@ class Seating:
             if member.connection:
                 self._roster.send_member(member)
 
+    def set_avatar(self, member: Member, avatar: str) -> None:
+        member.avatar = avatar
+        if member.connection or self._context.members.get(member.id) is member:
+            self._roster.send_member(member)
+
     def reassign(self, member: Member, player_id: int) -> None:
         """Gives a seat to a player, as the one that they claim first. Its key ends."""
         member.player_id, member.key_hash = player_id, ""
@@ -292,7 +299,7 @@ class Seating:
 
 def new_member(client: Client, member_id: str, role: Role) -> Member:
     member = Member(member_id, client.name or generated_name(member_id), client.player_id)
-    member.role, member.address = role, client.address
+    member.role, member.address, member.avatar = role, client.address, client.avatar
     member.joined_at = client.joined_at or time.time()
     member.seat_id, member.key_hash = client.key_hash and client.seat_id, client.key_hash
     return member

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.functional import SimpleLazyObject
 
+from rooms.avatars import AVATARS
 from rooms.database_status import database_status
 from rooms.messages import MESSAGES
 from rooms.moderation.policy import policy
@@ -23,6 +24,7 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "me": SimpleLazyObject(lambda: current_player(request)),
         "player_fingerprint": fingerprint,
+        "avatars": AVATARS,
         "player_data": all_player_data,
         "announcements": policy.announcements,
         "database_problem": lambda: database_status.problem and database_status.notice().message,

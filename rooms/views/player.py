@@ -12,10 +12,10 @@ from django.views.decorators.http import require_safe
 
 from rooms.accounts.data import erase, export
 from rooms.accounts.forms import ConfirmForm
-from rooms.forms import PlayerNameForm
+from rooms.forms import ProfileForm
 from rooms.messages import format_message
 from rooms.moderation.policy import policy
-from rooms.players import current_player, play_as, rename_player, saved_player
+from rooms.players import current_player, play_as, rename_player, saved_player, set_avatar
 from rooms.scores.history import history, personal_bests
 from rooms.views.accounts import go_back
 from rooms.views.errors import form_page
@@ -27,12 +27,13 @@ SCORES_PER_PAGE = 15
 @never_cache
 def me(request: HttpRequest) -> HttpResponse:
     player = current_player(request)
-    form = PlayerNameForm(request.POST or None, initial={"name": player.name})
-    if form.is_bound and (rename := policy.find_rename(player.pk)):
+    form = ProfileForm(request.POST or None, initial={"name": player.name})
+    if form.is_bound and "name" in form.changed_data and (rename := policy.find_rename(player.pk)):
         form.add_error("name", format_message("renamed", rename.params))
     if form.is_valid():
         rename_player(saved_player(request), form.cleaned_data["name"])
-        return go_back(request, _("Your name is saved."))
+        set_avatar(saved_player(request), form.cleaned_data["avatar"])
+        return go_back(request, _("Your name and avatar are saved."))
     page = Paginator(history(player), SCORES_PER_PAGE).get_page(request.GET.get("page"))
     rooms = Paginator(own_rooms(player), ROOMS_PER_PAGE).get_page(request.GET.get("rooms"))
     context = {"form": form, "page": page, "bests": personal_bests(player), "own_rooms": rooms}

@@ -19,7 +19,7 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await create_room(victim, "snake", "Peaceful")
     offender = await visit("/me", base_url=site.url)
     await offender.get_by_label("Your name").fill("<i>Troll")
-    await press(offender, "Save name")
+    await press(offender, "Save")
     await offender.goto(victim.url)
     await is_live(offender)
     await offender.get_by_label("Chat message").fill("you are <b>bad</b>")

@@ -44,7 +44,7 @@ async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, p
     name = f"<i>{uuid4().hex[:6]}{'W' * 23}"
     page = await visit("/me", phone=phone, color_scheme=scheme)
     await page.get_by_label("Your name").fill(name)
-    await press(page, "Save name")
+    await press(page, "Save")
     await sign_up(page)
     await expect(page.get_by_text("Your account is ready.")).to_be_visible()
     whose = "from rooms_game g, rooms_player p where g.kind = 'snake' and p.name = ?"

@@ -46,7 +46,7 @@ async def test_two_people_play_from_the_lobby_on(visit):
     seen_by = {ada: follow_snakes(ada), ben: follow_snakes(ben)}
     await ada.get_by_role("link", name="Playing as").click()
     await ada.get_by_label("Your name").fill("Ada <b>")
-    await press(ada, "Save name")
+    await press(ada, "Save")
     await ada.get_by_role("link", name="New Snake room").click()
     await ada.get_by_label("Room name").fill(name)
     await ada.get_by_label("Board", exact=True).select_option("huge")

@@ -56,12 +56,18 @@ export function el(tag, properties = {}, ...children) {
 }
 
 /** @param {string} name A symbol of icons.svg. */
-export function icon(name) {
+export const icon = (name) => symbol(new URL(`icons.svg#${name}`, import.meta.url), "icon");
+
+/**
+ * @param {URL} url Of a symbol in an SVG file.
+ * @param {string} className
+ */
+export function symbol(url, className) {
   const namespace = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(namespace, "svg");
   const use = document.createElementNS(namespace, "use");
-  use.setAttribute("href", new URL(`icons.svg#${name}`, import.meta.url).href);
-  svg.setAttribute("class", "icon");
+  use.setAttribute("href", url.href);
+  svg.setAttribute("class", className);
   svg.setAttribute("aria-hidden", "true");
   svg.append(use);
   return svg;

@@ -1,10 +1,11 @@
 // The list of who is in a room.
 
+import { avatar } from "./avatars.js";
 import { byId, el, icon, keyed, refill, renderer } from "./dom.js";
 import { gettext } from "./text.js";
 
 /**
- * @typedef {{id: string, name: string, colour: number, connected: boolean, owner: boolean}} Member
+ * @typedef {{id: string, name: string, colour: number, connected: boolean, owner: boolean, avatar?: string}} Member
  */
 
 /**
@@ -14,6 +15,12 @@ import { gettext } from "./text.js";
 export function hueOf(member) {
   return Math.round((member?.colour ?? 0) * 137.5) % 360;
 }
+
+/**
+ * On the member's colour, which a watcher does not have. A computer is the robot.
+ * @param {Member} member
+ */
+export const avatarOf = (member) => avatar(member.avatar ?? "robot", member.colour ? hueOf(member) : undefined);
 
 export class MemberList {
   /** @type {Map<string, Member>} */
@@ -28,6 +35,8 @@ export class MemberList {
   /** @type {Map<string, Member>} Players that the game runs itself. They have no seat. */
   computers = new Map();
   #remove;
+  /** @type {(() => void)[]} */
+  #listeners = [];
 
   /** @param {((id: string) => void) | false} remove For the room's creator. */
   constructor(remove) {
@@ -45,11 +54,17 @@ export class MemberList {
     return this.limit > 0 && this.members.size >= this.limit;
   }
 
+  /** @param {() => void} listener Called after each change of the list. */
+  onRender(listener) {
+    this.#listeners.push(listener);
+  }
+
   render = renderer(() => {
     const ids = new Set([...this.details.keys(), ...this.members.keys()]);
     const members = [...ids].flatMap((id) => this.members.get(id) ?? this.computers.get(id) ?? []);
     this.#fill("watchers", [...this.watchers.values()], "watcher-count", String(this.watchers.size));
     this.#fill("members", members, "member-count", `${this.members.size}${this.limit ? `/${this.limit}` : ""}`);
+    for (const listener of this.#listeners) listener();
   });
 
   /**
@@ -67,15 +82,13 @@ export class MemberList {
 
   /** @param {Member} member */
   #row(member) {
-    const swatch = el("span", { className: "swatch" });
-    swatch.style.setProperty("--hue", String(hueOf(member)));
     const tag = this.#tag(member);
     // Copies, since `refill` takes apart what it is given.
     const details = this.details.get(member.id)?.map((each) => (each instanceof Node ? each.cloneNode(true) : each));
     return el(
       "li",
       {},
-      !this.watchers.has(member.id) && swatch,
+      avatarOf(member),
       el(
         "span",
         { className: "who" },

@@ -1,7 +1,7 @@
 // The screen before a game starts. The page includes "rooms/waiting_room.html" and waiting-room.css.
 
 import { byId, el, keyed, refill, renderer, show, toast, write } from "./dom.js";
-import { hueOf } from "./members.js";
+import { avatarOf } from "./members.js";
 import { gettext, ngettext } from "./text.js";
 
 /** @import { Member, MemberList } from "./members.js" */
@@ -71,10 +71,8 @@ export class WaitingRoom {
 
   /** @param {Member} member */
   #row(member) {
-    const swatch = el("span", { className: "swatch" });
-    swatch.style.setProperty("--hue", String(hueOf(member)));
     const name = el("bdi", { className: "truncated" }, member.name);
     const away = !member.connected && el("span", { className: "tag" }, gettext("away"));
-    return keyed(member.id, el("li", { className: member.id === this.#list.you ? "own" : "" }, swatch, name, away));
+    return keyed(member.id, el("li", { className: member.id === this.#list.you ? "own" : "" }, avatarOf(member), name, away));
   }
 }
