@@ -5,7 +5,7 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from rooms.games import GameKind, register
+from rooms.games import GameKind, PlayerRange, register
 from rooms.messages import MESSAGES
 
 
@@ -26,6 +26,8 @@ class BuzzarConfig(AppConfig):
                 room=room.BuzzarRoom,
                 form=forms.BuzzarForm,
                 keep_empty=timedelta(seconds=settings.KEEP_QUIZ_SECONDS),
+                players=PlayerRange(1, settings.QUIZ_PARTICIPANTS),
+                screen_page="buzzar_projector",
                 code_alphabet=digits,
                 creator_page="buzzar_host",
                 watch_page="buzzar_projector",

@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from rooms.games import GameKind, register
+from rooms.games import GameKind, PlayerRange, register
 
 
 class NightwatchConfig(AppConfig):
@@ -22,6 +22,7 @@ class NightwatchConfig(AppConfig):
                 services={queries.QUEUE: queue.QueueRoom},
                 form=forms.NightwatchForm,
                 keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
+                players=PlayerRange(1, 2),
                 start_page="nightwatch",
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -1,6 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.http import HttpRequest
@@ -63,6 +63,11 @@ class RoomForm(forms.Form):
 
     # The names of fields that few people need. They are folded away.
     rare_fields: tuple[str, ...] = ()
+    # The name of the one field that a group may set, such as a level. See `group_choices`.
+    group_field = ""
+    # Set by `for_group`: how many will play, and the ids of the rooms that they played in before.
+    group_size = 0
+    earlier_rooms: Sequence[int] = ()
 
     name = NameField(label=_("Room name"), max_characters=ROOM_NAME_LENGTH)
     description = forms.CharField(label=_("Description"), max_length=200, required=False)
@@ -88,6 +93,39 @@ class RoomForm(forms.Form):
     def play_now_data(cls, player: Player) -> dict[str, Any]:
         """What the room that Play now opens for that player is made from."""
         return {field.name: field.initial for field in cls()}
+
+    @classmethod
+    def group_data(cls, player: Player, size: int) -> dict[str, Any]:
+        """What a room is made from that `size` people play once, in a few minutes, with no host."""
+        data = {field.name: field.initial for field in cls()}
+        return data | {"visibility": Server.Visibility.UNLISTED}
+
+    @classmethod
+    def group_choices(cls, player: Player) -> list[tuple[str, str]]:
+        """The values of `group_field` that this player can pick for a group, with their labels."""
+        field: Any = cls().fields.get(cls.group_field)
+        return [(str(value), str(label)) for value, label in field.choices] if field else []
+
+    @classmethod
+    def for_group(
+        cls,
+        player: Player,
+        size: int,
+        name: str,
+        *,
+        choice: str = "",
+        earlier_rooms: Sequence[int] = (),
+    ) -> Self:
+        """The filled-in form of a group's room. Without a choice, the game makes its own."""
+        data = cls.group_data(player, size) | {"name": name}
+        if choice and cls.group_field:
+            data[cls.group_field] = choice
+        if data.get("limit"):
+            data["limit"] = max(data["limit"], size)
+        form = cls(data)
+        form.group_size, form.earlier_rooms = size, earlier_rooms
+        form.prepare(HttpRequest(), player)
+        return form
 
     def prepare(self, request: HttpRequest, player: Player) -> None:
         """Runs before the form is shown or checked, for fields that depend on who asks."""
@@ -126,7 +164,8 @@ class RoomForm(forms.Form):
         chosen = self.cleaned_data
         return Server(
             game=game,
-            owner=owner,
+            owner=None if self.group_size else owner,
+            group_size=self.group_size,
             name=chosen["name"],
             description=chosen["description"],
             limit=chosen["limit"] or 0,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.templatetags.static import static
@@ -11,6 +11,13 @@ from django_stubs_ext import StrOrPromise
 
 # No vowels, so a code spells no word, and nothing that looks like a digit.
 LETTERS = "BCDFGHJKMNPQRSTVWXZ"
+
+
+class PlayerRange(NamedTuple):
+    """How many can play in one room."""
+
+    min: int
+    max: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +31,12 @@ class GameKind:
     room: type[Any]
     form: type[Any]
     keep_empty: timedelta
+    players: PlayerRange | None = None
+    # Whether its room calls `save_result` when a match ends.
+    reports_results: bool = False
+    # The name of the URL of a view that gives nothing away, for a big screen that players can see.
+    # It takes the room's id.
+    screen_page: str = ""
     code_alphabet: str = LETTERS
     # Without one, its rooms are made from some other page.
     has_card: bool = True
@@ -66,6 +79,10 @@ class GameKind:
     @property
     def picture_url(self) -> str:
         return str(self.own_picture_url) or static(f"{self.slug}/picture.svg")
+
+    @property
+    def suits_groups(self) -> bool:
+        return self.players is not None and self.reports_results
 
     @property
     def has_leaderboard(self) -> bool:

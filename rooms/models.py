@@ -121,6 +121,11 @@ class Server(models.Model):
         UNLISTED = "unlisted", _("Unlisted")
         PASSWORD = "password", _("Password")
 
+    class Stage(models.TextChoices):
+        WAITING = "waiting"
+        PLAYING = "playing"
+        FINISHED = "finished"
+
     uid = models.UUIDField(default=uuid4, unique=True, editable=False)
     code = models.CharField(_("code"), max_length=6, unique=True, editable=False)
     game = models.ForeignKey(Game, models.PROTECT, related_name="servers")
@@ -140,6 +145,8 @@ class Server(models.Model):
     owner = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="rooms")
     made_by_api = models.BooleanField(_("made by a client"), default=False)
     options = models.JSONField(_("options"), default=dict, blank=True)
+    # How many are expected, if the room was opened for a known group to play once.
+    group_size = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     keep_empty = models.DurationField(_("kept while empty for"))
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
@@ -147,6 +154,10 @@ class Server(models.Model):
     # Once the row exists, only the running room writes these.
     state = models.TextField(blank=True, editable=False)
     state_version = models.PositiveSmallIntegerField(editable=False)
+    # Of a group's match. Other rooms do not use it.
+    stage = models.CharField(
+        max_length=8, choices=Stage, default=Stage.WAITING, db_default="waiting", editable=False
+    )
     # Of the pages' latest requests, so that one that is sent again after a restart is not repeated.
     request_ids = models.TextField(blank=True, editable=False)
     lease = models.CharField(max_length=32, blank=True, editable=False)  # Empty while it sleeps.

@@ -4,7 +4,7 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from rooms.games import GameKind, register
+from rooms.games import GameKind, PlayerRange, register
 
 
 class SnakeConfig(AppConfig):
@@ -21,6 +21,7 @@ class SnakeConfig(AppConfig):
                 room=room.SnakeRoom,
                 form=forms.SnakeForm,
                 keep_empty=timedelta(seconds=settings.KEEP_SNAKE_SECONDS),
+                players=PlayerRange(1, 100),
                 ranks=forms.is_standard,
                 play_now=forms.suits_play_now,
                 open_to_watchers=True,

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
@@ -28,6 +28,10 @@ class RoomConfig:
     # Goes up with each new owner. Every write checks it, so a former owner can write nothing.
     fence: int
     lease: str
+    # How many are expected, if a known group plays here once, with no host. Otherwise 0.
+    group_size: int = 0
+    # When the row was read. `Room.awaits_group` is up to date.
+    awaited_group: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, server: Server) -> "RoomConfig":
@@ -50,6 +54,8 @@ class RoomConfig:
             keep_empty=server.keep_empty,
             fence=server.fence,
             lease=server.lease,
+            group_size=server.group_size,
+            awaited_group=server.group_size > 0 and server.stage == Server.Stage.WAITING,
         )
 
     @property

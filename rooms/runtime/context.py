@@ -27,6 +27,7 @@ class RoomContext:
     stop: Callable[[CloseCode, Params], None]
     set_locked: Callable[[bool], None]
     hooks: Hooks[Any] = field(init=False)
+    awaits_group: bool = False
     # Those who have a seat, and those who do not.
     members: dict[str, Member] = field(default_factory=dict)
     watchers: dict[str, Member] = field(default_factory=dict)

@@ -47,6 +47,12 @@ class Hooks(Generic[Message]):
     def on_join(self, member: Member) -> None:
         """Somebody took a seat."""
 
+    def on_group_ready(self) -> None:
+        """The group of `config.group_size` is here, or the wait for it is over. Start the match.
+
+        It is called once in the room's life, and the state is saved after it.
+        """
+
     def on_drop(self, member: Member) -> None:
         """A member lost their socket. The seat waits for them."""
 

@@ -65,6 +65,11 @@ def write_lock(server_id: int, locked: bool) -> None:
     lifecycle.set_locked(Server(pk=server_id), locked)
 
 
+def write_group_started(server_id: int) -> None:
+    waiting = Server.objects.filter(pk=server_id, stage=Server.Stage.WAITING)
+    waiting.update(stage=Server.Stage.PLAYING)
+
+
 def write_progress(config: RoomConfig, state: str) -> None:
     own_row(config).update(state=state)
 

@@ -1,11 +1,12 @@
 """The class that a game's room extends. `hooks.py` lists what it can override."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
 from rooms import jsontext, lifecycle
 from rooms.messages import Params
+from rooms.results import write_result
 from rooms.runtime import queries
 from rooms.runtime.chat import Chat
 from rooms.runtime.config import RoomConfig
@@ -41,6 +42,11 @@ class Room(Hooks[Message]):
     @property
     def config(self) -> RoomConfig:
         return self._context.config
+
+    @property
+    def awaits_group(self) -> bool:
+        """Whether `on_group_ready` is still to come."""
+        return self._context.awaits_group
 
     def is_owner(self, player_id: int | None) -> bool:
         return self._context.is_owner(player_id)
@@ -97,6 +103,14 @@ class Room(Hooks[Message]):
         """Without `ranked` it reaches no leaderboard, whatever the room's settings."""
         if member.player_id is not None:
             self.save(self._score_job(member, member.player_id, points, ranked))
+
+    def save_result(self, points: Mapping[str, float]) -> None:
+        """Call when a match ends, with points by member id. More is better, and equal is a tie.
+
+        In a group's room only the first result counts, and whoever is left out comes last.
+        """
+        config = self.config
+        self.save(partial(write_result, config.id, dict(points), is_for_group=config.group_size > 0))
 
     def save_lock(self, locked: bool) -> None:
         """Locks or unlocks the room, as its creator can."""

@@ -21,6 +21,7 @@ from rooms.runtime.chat import Chat
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.context import RoomContext
 from rooms.runtime.dispatch import Dispatcher
+from rooms.runtime.group import Group
 from rooms.runtime.inbox import Inbox
 from rooms.runtime.members import Connection
 from rooms.runtime.moderator import RoomModerator
@@ -62,6 +63,7 @@ class RoomRunner:
             config, output, timers, store, self._occupancy_changed, self.stop, self._set_locked
         )
         self._roster = Roster(context)
+        self._group = Group(context)
         chat = Chat(context, self._roster)
         self.seating = Seating(context, self._roster, chat)
         self.joining = self.seating.joining
@@ -194,6 +196,7 @@ class RoomRunner:
 
     def _occupancy_changed(self) -> None:
         self._on_change(self)
+        self._group.check()
         if not self._idle_timer and not self.stopping:
             self._idle_timer = self.context.timers.after(IDLE_SECONDS, self._sleep_if_empty)
 
