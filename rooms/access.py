@@ -29,7 +29,7 @@ def needs_password(player: Player, server: Server) -> bool:
 
 def is_returning(player: Player | None, server: Server, role: Role | None = Role.PLAYER) -> bool:
     """Whether somebody is no newcomer to a room, so that its lock lets them through."""
-    if role is Role.WATCHER and not server.kind.locks_out_watchers:
+    if role is Role.WATCHER and not (server.kind.locks_out_watchers or server.group_size):
         return True
     if player is None or player.pk is None:
         return False

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
@@ -63,8 +63,8 @@ class RoomForm(forms.Form):
 
     # The names of fields that few people need. They are folded away.
     rare_fields: tuple[str, ...] = ()
-    # The name of the one field that a group may set, such as a level. See `group_choices`.
-    group_field = ""
+    # The names of the choice fields that a group may set over `group_data`, such as a level.
+    group_fields: tuple[str, ...] = ()
     # Set by `for_group`: how many will play, and the ids of the rooms that they played in before.
     group_size = 0
     earlier_rooms: Sequence[int] = ()
@@ -101,25 +101,22 @@ class RoomForm(forms.Form):
         return data | {"visibility": Server.Visibility.UNLISTED}
 
     @classmethod
-    def group_choices(cls, player: Player) -> list[tuple[str, str]]:
-        """The values of `group_field` that this player can pick for a group, with their labels."""
-        field: Any = cls().fields.get(cls.group_field)
-        return [(str(value), str(label)) for value, label in field.choices] if field else []
-
-    @classmethod
     def for_group(
         cls,
         player: Player,
         size: int,
         name: str,
         *,
-        choice: str = "",
+        choices: Mapping[str, str] | None = None,
         earlier_rooms: Sequence[int] = (),
     ) -> Self:
-        """The filled-in form of a group's room. Without a choice, the game makes its own."""
+        """The filled-in form of a group's room. A blank choice is left to the game."""
         data = cls.group_data(player, size) | {"name": name}
-        if choice and cls.group_field:
-            data[cls.group_field] = choice
+        data |= {
+            key: value
+            for key, value in (choices or {}).items()
+            if value and key in cls.group_fields
+        }
         if data.get("limit"):
             data["limit"] = max(data["limit"], size)
         form = cls(data)

@@ -61,6 +61,8 @@ class Chat:
         member.chat_limit = member.chat_limit or TokenBucket(limit.burst, 1 / limit.seconds, now)
         if not member.chat_limit.take(now):
             raise RefusalError("chat_too_fast", seconds=f"{limit.seconds:g}")
+        if self._context.hooks.intercept_chat(member, text):
+            return
         self.hear(member, text, check_words=True)
         self.lines.append(self._words[-1])
         self._roster.send(self.lines[-1].for_pages(), self._roster.pages)

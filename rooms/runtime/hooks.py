@@ -93,6 +93,10 @@ class Hooks(Generic[Message]):
     def on_message(self, connection: Connection, message: Message) -> None:
         """What `decode` returned."""
 
+    def intercept_chat(self, member: Member, text: str) -> bool:
+        """True keeps a line out of the chat, as for a right guess. Mutes are not yet applied."""
+        return False
+
     def on_chat(self, member: Member, text: str) -> None:
         """A chat line has gone to the pages. Pass it on to plain clients here."""
 

@@ -110,7 +110,9 @@ class Room(Hooks[Message]):
         In a group's room only the first result counts, and whoever is left out comes last.
         """
         config = self.config
-        self.save(partial(write_result, config.id, dict(points), is_for_group=config.group_size > 0))
+        self.save(
+            partial(write_result, config.id, dict(points), is_for_group=config.group_size > 0)
+        )
 
     def save_lock(self, locked: bool) -> None:
         """Locks or unlocks the room, as its creator can."""

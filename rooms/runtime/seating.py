@@ -81,7 +81,8 @@ class Seating:
         # A page that finds its own reservation in the way has lost the reply with the key.
         if unconnected and client.is_page and self.joining.is_full():
             return unconnected[0]
-        has_enough = client.role is Role.PLAYER and len(own_ids) >= context.hooks.seats_per_player
+        allowed = 1 if context.config.group_size else context.hooks.seats_per_player
+        has_enough = client.role is Role.PLAYER and len(own_ids) >= allowed
         return (unconnected or own_ids)[0] if has_enough else new_id()
 
     def attach(self, connection: Connection) -> CloseCode | None:
