@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('rooms', '0008_game_catalogued'),
+        ('rooms', '0009_player_chosen_avatar'),
     ]
 
     operations = [
