@@ -35,6 +35,7 @@ async def test_a_room_sees_a_players_avatar_and_then_the_one_they_choose(alice, 
 async def test_a_new_account_keeps_the_guests_avatar(site):
     guest = Person(site)
     default = await avatar_of(guest)
-    signed_up = await guest.post("/sign-up", username="avatar-keeper", password="a long phrase 42")
+    passwords = dict.fromkeys(["password1", "password2"], "a long phrase 42")
+    signed_up = await guest.post("/sign-up", username="avatar-keeper", **passwords)
     assert signed_up.status_code == 302
     assert await avatar_of(guest) == default
