@@ -11,12 +11,13 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from buzzar.packs import limits
-from buzzar.packs.archive_format import MANIFEST, Manifest, MediaEntry, check_archive, read_entry
+from buzzar.packs.archive_format import MANIFEST, Manifest, MediaEntry, check_archive
 from buzzar.packs.media.uploads import store_media
 from buzzar.packs.models import MediaFile, Pack
-from buzzar.packs.subprocesses import ChildFailedError, content_for_child, run_limited
 from buzzar.rules.pack import VERSION, PackContent
 from rooms.exceptions import RefusalError
+from rooms.files.subprocesses import ChildFailedError, content_for_child, run_limited
+from rooms.files.zips import read_entry
 from rooms.models import Player
 
 CHUNK_BYTES = 64 * 1024

@@ -5,11 +5,12 @@ This part needs no settings, so that a child process can check a stranger's arch
 
 from io import BytesIO
 from typing import Literal
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
 import msgspec
 
 from buzzar.rules.pack import MAX_QUESTIONS, VERSION, PackContent
+from rooms.files.zips import read_entry
 
 MANIFEST = "pack.json"
 MAX_MANIFEST_BYTES = 4 * 2**20
@@ -75,12 +76,3 @@ def checked_manifest(
     for entry in manifest.media.values():
         read_entry(archive, entry.path)
     return manifest
-
-
-def read_entry(archive: ZipFile, path: str) -> bytes:
-    """Unpacks no more than the entry's stated size. zipfile cannot bound other methods so."""
-    entry = archive.getinfo(path)
-    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise NotImplementedError(entry.compress_type)
-    with archive.open(entry) as file:
-        return file.read(entry.file_size)

@@ -9,8 +9,8 @@ from buzzar.packs.media.cleaning import clean_file
 from buzzar.packs.media.cleanup import delete_unused
 from buzzar.packs.media.files import CleanFile
 from buzzar.packs.models import NAME_LENGTH, Media, MediaFile
-from buzzar.packs.subprocesses import ChildFailedError, run_limited
 from rooms.exceptions import RefusalError
+from rooms.files.subprocesses import ChildFailedError, run_limited
 from rooms.models import Player
 from rooms.names import tidy
 from rooms.scores.bests import lock_player

@@ -26,7 +26,6 @@ from buzzar.packs import archive
 from buzzar.packs.catalogue import own_packs
 from buzzar.packs.models import Pack
 from buzzar.packs.store import add_questions, create_pack
-from buzzar.packs.subprocesses import ChildFailedError, content_for_child, run_limited
 from buzzar.packs.views.access import own_pack
 from buzzar.rules.pack import TITLE_LENGTH, PackContent
 from buzzar.sheets.example import example_workbook
@@ -36,6 +35,7 @@ from buzzar.sheets.table import MAX_FILE_BYTES, SheetError
 from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
+from rooms.files.subprocesses import ChildFailedError, content_for_child, run_limited
 from rooms.names import tidy
 from rooms.players import current_player, saved_player
 from rooms.ratelimit import check_hourly_limit

@@ -13,8 +13,8 @@ from buzzar.packs.archive_format import check_archive
 from buzzar.packs.media.uploads import store_media
 from buzzar.packs.models import Media, Pack
 from buzzar.packs.store import create_pack
-from buzzar.packs.subprocesses import ChildFailedError, run_limited
 from buzzar.rules.pack import PackContent, PackRound, Question
+from rooms.files.subprocesses import ChildFailedError, run_limited
 from rooms.models import Player
 
 pytestmark = pytest.mark.django_db

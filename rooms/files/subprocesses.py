@@ -15,7 +15,7 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 
-from buzzar.packs import subprocess_main
+from rooms.files import subprocess_main
 from rooms.transport.request_queue import FairQueue, outside_slot
 
 MAX_SECONDS = 30

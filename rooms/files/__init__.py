@@ -1,0 +1,1 @@
+"""Reading uploaded files safely, and serving those that the database holds."""
