@@ -16,7 +16,7 @@ from gamesite.first_admin import LINK_MINUTES, setup_link
 def print_banner(host: str, port: int, *, needs_admin: bool) -> None:
     host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    site = settings.SITE_URL or address
+    site = settings.SITE_ORIGIN or address
     print(f"Gamesite is running at {address}")
     if settings.LAN_ADDRESS:
         print("Phones on this network can scan this:")

@@ -1,6 +1,7 @@
 """Parses environment variables. An error names the variable and what is wrong with it."""
 
 import os
+import re
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
@@ -11,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
+# Nothing that needs escaping in a URL, a route or a regular expression.
+SITE_PATH = re.compile(r"(/[A-Za-z0-9_-]+)*")
 
 env = Env()
 
@@ -35,11 +38,11 @@ def env_networks(name: str, default: str = "") -> list[IPv4Network | IPv6Network
         raise ImproperlyConfigured(f"{name}: {error}.") from None
 
 
-def env_origin(name: str) -> str:
-    """The address as a browser writes it in an Origin header, or "" if it is not set."""
+def env_site_url(name: str) -> tuple[str, str]:
+    """Its origin as a browser writes it, and its path without a final slash. Either may be ""."""
     value = env_str(name)
     if not value:
-        return ""
+        return "", ""
     try:
         url = urlsplit(value)
         host, port = url.hostname or "", url.port
@@ -47,13 +50,18 @@ def env_origin(name: str) -> str:
             host = idna.encode(host, uts46=True).decode()
     except ValueError as error:
         raise ImproperlyConfigured(f"{name}: {error}.") from None
-    has_more = url.path.strip("/") or url.query or url.fragment or url.username
+    path, has_more = url.path.rstrip("/"), url.query or url.fragment or url.username
     if url.scheme not in DEFAULT_PORTS or not host or has_more:
         raise ImproperlyConfigured(
-            f"{name} must look like https://games.example.org, with no path, not {value!r}."
+            f"{name} must look like https://games.example.org or https://example.org/games, "
+            f"not {value!r}."
+        )
+    if not SITE_PATH.fullmatch(path):
+        raise ImproperlyConfigured(
+            f"{name}: a path may have only the letters A to Z, digits, - and _, not {path!r}."
         )
     origin = f"{url.scheme}://[{host}]" if ":" in host else f"{url.scheme}://{host}"
-    return origin if port in (None, DEFAULT_PORTS[url.scheme]) else f"{origin}:{port}"
+    return origin if port in (None, DEFAULT_PORTS[url.scheme]) else f"{origin}:{port}", path
 
 
 def env_service_url(name: str) -> str:

@@ -12,13 +12,13 @@ from rooms.addresses import header, parse_address
 
 def is_allowed_host(scope: dict[str, Any]) -> bool:
     # Prometheus uses a private address or name. A rebound name has neither token nor cookie.
-    if scope["type"] == "http" and scope["path"] == "/metrics":
+    if scope["type"] == "http" and scope["path"] == f"{settings.SITE_PATH}/metrics":
         return True
     name = split_domain_port(header(scope, "host"))[0].strip("[]")
     address = parse_address(name)
     if name == "localhost" or (address and address.is_loopback):
         return True
-    if settings.SITE_URL:
-        return name == urlsplit(settings.SITE_URL).hostname
+    if settings.SITE_ORIGIN:
+        return name == urlsplit(settings.SITE_ORIGIN).hostname
     machine = socket.gethostname().lower()
     return address is not None or name in (machine, f"{machine}.local")

@@ -32,7 +32,7 @@ class SiteMiddleware:
             return
         scope = normalize_scope(scope)
         await worker.start()
-        if scope["type"] == "http" and scope["path"] == "/healthz":
+        if scope["type"] == "http" and scope["path"] == f"{settings.SITE_PATH}/healthz":
             # Not subject to the concurrency limit, which a hung database would exhaust.
             await send_text(send, *await health())
         elif not is_allowed_host(scope):
@@ -89,11 +89,27 @@ def normalize_scope(scope: dict[str, Any]) -> dict[str, Any]:
     return scope | {
         "client": (client_address(peer, header(scope, "x-forwarded-for")), 0),
         "scheme": f"{scheme}s" if secure else scheme,
-        "headers": [
-            (name, clean_content_type(value) if name == b"content-type" else value)
-            for name, value in scope["headers"]
-        ],
+        "headers": [(name, clean_header(name, value)) for name, value in scope["headers"]],
+        "path": under_site_path(scope["path"]),
+        # Daphne takes this from a header that any client can send.
+        "root_path": "",
     }
+
+
+def under_site_path(path: str) -> str:
+    """The site's path may be left out, as a health check of a worker's own port does."""
+    prefix = settings.SITE_PATH
+    if path == prefix:
+        return f"{prefix}/"
+    return path if path.startswith(f"{prefix}/") else prefix + path
+
+
+def clean_header(name: bytes, value: bytes) -> bytes:
+    if name == b"cookie" and settings.SITE_PATH:
+        # Another site of this host may use our cookies' names. Browsers send the cookie with
+        # the longest path first, and Django keeps the last.
+        return b"; ".join(reversed(value.split(b"; ")))
+    return clean_content_type(value) if name == b"content-type" else value
 
 
 def clean_content_type(value: bytes) -> bytes:

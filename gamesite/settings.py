@@ -17,8 +17,8 @@ from gamesite.environment import (
     env_apps,
     env_int,
     env_networks,
-    env_origin,
     env_service_url,
+    env_site_url,
     env_str,
     env_time_zone,
 )
@@ -103,23 +103,24 @@ METRICS_TOKEN = env_str("GAMESITE_METRICS_TOKEN")
 
 # Addresses of the site and of its clients
 
-SITE_URL = env_origin("GAMESITE_URL")
+SITE_ORIGIN, SITE_PATH = env_site_url("GAMESITE_URL")
 HOST = env_str("GAMESITE_HOST")
 LAN_ADDRESS = env_str("GAMESITE_LAN_ADDRESS")
-PROXIES = env_networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_URL else "")
+PROXIES = env_networks("GAMESITE_PROXIES", "127.0.0.0/8 ::1" if SITE_ORIGIN else "")
 UNLIMITED_IPS = env_networks("GAMESITE_UNLIMITED_IPS")
 # gamesite.hosts checks the host, also for sockets. This list cannot allow every IP address.
 ALLOWED_HOSTS = ["*"]
-CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
-SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
-# HSTS for subdomains and HSTS preloading are left off: they affect other sites of the domain.
-SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CSRF_TRUSTED_ORIGINS = [SITE_ORIGIN] if SITE_ORIGIN else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_ORIGIN.startswith("https:")
+CSRF_COOKIE_PATH = SESSION_COOKIE_PATH = LANGUAGE_COOKIE_PATH = SITE_PATH or "/"
+# HSTS under a path, for subdomains or with preloading would affect other sites of the domain.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT and not SITE_PATH else 0
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021", *["security.W004"] * bool(SITE_PATH)]
 CSRF_FAILURE_VIEW = "rooms.views.errors.stale_form"
 # Browsers ignore this header on plain HTTP, with an error in the console.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if SESSION_COOKIE_SECURE else None
 
-CORS_URLS_REGEX = r"^/(\w+/)?api/"
+CORS_URLS_REGEX = rf"^{SITE_PATH}/(\w+/)?api/"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = [*default_headers, "x-snake-client", "rejectunauthorized", "*"]
 CORS_EXPOSE_HEADERS = ["retry-after"]
@@ -168,7 +169,7 @@ BACKLOG_BYTES = env_int("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
 DATA_UPLOAD_MAX_MEMORY_SIZE = env_int("GAMESITE_REQUEST_BYTES", 1024 * KIB)
 UPLOAD_BYTES = env_int("GAMESITE_UPLOAD_BYTES", 54 * MIB)
 # The routes that take UPLOAD_BYTES. deploy/nginx.conf has the same pattern.
-UPLOAD_URLS_REGEX = r"^/packs/(import|media)/"
+UPLOAD_URLS_REGEX = rf"^({SITE_PATH})?/packs/(import|media)/"
 NAME_LENGTH = env_int("GAMESITE_NAME_LENGTH", 32)
 SEAT_WAIT_SECONDS = env_int("GAMESITE_SEAT_WAIT_SECONDS", 30)
 GROUP_WAIT_SECONDS = env_int("GAMESITE_GROUP_WAIT_SECONDS", 20)
@@ -288,7 +289,7 @@ LANGUAGE_COOKIE_SAMESITE = "Lax"
 LANGUAGE_COOKIE_SECURE = SESSION_COOKIE_SECURE
 TIME_ZONE = env_time_zone("GAMESITE_TIME_ZONE")
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{SITE_PATH}/static/"
 SERVESTATIC_USE_FINDERS = True
 # File names have no hash, so browsers must revalidate. An unchanged file gets a 304.
 SERVESTATIC_MAX_AGE = 0

@@ -1,5 +1,7 @@
 from typing import Any
 
+from channels.routing import URLRouter
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
 
@@ -14,7 +16,7 @@ handler403 = errors.forbidden
 handler404 = errors.no_such_page
 handler500 = errors.server_error
 
-urlpatterns = [
+routes: list[Any] = [
     path("", include(rooms.urls)),
     path("packs/", include("buzzar.packs.urls")),
     path("leagues/", include("buzzar.leagues.urls")),
@@ -25,8 +27,14 @@ urlpatterns = [
     *(pattern for game in all_games() for pattern in game.fallback_urlpatterns),
 ]
 
-websocket_urlpatterns: list[Any] = [
+sockets: list[Any] = [
     *rooms.urls.websocket_urlpatterns,
     *(pattern for game in all_games() for pattern in game.websocket_urlpatterns),
     re_path("", UnknownPathConsumer.as_asgi()),  # type: ignore[arg-type]
 ]
+
+# Not Django's script prefix, which `reverse` knows only during a request. Rooms make links too.
+prefix = f"{settings.SITE_PATH}/".removeprefix("/")
+urlpatterns = [path(prefix, include(routes))]
+websocket_urlpatterns: list[Any] = [path(prefix, URLRouter(sockets))]  # type: ignore[arg-type]
+admin.site.site_url = f"/{prefix}"

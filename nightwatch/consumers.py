@@ -61,7 +61,7 @@ class QueueConsumer(NightwatchConsumer):
     hello_timer: Timer | None = None
 
     async def connect(self) -> None:
-        if self.scope["path"] == "/" and not self.subprotocol():
+        if self.scope["path"] == f"{settings.SITE_PATH}/" and not self.subprotocol():
             await self.refuse_handshake()
         else:
             self.start_hello_timer()

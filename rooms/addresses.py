@@ -58,6 +58,6 @@ def is_unlimited(text: str) -> bool:
 def is_own_origin(origin: str, host: str, *, secure: bool) -> bool:
     """Whether a page at `origin` is one of ours, so that the visitor's cookies count."""
     return origin != "" and origin in (
-        settings.SITE_URL,
+        settings.SITE_ORIGIN,
         f"{'https' if secure or settings.SESSION_COOKIE_SECURE else 'http'}://{host}",
     )

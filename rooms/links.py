@@ -11,22 +11,27 @@ from django.urls import is_valid_path, reverse
 ADDRESS = re.compile(r"(?:^|\s|//)(?P<host>[^\s/]+)(?P<path>/(?!/)[\w/-]*)(?P<rest>[?#]\S*)?")
 
 
-def site_url(request: HttpRequest) -> str:
-    if settings.SITE_URL:
-        return str(settings.SITE_URL)
+def site_origin(request: HttpRequest) -> str:
+    if settings.SITE_ORIGIN:
+        return str(settings.SITE_ORIGIN)
     if settings.LAN_ADDRESS:
         return f"http://{settings.LAN_ADDRESS}:{request.get_port()}"
     return f"{request.scheme}://{request.get_host()}"
 
 
+def site_url(request: HttpRequest) -> str:
+    """The address that people type."""
+    return site_origin(request) + str(settings.SITE_PATH)
+
+
 def invite_url(request: HttpRequest, code: str) -> str:
     """The code rides in the fragment, which browsers never send, so no log sees it."""
-    return f"{site_url(request)}{reverse('join')}#{code}"
+    return f"{site_origin(request)}{reverse('join')}#{code}"
 
 
 def pasted_page(request: HttpRequest, text: str) -> str | None:
     """Where on this site a pasted address leads. A room's id means nothing on another site."""
-    own_hosts = (request.get_host().lower(), site_url(request).partition("//")[2].lower())
+    own_hosts = (request.get_host().lower(), site_origin(request).partition("//")[2].lower())
     for address in ADDRESS.finditer(text):
         if address["host"].lower() in own_hosts:
             for path in (address["path"], f"{address['path']}/"):

@@ -119,8 +119,10 @@ def set_avatar(player: Player, avatar: str) -> None:
 
 
 def set_persistent_cookie(response: HttpResponse, name: str, value: str) -> None:
-    secure = settings.SESSION_COOKIE_SECURE
-    response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
+    path, secure = settings.SESSION_COOKIE_PATH, settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        name, value, COOKIE_AGE, path=path, secure=secure, httponly=True, samesite="Lax"
+    )
     patch_cache_control(response, private=True)
 
 

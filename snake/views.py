@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from importlib.metadata import metadata
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, QueryDict
 from django.utils.encoding import escape_uri_path
@@ -191,7 +192,7 @@ def socket_without_upgrade(request: HttpRequest, game_id: str) -> HttpResponse:
 
 
 def unknown_route(request: HttpRequest) -> HttpResponse:
-    if request.path.endswith("/") and request.path.strip("/") != "api":
+    if request.path.endswith("/") and request.path != f"{settings.SITE_PATH}/api/":
         query = request.META["QUERY_STRING"]
         bare = escape_uri_path(request.path.rstrip("/"))
         return HttpResponsePermanentRedirect(f"{bare}?{query}" if query else bare)

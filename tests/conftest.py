@@ -155,9 +155,9 @@ async def behind_nginx():
     nginx = installed(Nginx)
     async with AsyncExitStack() as stack:
 
-        async def start(start_workers, **options):
-            site = await start_workers(url=nginx.url, **options)
-            nginx.stand_before(getattr(site, "workers", [site]))
+        async def start(start_workers, path="", **options):
+            site = await start_workers(url=nginx.url + path, **options)
+            nginx.stand_before(getattr(site, "workers", [site]), path)
             return await stack.enter_async_context(nginx.running())
 
         yield start

@@ -15,7 +15,7 @@ from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
 from rooms.games import LETTERS
-from rooms.links import site_url
+from rooms.links import site_origin
 from rooms.models import Role, Server
 from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
@@ -102,5 +102,5 @@ def media(request: HttpRequest, server_id: int, media_id: str) -> HttpResponse:
 
 
 def link_to(request: HttpRequest, purpose: str, secret: str) -> dict[str, str]:
-    link = f"{site_url(request)}{reverse(f'buzzar_enter_{purpose}')}#{secret}"
+    link = f"{site_origin(request)}{reverse(f'buzzar_enter_{purpose}')}#{secret}"
     return {"link": link, "qr": qr_code(link)}

@@ -101,15 +101,17 @@ def test_an_intel_mac_gets_the_last_versions_that_have_wheels_for_it():
 )
 def test_the_public_address_is_written_as_browsers_write_it(monkeypatch, value, origin):
     monkeypatch.setenv("GAMESITE_URL", value)
-    assert environment.env_origin("GAMESITE_URL") == origin
+    assert environment.env_site_url("GAMESITE_URL") == (origin, "")
 
 
 @pytest.mark.parametrize(
     ("read", "value"),
     [
-        (environment.env_origin, "https://games.example.org:https"),
-        (environment.env_origin, "https://games.example.org?a"),
-        (environment.env_origin, "https://-ü.example"),
+        (environment.env_site_url, "https://games.example.org:https"),
+        (environment.env_site_url, "https://games.example.org?a"),
+        (environment.env_site_url, "https://example.org/my games"),
+        (environment.env_site_url, "https://example.org/a/../b"),
+        (environment.env_site_url, "https://-ü.example"),
         (environment.env_service_url, "redis://:secret#1@host"),
         (environment.env_time_zone, "Berlin"),
         (environment.env_apps, "snake, no_such_game"),

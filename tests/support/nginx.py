@@ -1,5 +1,6 @@
 """deploy/nginx.conf under a real nginx. Only its names, ports and paths are changed."""
 
+import re
 import signal
 import ssl
 import subprocess
@@ -30,6 +31,13 @@ CERTIFICATE = (
 )
 
 
+def under_path(text, path):
+    """Runs the guide's own command."""
+    guide = (SITE_FILE.parents[1] / "docs/deploying.md").read_text()
+    script = re.search(r"sed -Ei '(.*location.*)'", guide)[1].replace("/games", path)
+    return subprocess.check_output(["sed", "-E", script], input=text, text=True)
+
+
 class Nginx(Service):
     """Stands where a `Site` does, for `Person` and the games' helpers."""
 
@@ -52,9 +60,9 @@ class Nginx(Service):
         command = [self.openssl, *CERTIFICATE.split()]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
 
-    def stand_before(self, workers):
+    def stand_before(self, workers, path=""):
         self.workers, self.query = workers, workers[0].query
-        text = SITE_FILE.read_text()
+        text = under_path(SITE_FILE.read_text(), path) if path else SITE_FILE.read_text()
         for written, ours in {
             UPSTREAM: "".join(UPSTREAM.replace("8080", str(each.port)) for each in workers),
             "listen 80;": f"listen 127.0.0.1:{self.plain_port};",

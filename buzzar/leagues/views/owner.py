@@ -17,7 +17,7 @@ from buzzar.leagues.models import League
 from buzzar.leagues.season import Season
 from buzzar.leagues.views.tables import table_context
 from rooms.addresses import request_address
-from rooms.links import invite_url, site_url
+from rooms.links import invite_url, site_origin, site_url
 from rooms.moderation.policy import policy
 from rooms.players import current_player, saved_player
 from rooms.views.errors import form_page
@@ -66,7 +66,7 @@ def league_page(request: HttpRequest, uid: UUID) -> HttpResponse:
         "is_editable": True,
         "running": nights.running_room(league),
         "qr_code": qr_code(invite_url(request, league.code)),
-        "share_link": site_url(request) + reverse("shared_league", args=[league.share_key]),
+        "share_link": site_origin(request) + reverse("shared_league", args=[league.share_key]),
         "nights": [
             {"night": night, "number": number, "has_points": bool(season.points(night))}
             for number, night in enumerate(season.nights, 1)

@@ -19,7 +19,7 @@ from buzzar.packs.views.access import own_pack
 from buzzar.rules.pack import TITLE_LENGTH
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
-from rooms.links import site_url
+from rooms.links import site_origin
 from rooms.players import current_player, saved_player
 from rooms.views.errors import form_page
 
@@ -79,7 +79,7 @@ def share(request: HttpRequest, uid: UUID) -> HttpResponse:
             row.filter(share_key=None).update(share_key=uuid4())
         return redirect("share_pack", uid)
 
-    link = pack.share_key and site_url(request) + reverse("shared_pack", args=[pack.share_key])
+    link = pack.share_key and site_origin(request) + reverse("shared_pack", args=[pack.share_key])
     return form_page(request, "packs/share.html", change, pack=pack, link=link)
 
 

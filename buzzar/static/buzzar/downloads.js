@@ -2,6 +2,7 @@
 
 import { el } from "../rooms/dom.js";
 import { csrfToken } from "../rooms/forms.js";
+import { sitePath } from "../rooms/paths.js";
 import { gettext } from "../rooms/text.js";
 import { client } from "./host-client.js";
 
@@ -24,7 +25,8 @@ async function download(format, table) {
   // Where the decimal sign is a comma, Excel expects semicolons.
   const delimiter = (1.5).toLocaleString().includes(",") ? ";" : ",";
   const body = JSON.stringify({ ...client.credentials, format, table, delimiter });
-  const response = await fetch("/api/game/export", { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
+  const headers = { "X-CSRFToken": csrfToken() };
+  const response = await fetch(sitePath("/api/game/export"), { method: "POST", headers, body });
   if (!response.ok) return (await response.json()).message;
   const href = URL.createObjectURL(await response.blob());
   el("a", { href, download: `${client.view.quiz.title} ${table ?? "results"}.${format}` }).click();

@@ -1,8 +1,9 @@
 // Loads levels, and the pictures that the resource file names.
 
+import { sitePath } from "../rooms/paths.js";
 import { Level } from "./level.js";
 
-const API = "/nightwatch/api";
+const API = sitePath("/nightwatch/api");
 
 /** @typedef {{image: ImageBitmap, width: number, height: number, first: number, cells: number, ms: number}} Texture */
 

@@ -3,6 +3,7 @@
 import { byId, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { needsMessage, pageSocket } from "../rooms/page-socket.js";
+import { sitePath } from "../rooms/paths.js";
 import { gettext } from "../rooms/text.js";
 import "./preview.js";
 
@@ -73,7 +74,7 @@ byId("quick").addEventListener("click", () => {
   if (!form.reportValidity()) return;
   write("search-status", gettext("Looking for an opponent…"));
   dialog.showModal();
-  post("/nightwatch/sign-on").then(
+  post(sitePath("/nightwatch/sign-on")).then(
     () => dialog.open && socket.open(),
     (refusal) => write("search-status", refusal.message),
   );

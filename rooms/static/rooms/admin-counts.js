@@ -7,7 +7,7 @@ async function refresh() {
   if (document.hidden || !shown.length) return;
   // Not the lobby's socket, which says nothing of unlisted rooms.
   const ids = Array.from(shown, (place) => place.getAttribute("data-count-of"));
-  const response = await fetch(`/admin/rooms/server/counts?ids=${ids.join()}`).catch(() => null);
+  const response = await fetch(`counts?ids=${ids.join()}`).catch(() => null);
   if (!response?.ok || response.redirected) return;
   const counts = await response.json();
   shown.forEach((place, index) => (place.textContent = counts[ids[index] ?? ""] ?? 0));

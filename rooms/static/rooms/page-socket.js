@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 import { GamesiteError } from "./errors.js";
 import { setPushed, showAnnouncements, showDatabaseProblem, showNotice } from "./notices.js";
+import { sitePath } from "./paths.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { formatMessage, gettext } from "./text.js";
 
@@ -31,7 +32,7 @@ export function pageSocket(path, { key, query, onMessage, onState, ...options })
     ...options,
     async target() {
       const subprotocols = key ? ["gamesite", `seat.${await key()}`] : ["gamesite"];
-      return [`${location.origin.replace("http", "ws")}${path}${query?.() ?? ""}`, subprotocols];
+      return [`${location.origin.replace("http", "ws")}${sitePath(path)}${query?.() ?? ""}`, subprotocols];
     },
     readClosing: (message) => message.site === "closing" && errorOf(message),
     onState(state) {

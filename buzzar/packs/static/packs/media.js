@@ -1,6 +1,7 @@
 // Uploading pictures and clips, and putting them into questions.
 
 import { byId } from "../rooms/dom.js";
+import { sitePath } from "../rooms/paths.js";
 import { gettext } from "../rooms/text.js";
 import { draft } from "./draft.js";
 import { limits, setup } from "./setup.js";
@@ -18,7 +19,7 @@ export const ACCEPTED = {
 export const uploads = { running: 0 };
 
 /** @type {(id: string, isSmall?: boolean) => string} */
-export const mediaUrl = (id, isSmall) => `/packs/media/${id}${isSmall ? "/small" : ""}`;
+export const mediaUrl = (id, isSmall) => sitePath(`/packs/media/${id}${isSmall ? "/small" : ""}`);
 
 /** @type {(accept: string, multiple: boolean, onChosen: (files: File[]) => unknown) => void} */
 export function pickFiles(accept, multiple, onChosen) {
@@ -55,7 +56,7 @@ export async function uploadMedia(file, onProgress, replaces = "") {
   try {
     // So that the server counts the pack's media as it is here.
     await draft.saver.flush();
-    const media = await upload(`/packs/media/for/${setup.uid}`, { replaces, file }, onProgress);
+    const media = await upload(sitePath(`/packs/media/for/${setup.uid}`), { replaces, file }, onProgress);
     draft.mediaNames[media.id] = media.name;
     return media;
   } finally {

@@ -38,7 +38,7 @@ export class Gamesite {
       const advice = "Use Node 22, pass --experimental-websocket, or pass a class as `WebSocket`.";
       throw new GamesiteError("no_websocket", advice);
     }
-    this.#url = new URL(url).origin;
+    this.#url = siteAddress(url);
     this.#WebSocket = WebSocket;
     this.#game = { game: game ?? "", version: String(version ?? "") };
     this.#storage = new SafeStorage(storage && (() => /** @type {Storage} */ (storage)));
@@ -181,3 +181,9 @@ export class Gamesite {
 }
 
 export { GamesiteError };
+
+/** @param {string} url Of the site, which may be under a path, or of this module on it. */
+function siteAddress(url) {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/(\/static\/relay)?\/gamesite\.js$|\/+$/, "");
+}
