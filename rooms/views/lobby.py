@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -12,6 +12,7 @@ from rooms.games import all_games
 from rooms.models import Game, Player, Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.names import tidy
+from rooms.offers import offered_games
 from rooms.players import current_player
 from rooms.search import MAX_QUERY_LENGTH
 
@@ -29,9 +30,12 @@ class Filter:
 @never_cache
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    # The page has every game's card, since its socket tells when one is switched on or off.
-    games = [game for game in all_games() if game.has_card]
-    offers = {"games": games, "off": policy.kinds_off, "new_rooms": policy.allow_new_rooms}
+    playing = count_playing()
+    offers = {
+        "cards": [(game, playing.get(game.slug, 0)) for game in offered_games()],
+        "can_start_party": can_start_party(),
+        "new_rooms": policy.allow_new_rooms,
+    }
     return render(request, "rooms/lobby.html", offers | listing(request))
 
 
@@ -40,6 +44,16 @@ def lobby(request: HttpRequest) -> HttpResponse:
 def room_list(request: HttpRequest) -> HttpResponse:
     """The part of the lobby that its script fetches again."""
     return render(request, "rooms/room_list.html", listing(request))
+
+
+def count_playing() -> dict[str, int]:
+    """Seated players by game. Unlisted rooms count too, since a sum tells nothing of them."""
+    running = Server.objects.exclude(lease="").filter(ended_at=None, member_count__gt=0)
+    return dict(running.values_list("game__kind").annotate(Sum("member_count")))
+
+
+def can_start_party() -> bool:
+    return policy.allow_new_rooms and not policy.is_off("party")
 
 
 def listing(request: HttpRequest) -> dict[str, Any]:
@@ -59,7 +73,7 @@ def listing(request: HttpRequest) -> dict[str, Any]:
 
 
 def game_filters() -> list[Filter]:
-    games = policy.games_on()
+    games = offered_games()
     built_in = [Filter(game.slug, str(game.title), Q(game__kind=game.slug)) for game in games]
     featured = Game.objects.filter(
         featured=True, enabled=True, built_in=False, catalogued=False

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
 from tests.support.buzzar import Quiz
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 
 
 async def join(phone, name):
@@ -115,7 +115,7 @@ async def test_the_host_makes_teams_and_renames_moves_and_removes_a_player(site,
     await host.get_by_label("New teams").fill("Owls\nFoxes\n")
     await press(host, "Save teams")
     await press(old, "Foxes")
-    await press(old, "Report")
+    await from_menu(old, "Report")
     await says(old, "#report-seat", "The room itself")
     await press(old, "Cancel")
     await press(host, "Ann Foxes")

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.accounts import PASSWORD
 from tests.support.moderation import ADMIN, announce
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 
 
 async def create_account(page):
@@ -40,9 +40,9 @@ async def test_lock_close_and_play_now_work_after_signing_in_from_another_tab(vi
     await lobby.goto("/")
     await create_account(other)
 
-    await press(room, "Lock room")
+    await from_menu(room, "Lock room")
     await expect(room.locator("#locked-tag")).to_be_visible()
-    await press(room, "Close room")
+    await from_menu(room, "Close room")
     await press(room, "Close for good")
     await expect(room.get_by_role("heading", name="Start a game")).to_be_visible()
     await press(lobby, "Play now : Snake")

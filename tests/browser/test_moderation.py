@@ -1,6 +1,6 @@
 from playwright.async_api import expect
 
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 from tests.support.site import ADMIN
 
 MAKE_MODERATOR = """
@@ -26,7 +26,7 @@ async def test_a_report_leads_to_a_ban_that_spares_the_neighbour_and_can_be_undo
     await press(offender, "Send")
     await expect(victim.locator("#chat-log")).to_contain_text("you are <b>bad</b>")
 
-    await press(victim, "Report")
+    await from_menu(victim, "Report")
     await victim.get_by_label("Who is it about?").select_option(label="<i>Troll")
     await victim.get_by_label("Abuse").check()
     await assert_usable(victim)

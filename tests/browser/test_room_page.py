@@ -3,28 +3,63 @@
 from playwright.async_api import expect
 
 from tests.support.moderation import announce, impose
-from tests.support.pages import assert_usable, is_live, press
+from tests.support.pages import assert_usable, from_menu, is_live, press
+from tests.support.people import Person
 
 LANDSCAPES = [{"width": 667, "height": 320}, {"width": 932, "height": 380}]
 
 
-async def test_a_scrolled_phone_sees_chat_announcements_and_notices(visit, alice, boss):
+async def test_a_phone_has_points_chat_and_notices_in_view_and_the_rest_in_a_menu(
+    visit, alice, boss
+):
     room = await alice.create("snake")
     friend = await alice.enter(room)
+    for _ in range(3):
+        await alice.enter(room)
     page = await visit(room.url, phone=True)
     await is_live(page)
     await friend.send_raw('!{"n": 1, "id": "a-1", "text": "Behind <b>you", "chat": true}')
-    await expect(page.locator("#chat-preview p")).to_contain_text("Behind <b>you")
-    await expect(page.locator("#chat-preview p")).to_be_in_viewport(ratio=1)
-
-    await page.evaluate("scrollTo(0, document.body.scrollHeight)")
     await announce(boss, "Last orders", room.id)
-    seat = await page.locator("#members li", has_text="you").get_attribute("data-row")
+    seat = await page.locator("#members .own").get_attribute("data-row")
     await impose(boss, "mute", room=room.id, seat=seat)
-    for text in ("Last orders", "Be nice"):
-        await expect(page.locator("#announcements p", has_text=text)).to_be_in_viewport(ratio=1)
-    assert await page.evaluate("scrollY") > 200
+    needed = [
+        page.locator("#members .own .detail"),
+        page.locator("#chat-log bdi", has_text="Behind <b>you"),
+        page.get_by_label("Chat message"),
+        page.locator("#announcements p", has_text="Last orders"),
+        page.locator("#announcements p", has_text="Be nice"),
+    ]
+    for size in (LANDSCAPES[1], {"width": 360, "height": 640}):
+        await page.set_viewport_size(size)
+        for each in needed:
+            await expect(each).to_be_in_viewport(ratio=0.95)
+        assert await page.evaluate("document.documentElement.scrollHeight") == size["height"]
     await assert_usable(page)
+
+    await press(page, "Players and more")
+    await expect(page.locator("#members li").last).to_be_in_viewport(ratio=1)
+    await expect(page.locator("#board")).to_be_hidden()
+    await press(page, "Players and more")
+
+    await from_menu(page, "Report")
+    await expect(page.locator("#room-menu")).to_be_hidden()
+    await press(page, "Cancel")
+    await expect(page.get_by_role("button", name="Menu", exact=True)).to_be_focused()
+
+
+async def test_the_lobby_counts_who_is_playing_in_any_room(visit, start_site):
+    site = await start_site()
+    page = await visit(site.url, phone=True, viewport={"width": 360, "height": 640})
+    card = page.locator("[data-game=nightwatch]")
+    await expect(card).to_contain_text("1\N{EN DASH}2 players")
+    await expect(page.get_by_role("link", name="Start a party")).to_be_in_viewport(ratio=1)
+    await expect(page.locator("[data-game=snake] button")).to_be_in_viewport(ratio=1)
+    playing, host = page.locator("[data-playing=snake]"), Person(site)
+    await expect(playing).to_be_hidden()
+    for visibility in ("public", "unlisted"):
+        await host.enter(await host.create("snake", visibility=visibility))
+    await expect(playing).to_have_text("2 playing")
+    assert "2 playing" in (await host.get("/")).text
 
 
 async def test_refused_lines_return_to_the_field_in_order_with_the_reason(visit, alice):

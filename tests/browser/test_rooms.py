@@ -3,7 +3,7 @@ from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
 from tests.support.moderation import impose
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 from tests.support.people import Person
 from tests.support.relay import create_room as create_relay_room
 from tests.support.relay import room_id
@@ -39,18 +39,18 @@ async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_contr
     await press(guest, "Try again")
     await is_live(guest)
 
-    await press(host, "Lock room")
+    await from_menu(host, "Lock room")
     await expect(guest.locator("#locked-tag")).to_be_visible()
     await host.get_by_role("button", name="Remove").click()
     await expect(guest.get_by_role("heading", name="removed you")).to_be_visible()
     await guest.goto(link)
     await expect(guest.get_by_role("alert")).to_contain_text("locked")
 
-    await press(host, "Unlock room")
+    await from_menu(host, "Unlock room")
     await expect(host.locator("#locked-tag")).to_be_hidden()
     await press(guest, "Join")
     await is_live(guest)
-    await press(host, "Close room")
+    await from_menu(host, "Close room")
     await press(host, "Close for good")
     await expect(guest.get_by_role("heading", name="has been closed")).to_be_visible()
     await expect(host.get_by_role("heading", name="Start a game")).to_be_visible()

@@ -3,7 +3,7 @@ import re
 from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 from tests.support.simplecity import (
     HOMES,
     LOTS,
@@ -116,7 +116,7 @@ async def test_only_the_owner_can_start_over_and_every_page_follows(visit):
     await expect(guest.get_by_text("cleared the old city to start over")).to_be_in_viewport(ratio=1)
     await expect(owner.locator("#announcements")).to_be_empty()
 
-    await guest.get_by_role("link", name="Just watch").click()
+    await from_menu(guest, "Just watch")
     await expect(guest.get_by_role("radio", name="Homes")).to_be_disabled()
     await owner.get_by_label("Pause").check()
     await drag(owner, (2, 2, 5, 2), ROAD)

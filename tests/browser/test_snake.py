@@ -7,7 +7,7 @@ from uuid import uuid4
 from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 from tests.support.waiting import until
 
 KEYS = {"north": "ArrowUp", "east": "KeyD", "south": "ArrowDown", "west": "KeyA"}
@@ -44,7 +44,7 @@ async def test_two_people_play_from_the_lobby_on(visit):
     ada, ben = await visit("/"), await visit(f"/?q={name}", phone=True)
     await is_live(ben)
     seen_by = {ada: follow_snakes(ada), ben: follow_snakes(ben)}
-    await ada.get_by_role("link", name="Playing as").click()
+    await from_menu(ada, "Playing as")
     await ada.get_by_label("Your name").fill("Ada <b>")
     await press(ada, "Save")
     await ada.get_by_role("link", name="New Snake room").click()
@@ -123,7 +123,7 @@ async def test_one_press_puts_a_lone_visitor_among_computers(start_site, visit):
     assert (await page.locator("#board").bounding_box())["height"] > 740 * 0.7
 
     await page.keyboard.press("ArrowUp")
-    await press(page, "Turn sound off")
+    await from_menu(page, "Turn sound off")
     await page.reload()
     await page.keyboard.press("ArrowUp")
     await expect(page.locator("#sound")).to_have_text("Turn sound on")
@@ -140,7 +140,7 @@ async def test_a_full_room_is_watched_until_a_seat_is_free(alice, visit):
     await seated.close()
     await page.get_by_role("link", name="Take a seat").click()
     await expect(page.locator("#members .tag", has_text="you")).to_be_visible()
-    await page.get_by_role("link", name="Just watch").click()
+    await from_menu(page, "Just watch")
     await expect(page.get_by_text("You are watching. A seat is free.")).to_be_visible()
     await expect(page.locator("#member-count")).to_have_text("0/1")
 

@@ -18,6 +18,17 @@ async def press(page, name):
     await page.get_by_role("button", name=name, exact=True).click()
 
 
+async def from_menu(page, name):
+    """Uses a button or a link of a room's menu."""
+    await press(page, "Menu")
+    menu = page.locator("#room-menu")
+    await (
+        menu.get_by_role("button", name=name, exact=True)
+        .or_(menu.get_by_role("link", name=name))
+        .click()
+    )
+
+
 async def centre(locator):
     """Scrolls it into view, and returns the point to click."""
     await locator.evaluate("(element) => element.scrollIntoView({ block: 'center' })")

@@ -17,6 +17,8 @@ export class Chat {
   constructor(send) {
     this.send = send;
     sendOnSubmit("chat-form", "chat-text", (text) => this.send(text));
+    // The log shrinks with a phone's dock, and its latest lines must stay in view.
+    new ResizeObserver(() => (this.#log.scrollTop = this.#log.scrollHeight)).observe(this.#log);
   }
 
   /**

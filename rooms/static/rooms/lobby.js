@@ -1,33 +1,44 @@
-// Keeps the list of rooms fresh, and filters and pages it without a reload.
+// Keeps the games and the rooms fresh, and filters and pages the rooms without a reload.
 
-import { byId, onSubmit, refill } from "./dom.js";
+import { byId, onSubmit, refill, show } from "./dom.js";
 import { pageSocket } from "./page-socket.js";
+import { ngettext } from "./text.js";
 
 const TYPING_MS = 200;
 const FRESH_MS = 1500;
 
 const list = byId("room-list");
+const cards = byId("games");
 const filters = byId("filters", HTMLFormElement);
 let loadedAt = -Infinity;
 let timer = 0;
 let latest = 0;
+let latestCards = 0;
+/** @type {Record<string, number> | undefined} By game. */
+let playing;
 let stale = false;
 /** @type {Record<string, number>} Counts heard while a load is under way are newer than it. */
 let newerCounts = {};
+
+/** @param {string} url */
+async function fetchPage(url) {
+  try {
+    const response = await fetch(url);
+    return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
+  } catch {
+    // The socket is down too, and its return loads everything again.
+    return null;
+  }
+}
 
 async function load() {
   clearTimeout(timer);
   [timer, stale, loadedAt, newerCounts] = [0, false, performance.now(), {}];
   const request = ++latest;
-  try {
-    const response = await fetch(`${list.dataset.source}${location.search}`);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!response.ok || request !== latest) return;
-    refill(list, [...page.body.childNodes]);
-    showCounts(newerCounts);
-  } catch {
-    // The socket is down too, and its return loads the list again.
-  }
+  const page = await fetchPage(`${list.dataset.source}${location.search}`);
+  if (!page || request !== latest) return;
+  refill(list, [...page.body.childNodes]);
+  showCounts(newerCounts);
 }
 
 /** Every open lobby hears of a change at once, so each waits a little, and a hidden one longer. */
@@ -47,14 +58,28 @@ function showCounts(counts) {
   }
 }
 
-/**
- * @param {string[]} games Those that are switched on.
- * @param {boolean} allowsNewRooms
- */
-function showOffers(games, allowsNewRooms) {
-  for (const card of document.querySelectorAll("[data-game]")) {
-    card.toggleAttribute("hidden", !games.includes(card.getAttribute("data-game") ?? ""));
+function showPlaying() {
+  if (!playing) return;
+  for (const place of cards.querySelectorAll("[data-playing]")) {
+    const count = playing[place.getAttribute("data-playing") ?? ""] ?? 0;
+    place.textContent = ngettext("%(count)s playing", "%(count)s playing", count);
+    place.toggleAttribute("hidden", !count);
   }
+}
+
+async function loadCards() {
+  const request = ++latestCards;
+  const fresh = (await fetchPage(location.pathname))?.getElementById("games");
+  if (!fresh || request !== latestCards) return;
+  refill(cards, [...fresh.children]);
+  showPlaying();
+}
+
+/** @param {{games: string[], new_rooms: boolean, party: boolean}} offers */
+function showOffers({ games, new_rooms: allowsNewRooms, party }) {
+  const shown = [...cards.querySelectorAll("[data-game]")].map((card) => card.getAttribute("data-game"));
+  if (String(shown) !== String(games)) loadCards();
+  show("start-party", party);
   for (const each of document.querySelectorAll("[data-new-rooms]")) {
     each.toggleAttribute("hidden", each.getAttribute("data-new-rooms") !== String(allowsNewRooms));
   }
@@ -84,8 +109,13 @@ pageSocket("/ws/lobby", {
     // Whatever happened before the socket opened was missed.
     if (state === "live") loadSoon();
   },
-  onMessage({ counts, changed, games, new_rooms: allowsNewRooms }) {
-    if (games) showOffers(games, allowsNewRooms);
+  onMessage(message) {
+    const { counts, changed } = message;
+    if (message.games) showOffers(message);
+    if (message.playing) {
+      ({ playing } = message);
+      showPlaying();
+    }
     if (changed) loadSoon();
     if (!counts) return;
     Object.assign(newerCounts, counts);

@@ -87,7 +87,7 @@ export class MemberList {
     const details = this.details.get(member.id)?.map((each) => (each instanceof Node ? each.cloneNode(true) : each));
     return el(
       "li",
-      {},
+      { className: member.id === this.you ? "own" : "" },
       avatarOf(member),
       el(
         "span",

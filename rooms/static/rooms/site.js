@@ -48,4 +48,7 @@ for (const time of document.querySelectorAll("time")) {
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");
   if (button && button.dataset.copies) copy(button, byId(button.dataset.copies));
+  if (button && "expands" in button.dataset) {
+    button.setAttribute("aria-expanded", String(button.getAttribute("aria-expanded") !== "true"));
+  }
 });
