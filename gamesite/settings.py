@@ -174,6 +174,10 @@ NAME_LENGTH = env_int("GAMESITE_NAME_LENGTH", 32)
 SEAT_WAIT_SECONDS = env_int("GAMESITE_SEAT_WAIT_SECONDS", 30)
 GROUP_WAIT_SECONDS = env_int("GAMESITE_GROUP_WAIT_SECONDS", 20)
 GROUP_GAME_SECONDS = env_int("GAMESITE_GROUP_GAME_SECONDS", 180)
+PARTY_SIZE = env_int("GAMESITE_PARTY_SIZE", 50)
+PARTY_ROOMS_PER_HOUR = env_int("GAMESITE_PARTY_ROOMS_PER_HOUR", 240)
+PARTY_RESULT_SECONDS = env_int("GAMESITE_PARTY_RESULT_SECONDS", 15)
+PARTY_BREAK_SECONDS = env_int("GAMESITE_PARTY_BREAK_SECONDS", 10)
 WATCHERS_PER_ROOM = env_int("GAMESITE_WATCHERS_PER_ROOM", 500)
 SWEEP_SECONDS = env_int("GAMESITE_SWEEP_SECONDS", 60)
 QUIZ_PARTICIPANTS = env_int("GAMESITE_QUIZ_PARTICIPANTS", 500)
@@ -200,6 +204,7 @@ KEEP_SNAKE_SECONDS = env_int("GAMESITE_KEEP_SNAKE_SECONDS", 24 * 3600)
 KEEP_CITY_SECONDS = env_int("GAMESITE_KEEP_CITY_SECONDS", 365 * 24 * 3600)
 KEEP_SKETCH_SECONDS = env_int("GAMESITE_KEEP_SKETCH_SECONDS", 24 * 3600)
 KEEP_RELAY_SECONDS = env_int("GAMESITE_KEEP_RELAY_SECONDS", 7 * 24 * 3600)
+KEEP_PARTY_SECONDS = env_int("GAMESITE_KEEP_PARTY_SECONDS", 24 * 3600)
 KEEP_QUICK_SECONDS = env_int("GAMESITE_KEEP_QUICK_SECONDS", 3600)
 KEEP_UNOWNED_RELAY_SECONDS = env_int("GAMESITE_KEEP_UNOWNED_RELAY_SECONDS", 3600)
 
@@ -219,6 +224,7 @@ INSTALLED_APPS = [
     "simplecity",
     "sketch",
     "rooms.relay",
+    "rooms.parties",
     *env_apps("GAMESITE_APPS"),
     "corsheaders",
     "servestatic",
@@ -242,6 +248,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "rooms.parties.middleware.BigScreenMiddleware",
     "rooms.players.PlayerCookieMiddleware",
     "rooms.accounts.backend.KnownBrowserMiddleware",
     "rooms.views.bans.BanMiddleware",

@@ -44,6 +44,7 @@ class GameKind:
     is_catalogued: bool = False
     # In place of `<slug>/picture.svg`.
     own_picture_url: StrOrPromise = ""
+    create_template: str = "rooms/create.html"
     # The name of the URL where a new room's creator goes. It takes the room's id.
     creator_page: str = "room"
     # The same for a moderator who watches.

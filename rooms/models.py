@@ -143,6 +143,10 @@ class Server(models.Model):
         _("locked"), default=False, help_text=_("Nobody new can join a locked room.")
     )
     owner = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="rooms")
+    # The party that opened this room for one game. A party is a room too.
+    party = models.ForeignKey(
+        "self", models.SET_NULL, null=True, editable=False, related_name="game_rooms"
+    )
     made_by_api = models.BooleanField(_("made by a client"), default=False)
     options = models.JSONField(_("options"), default=dict, blank=True)
     # How many are expected, if the room was opened for a known group to play once.
@@ -194,6 +198,11 @@ class Server(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.pk])
+
+    @property
+    def invite_code(self) -> str:
+        """The code that people are shown. A party has one for all its games."""
+        return self.party.code if self.party else self.code
 
     @property
     def kind(self) -> GameKind:

@@ -69,7 +69,7 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
         access.admit(owner, server)
         return redirect(game.creator_page, server.pk)
 
-    return form_page(request, "rooms/create.html", save, game=game, form=form)
+    return form_page(request, game.create_template, save, game=game, form=form)
 
 
 @never_cache
@@ -99,6 +99,8 @@ def room(request: HttpRequest, server_id: int, kind: str = "", page: str = "room
     try:
         server = visible_room(server_id, player, kind)
     except RefusalError as refusal:
+        if party := party_of(server_id, player):
+            return redirect(party)
         if refusal.code != "not_found" or wants_json(request):
             raise
         return refused(render(request, "rooms/ask_for_code.html", status=404), refusal)
@@ -107,8 +109,14 @@ def room(request: HttpRequest, server_id: int, kind: str = "", page: str = "room
     return render(request, f"{server.kind.slug}/{page}.html", room_context(request, server))
 
 
+def party_of(server_id: int, player: Player) -> Server | None:
+    """The address of a party's game leads back to the party, for those who were let into that."""
+    parties = Server.objects.live().only("pk")
+    return parties.filter(game_rooms=server_id, admissions__player=player.pk or 0).first()
+
+
 def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
-    invite, now = invite_url(request, server.code), timezone.now()
+    invite, now = invite_url(request, server.invite_code), timezone.now()
     return {
         "server": server,
         "is_owner": access.is_owner(current_player(request), server),

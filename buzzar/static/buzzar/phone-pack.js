@@ -120,7 +120,7 @@ function showInterval(screen, pack, view) {
   if (screen === "waiting") {
     [eyebrow, title] = [pack.title, view.round.played ? gettext("Get ready") : gettext("You’re in!")];
     const players = ngettext("%(count)s player is here.", "%(count)s players are here.", headcount);
-    detail = `${players} ${gettext("Others join with the code %(code)s.", { code: root.dataset.code ?? "" })}`;
+    detail = `${players} ${gettext("Others join with the code %(code)s.", { code: root.dataset.inviteCode ?? "" })}`;
   } else if (screen === "standings") {
     const place = ordinal((you.team ?? you).rank ?? headcount);
     eyebrow = gettext("Standings");

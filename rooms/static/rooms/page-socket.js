@@ -20,21 +20,34 @@ export const errorOf = (message) => new GamesiteError(message.code, formatMessag
 export const needsMessage = ({ code }) => code !== "come_back" && code !== "offline";
 
 /**
+ * How any socket of a page connects and closes.
+ * @param {string} path
+ * @param {Pick<PageOptions, "key" | "query">} options
+ * @returns {Omit<SocketOptions, "onMessage">}
+ */
+export function envelopeOptions(path, { key, query }) {
+  return {
+    ping: () => "ping",
+    pingMs: 10_000,
+    silentMs: 4000,
+    async target() {
+      const subprotocols = key ? ["gamesite", `seat.${await key()}`] : ["gamesite"];
+      return [`${location.origin.replace("http", "ws")}${sitePath(path)}${query?.() ?? ""}`, subprotocols];
+    },
+    readClosing: (message) => message.site === "closing" && errorOf(message),
+  };
+}
+
+/**
+ * The page's main socket, which also runs its connection badge and its notices.
  * @param {string} path
  * @param {PageOptions} options
  */
 export function pageSocket(path, { key, query, onMessage, onState, ...options }) {
   let isFirstMessage = false;
   return new ReconnectingSocket({
-    ping: () => "ping",
-    pingMs: 10_000,
-    silentMs: 4000,
+    ...envelopeOptions(path, { key, query }),
     ...options,
-    async target() {
-      const subprotocols = key ? ["gamesite", `seat.${await key()}`] : ["gamesite"];
-      return [`${location.origin.replace("http", "ws")}${sitePath(path)}${query?.() ?? ""}`, subprotocols];
-    },
-    readClosing: (message) => message.site === "closing" && errorOf(message),
     onState(state) {
       isFirstMessage = state === "live";
       if (state === "closed") setPushed(false);

@@ -20,8 +20,9 @@ import { gettext } from "./text.js";
  * @property {string} [joinLog] The id of a log that tells who joins and leaves.
  */
 
+const ROOM_IS_GONE = ["room_ended", "not_found", "game_off"];
 /** After these, every way into the room would be refused. */
-const NO_WAY_BACK = ["room_ended", "not_found", "banned", "game_off"];
+const NO_WAY_BACK = [...ROOM_IS_GONE, "banned"];
 
 export const root = byId("room");
 /** @param {string} id An element that a game's own frame may leave out. */
@@ -183,6 +184,9 @@ export class RoomPage {
 
   /** @param {GamesiteError} error */
   #showEnd(error) {
+    // A party ends its game's rooms, and this page may hear of that first.
+    const party = document.getElementById("party-dialog")?.dataset.url;
+    if (party && ROOM_IS_GONE.includes(error.code)) return location.replace(party);
     closeDialogs();
     this.outbox.fail(() => true, error);
     root.hidden = true;

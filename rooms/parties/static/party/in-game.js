@@ -1,0 +1,69 @@
+// Keeps the page of a party's game connected to the party, and takes it back when the game is over.
+
+import { byId, onClick, refill, show, toast } from "../rooms/dom.js";
+import { GamesiteError } from "../rooms/errors.js";
+import { post } from "../rooms/http.js";
+import { MemberList } from "../rooms/members.js";
+import { envelopeOptions, errorOf } from "../rooms/page-socket.js";
+import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
+import { gettext, ngettext } from "../rooms/text.js";
+import { Countdown } from "./countdown.js";
+import { standingRows } from "./standings.js";
+import { destination } from "./view.js";
+
+const { url = "", socket: path = "", room: roomId } = byId("party-dialog").dataset;
+// Never rendered, since the page's own lists are the game's.
+const list = new MemberList(false);
+const countdown = new Countdown(byId("party-return"));
+/** @type {import("./view.js").Party | undefined} */
+let party;
+let token = "";
+
+const socket = new ReconnectingSocket({
+  ...envelopeOptions(path, { key }),
+  onMessage: receive,
+  onError({ code }) {
+    if (socket.state !== "closed") return;
+    show("party-button", false);
+    token = "";
+    if (code === "unknown_seat") socket.open();
+  },
+});
+socket.open();
+
+async function key() {
+  token ||= (await post(`${url}party/seat`))?.token ?? "";
+  // A moderator may watch the game without being at the party.
+  if (!token) throw new GamesiteError("watching", "");
+  return token;
+}
+
+/** @param {any} message */
+function receive(message) {
+  if (message.type === "party") follow((party = message));
+  else if (message.site === "welcome") list.reset(message);
+  else if (message.site === "seated") list.members.set(message.member.id, message.member);
+  else if (message.site === "refused") toast(errorOf(message).message);
+  if (party) refill(byId("party-standings"), standingRows(party, list));
+}
+
+/** @param {import("./view.js").Party} view */
+function follow(view) {
+  const room = destination(view, list.you ?? "")?.room;
+  if (String(room?.id) !== roomId) return location.replace(url);
+  show("party-button", true);
+  show("party-end-game", view.leader === list.you);
+  countdown.show(room?.closes_in, (count) =>
+    ngettext("Back to the party in %(count)s second", "Back to the party in %(count)s seconds", count),
+  );
+}
+
+/** @param {string} type */
+function send(type) {
+  const isSent = socket.send(JSON.stringify({ type, game: party?.current?.id }));
+  if (!isSent) toast(gettext("The site could not be reached. Try again."));
+}
+
+byId("connection").after(byId("party-button"));
+onClick("party-step-out", () => send("stepout"));
+onClick("party-end-game", () => send("endgame"));

@@ -1,0 +1,16 @@
+from django.urls import path
+
+from rooms.parties import views
+from rooms.parties.consumers import PartyConsumer
+from rooms.views.room import room
+
+PARTY = "rooms/<id:server_id>/party"
+
+urlpatterns = [
+    path(f"{PARTY}/seat", views.seat),
+    path(f"{PARTY}/screen", room, {"kind": "party", "page": "screen"}, "party_screen"),
+    path(f"{PARTY}/screen/<id:room_id>", views.watch, {"is_screen": True}),
+    path(f"{PARTY}/watch/<id:room_id>", views.watch, {"is_screen": False}),
+]
+
+websocket_urlpatterns = [PartyConsumer.route("ws/party/<id:server_id>")]
