@@ -1,5 +1,5 @@
-from rooms.parties.protocol import MAX_BYTES, Message
 from rooms.models import Server
+from rooms.parties.protocol import MAX_BYTES, Message
 from rooms.runtime.room_consumer import RoomConsumer
 
 

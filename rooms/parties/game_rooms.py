@@ -85,7 +85,9 @@ def open_room(
 ) -> int:
     assert kind.players
     name = party.name[:ROOM_NAME_LENGTH]
-    form = kind.form.for_group(player, len(group), name, choices=pick.choices, earlier_rooms=earlier)
+    form = kind.form.for_group(
+        player, len(group), name, choices=pick.choices, earlier_rooms=earlier
+    )
     if not form.is_valid():
         raise RefusalError("game_not_opened")
     server: Server = form.build(game_row(kind), player)
@@ -109,7 +111,11 @@ def add_seat(server_id: int, player: Player, role: Role) -> None:
     own = Seat.objects.filter(server=server_id, player=player, role=role, removed=False)
     if not own.exists():
         Seat.objects.create(
-            server_id=server_id, player=player, role=role, name=player.name, joined_at=timezone.now()
+            server_id=server_id,
+            player=player,
+            role=role,
+            name=player.name,
+            joined_at=timezone.now(),
         )
     access.admit(player, Server(pk=server_id))
 
@@ -148,7 +154,7 @@ def store_result(server_id: int, placings: list[Placing], **kwargs: Any) -> None
     places: dict[str, int] = {}
     for placing in placings:
         # Somebody who has left the party keeps their place, so the others' points do not change.
-        places.setdefault(members.get(placing.player_id, placing.seat_id), placing.place)
+        places.setdefault(members.get(placing.player_id or 0, placing.seat_id), placing.place)
     Result.objects.get_or_create(server_id=server_id, defaults={"places": places})
 
 

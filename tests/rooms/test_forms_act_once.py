@@ -137,7 +137,10 @@ async def account_forms(person):
 
 async def room_forms(new_person):
     owner, guest = new_person(), new_person()
-    for game in all_games():
+    party, party_code = await owner.open_room("party", name="Ann")
+    await guest.send("/join", code=party_code)
+    await guest.send(f"{party}party/seat", name="Bob")
+    for game in [each for each in all_games() if each.slug != "party"]:
         url, code = await owner.open_room(game.slug, visibility="unlisted")
         assert (await owner.get(url)).status_code == 200
     await guest.send("/join", code=code)
