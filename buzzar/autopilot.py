@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _
 
 from buzzar import host_commands, protocol, storage
+from buzzar.rules.bluffing import reveal_seconds
 from buzzar.rules.errors import RuleError
 from buzzar.rules.pack_player import AUTOPILOT_TYPING_SECONDS, PackPlayer
 from rooms.exceptions import RefusalError
@@ -74,12 +75,15 @@ class Autopilot:
                 return PAUSE_SECONDS
             # A question that was open before autopilot took over may have no time limit.
             return None if current.deadline else AUTOPILOT_TYPING_SECONDS
+        if self._player.action == "options":
+            return None if room.time() < current.last_call_until else 0
         if self._player.action == "reveal":
-            return None if current.awaits_marks else PAUSE_SECONDS / 2
+            return PAUSE_SECONDS / 2 if current.marks_at is None else None
         if quiz.slide == "join" and self.has_host:
             return None
         is_explained = quiz.slide == "round" and current.prepared and current.prepared.explanation
-        return SLIDE_SECONDS[quiz.slide] + (EXPLANATION_SECONDS if is_explained else 0)
+        bluffs = reveal_seconds(current) if quiz.slide == "round" else 0
+        return SLIDE_SECONDS[quiz.slide] + bluffs + (EXPLANATION_SECONDS if is_explained else 0)
 
     def _advance(self) -> None:
         room = self._room

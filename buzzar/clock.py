@@ -58,7 +58,7 @@ class QuizClock:
         if current.deadline and current.deadline <= now:
             current.close(now)
             has_changed = True
-        marks_at = current.last_call_until if current.awaits_marks and not current.is_open else None
+        marks_at = current.marks_at
         if marks_at is not None and marks_at <= now:
             room.controller.mark_automatically(now)
             has_changed, marks_at = True, None

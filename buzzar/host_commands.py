@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
-from buzzar import protocol, storage, validators
+from buzzar import bluff_moderation, protocol, storage, validators
 from buzzar.leagues import recording
+from buzzar.rules.bluffing import remove_bluff
 from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Mark
 from buzzar.rules.teams import Team, identify_teams
@@ -84,6 +85,8 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
                 controller.mark_at_stake(user_id, right, now)
             else:
                 controller.mark(user_id, Mark(right, points), now)
+        case protocol.RemoveBluff(text):
+            remove_bluff(quiz.round, text)
         case protocol.AddPoints(user_id, points):
             controller.award(user_id, points, now)
         case protocol.Undo(entry):
@@ -128,7 +131,7 @@ def _move_through_pack(room: BuzzarRoom, host: Member, command: protocol.PackCom
     before, now = room.quiz.round, room.time()
     match command:
         case protocol.Advance():
-            player.advance(now)
+            player.advance(now, bluff_moderation.withheld_authors(room))
         case protocol.Skip():
             player.skip(now)
         case protocol.Back():
@@ -136,9 +139,14 @@ def _move_through_pack(room: BuzzarRoom, host: Member, command: protocol.PackCom
         case protocol.GoTo(number):
             player.go_to(number - 1, now)
     asked = room.quiz.round
-    # Its words were checked when the room was made. A starter pack in a hostless room is nobody's.
-    if asked is not before and asked.prepared and host.player_id:
-        shown = [asked.question, *asked.prepared.options, asked.prepared.explanation]
+    if asked is before or not (prepared := asked.prepared):
+        return
+    if asked.bluffs and not asked.is_writing_bluffs:
+        bluff_moderation.hear_shown(room)
+    elif host.player_id:  # A starter pack in a hostless room is nobody's.
+        # Its words were checked when the room was made.
+        options = [*prepared.answers[:1], *prepared.decoys] if asked.bluffs else prepared.options
+        shown = [asked.question, *options, prepared.explanation]
         room.hear(host, " / ".join(filter(None, shown)), check_words=False)
 
 

@@ -1,11 +1,13 @@
 """What viewers are shown of a pack. Answers and later questions are held back here."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from msgspec import Raw
 
+from buzzar.bluff_screens import who_fooled_whom
 from buzzar.protocol import encoded
 from buzzar.rules.pack_player import PackPlayer
 from buzzar.rules.quiz import Quiz
@@ -67,11 +69,11 @@ class PackScreens:
         prepared = self._quiz.round.prepared
         return prepared is not None and media_id in (prepared.picture, prepared.audio)
 
-    def revealed_solution(self) -> Json | None:
+    def revealed_solution(self, name_of: Callable[[str], str]) -> Json | None:
         current = self._quiz.round
-        return None if current.hidden or current.is_open else self._solution()
+        return None if current.hidden or current.is_open else self._solution(name_of)
 
-    def _solution(self) -> Json | None:
+    def _solution(self, name_of: Callable[[str], str]) -> Json | None:
         current = self._quiz.round
         if not (prepared := current.prepared):
             return None
@@ -87,11 +89,12 @@ class PackScreens:
             "votes": votes,
             "answered": len(current.answers) + len(current.buzzes),
             "rightCount": sum(mark.right for mark in current.marks.values()),
+            "bluffs": who_fooled_whom(current, name_of),
         }
 
     # For the host
 
-    def guide(self) -> Json:
+    def guide(self, name_of: Callable[[str], str]) -> Json:
         player = self._player
         guide: Json = {"step": player.step, "action": player.action, "solution": None, "next": None}
         if self.hides_from_host:
@@ -109,7 +112,7 @@ class PackScreens:
                 "hasAudio": bool(question.audio),
                 "wasScored": position in player.progress.scored,
             }
-        return guide | {"solution": self._solution()}
+        return guide | {"solution": self._solution(name_of)}
 
     def outline(self) -> Raw:
         return encoded([]) if self.hides_from_host else self._outline

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from buzzar.rules.numbers import DecimalSign
-from buzzar.rules.pack import MAX_OPTIONS
+from buzzar.rules.pack import MAX_OPTIONS, OPTION_LENGTH
 from buzzar.rules.round import QuestionType, Round
 from buzzar.rules.teams import Team
 from rooms import jsontext
@@ -166,6 +166,10 @@ class Back(PackCommand):
 
 class GoTo(PackCommand):
     number: int
+
+
+class RemoveBluff(HostCommand):
+    text: Annotated[str, Meta(max_length=OPTION_LENGTH)]
 
 
 class AddPoints(HostCommand):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from buzzar import host_commands, moderation, protocol, validators
+from buzzar import bluff_moderation, host_commands, moderation, protocol, validators
 from buzzar.protocol import Request
 from buzzar.rules.errors import RuleError
 from buzzar.rules.round import credit_for
@@ -97,11 +97,14 @@ def _answer(
     current, answer = room.quiz.round, ""
     prepared, arrival = current.prepared, room.time() - connection.message_age
     if not (prepared and prepared.options and command.choices is not None):
-        answer = validators.validate_answer(command.text, shortens=command.last_call)
+        limit = validators.answer_length(current)
+        answer = validators.validate_answer(command.text, limit, shortens=command.last_call)
     if prepared:
         answer = prepared.read_answer(answer, command.choices, command.decimal_sign)
         arrival -= _credit(room, connection)
-    if not prepared or prepared.kind == "text":
+    if current.is_writing_bluffs:
+        bluff_moderation.hear_written(room, room.members[user_id], answer)
+    elif not prepared or prepared.kind == "text":
         # The right answer to a question can be any word.
         room.hear(room.members[user_id], answer, check_words=False)
     current.answer(user_id, answer, arrival, last_call=command.last_call)

@@ -10,11 +10,12 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
 from msgspec import Raw
 
+from buzzar.bluff_screens import own_bluff
 from buzzar.protocol import encoded
 from buzzar.rules.history import Entry, Result, Standing, in_force
+from buzzar.validators import answer_length
 
 if TYPE_CHECKING:
     from buzzar.room import BuzzarRoom
@@ -99,7 +100,7 @@ class Screens:
     def host(self) -> Parts:
         standing = {entry.number for entry in in_force(self.ledger)}
         return self._shared | _parts(
-            guide=self.pack and self.pack.guide(),
+            guide=self.pack and self.pack.guide(self._name),
             outline=self.pack.outline() if self.pack else [],
             stakes=self._stakes,
             players=self._players,
@@ -147,6 +148,7 @@ class Screens:
             "answer": answer and self.round.describe(answer),
             "choices": prepared.choices(answer or "") if prepared else [],
             "mark": self.round.marks.get(user_id),
+            "bluff": own_bluff(self.round, user_id),
         }
         return self._every_phone | _parts(you=you)
 
@@ -157,7 +159,7 @@ class Screens:
             for group in self._revealed[:PHONE_ROWS]
         ]
         return self._shared | _parts(
-            answerLength=settings.QUIZ_ANSWER_LENGTH,
+            answerLength=answer_length(self.round),
             headcount=len(self._result.players),
             standings=self._phone_standings(),
             answers=answers,
@@ -177,7 +179,7 @@ class Screens:
             teams=self._teams,
             pack=self._pack,
             prepared=self.pack and self.pack.question(),
-            solution=self.pack and self.pack.revealed_solution(),
+            solution=self.pack and self.pack.revealed_solution(self._name),
             round={
                 "serial": current.serial,
                 "number": current.number,

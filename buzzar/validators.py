@@ -2,7 +2,8 @@
 
 from django.conf import settings
 
-from buzzar.rules.pack import KINDS_WITH_OPTIONS, PackContent
+from buzzar.rules.pack import BLUFF_LENGTH, KINDS_WITH_OPTIONS, PackContent
+from buzzar.rules.round import Round
 from buzzar.rules.teams import Team
 from rooms.exceptions import RefusalError
 from rooms.moderation.policy import policy
@@ -14,9 +15,13 @@ MAX_TEAMS = 100
 MAX_TARGET_WORDS = 100
 
 
-def validate_answer(text: str, *, shortens: bool = False) -> str:
+def answer_length(current: Round) -> int:
+    return BLUFF_LENGTH if current.is_writing_bluffs else settings.QUIZ_ANSWER_LENGTH
+
+
+def validate_answer(text: str, limit: int | None = None, *, shortens: bool = False) -> str:
     """`shortens` is for a writer who has no time left to do so."""
-    limit = settings.QUIZ_ANSWER_LENGTH
+    limit = limit or settings.QUIZ_ANSWER_LENGTH
     answer = validate_line(tidy(text)[:limit] if shortens else text, "bad_answer", limit)
     if not answer:
         raise RefusalError("bad_answer", cause="empty_answer")
@@ -32,6 +37,8 @@ def check_pack_words(pack: PackContent) -> None:
     policy.check_words(pack.title, *(section.name for section in pack.rounds))
     for number, question in enumerate(pack.questions(), 1):
         options = question.options if question.type in KINDS_WITH_OPTIONS else []
+        if question.type == "bluff":
+            options = [*question.right_answers[:1], *question.decoys]
         try:
             policy.check_words(question.text, question.explanation, *options)
         except RefusalError:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from buzzar.results import wording
-from buzzar.results.secrecy import for_host
+from buzzar.results.secrecy import for_host, without_deleted_bluffs
 from buzzar.rules.history import Entry, Result
 from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Round
@@ -60,7 +60,8 @@ class Tables:
         if name == "answers":
             buzz = (_("Place"), _("Gap (ms)"), _("Lag credit (ms)"))
             columns = [match, round_, player, _("Answer"), *buzz, _("Mark"), points, player_id]
-            return Table(_("Answers"), [*columns, *of_pack, _("Time (ms)")], self._answers())
+            columns += [*of_pack, _("Time (ms)"), _("Bluff"), _("Players fooled")]
+            return Table(_("Answers"), columns, self._answers())
         columns = [_("Entry"), match, round_, _("Time"), player, points, _("Reason"), player_id]
         return Table(_("Ledger"), columns, self._ledger())
 
@@ -99,11 +100,14 @@ class Tables:
                 gap = milliseconds(buzz.at) - milliseconds(played.buzzes[0].at)
                 given[buzz.user_id] = (None, place, gap, milliseconds(buzz.credit))
                 times[buzz.user_id] = milliseconds(buzz.at) - milliseconds(played.opened_at or 0)
+            given |= {each: (None,) * 4 for each in played.bluff_texts if each not in given}
+            fooled = wording.fooled_counts(played)
             for user_id, cells in given.items():
                 mark = played.marks.get(user_id)
                 marked = (verdicts[mark.right], mark.points) if mark else (None, 0)
                 who = (played.match, played.number, self._name(user_id))
-                yield *who, *cells, *marked, user_id, *of_pack, times.get(user_id)
+                bluff = (played.bluff_texts.get(user_id), fooled.get(user_id))
+                yield *who, *cells, *marked, user_id, *of_pack, times.get(user_id), *bluff
 
     def _ledger(self) -> Iterator[Row]:
         reasons = {"points": _("by hand"), "right": _("right"), "wrong": _("wrong")}
@@ -124,7 +128,7 @@ class Tables:
     def _played(self) -> Iterator[Round]:
         current = self._quiz.round
         for played in iterate_history(self._server_id, Round, current.serial):
-            yield for_host(self._quiz, played)
+            yield for_host(self._quiz, without_deleted_bluffs(played, self._names))
         if current.was_played:
             yield for_host(self._quiz, current)
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from buzzar.downloads.streaming import with_pauses
 from buzzar.models import QuizEvent
-from buzzar.results.secrecy import for_host, is_withheld
+from buzzar.results.secrecy import for_host, is_withheld, without_deleted_bluffs
 from buzzar.results.totals import RoundSummary, Totals, add_up
 from buzzar.rules.history import Result
 from buzzar.rules.quiz import Quiz
@@ -60,7 +60,7 @@ class Match:
     def rounds(self, serials: Sequence[int]) -> Iterator[Round]:
         current = msgspec.json.encode(self._current) if self._current else b""
         for played in _read_rounds(self._server.pk, serials, Round, current):
-            yield for_host(self.quiz, played)
+            yield for_host(self.quiz, without_deleted_bluffs(played, self.names))
 
     @cached_property
     def totals(self) -> Totals:

@@ -49,6 +49,9 @@ class Answer(NamedTuple):
     place: int | None
     seconds: float | None
     outcome: Outcome
+    bluff: str
+    # None if their bluff was not among the options.
+    fooled: int | None
 
 
 def players(match: Match) -> list[Contestant]:
@@ -95,6 +98,7 @@ def answers(match: Match, played: Round, seat_ids: list[str]) -> list[Answer]:
     took_part = set(played.took_part)
     places = {buzz.user_id: place for place, buzz in enumerate(played.places, 1)}
     is_shown = not is_withheld(match.quiz, played.serial, played.hidden)
+    fooled = wording.fooled_counts(played)
 
     def answer(user_id: str) -> Answer:
         text = played.answers.get(user_id, "") if is_shown and user_id in match.names else ""
@@ -105,6 +109,8 @@ def answers(match: Match, played: Round, seat_ids: list[str]) -> list[Answer]:
             places.get(user_id),
             None if time is None else time / 1000,
             outcome(played, took_part, [user_id]),
+            played.bluff_texts.get(user_id, ""),
+            fooled.get(user_id),
         )
 
     return [answer(each) for each in seat_ids if each in took_part]

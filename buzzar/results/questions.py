@@ -19,6 +19,8 @@ class Bar(NamedTuple):
     text: str
     votes: int
     is_right: bool = False
+    # Of a bluff.
+    authors: tuple[str, ...] = ()
 
 
 class Share(NamedTuple):
@@ -70,6 +72,8 @@ def report(match: Match, played: Round) -> QuestionReport:
     answers = {each: text for each, text in played.answers.items() if each in match.players}
     if played.prepared and played.prepared.options and played.prepared.kind != "order":
         made.votes = _votes(played.prepared, Counter(answers.values()))
+        for index, ids in enumerate(played.bluffs.authors if played.bluffs else ()):
+            made.votes[index] = made.votes[index]._replace(authors=tuple(map(match.name, ids)))
     else:
         # What a deleted player wrote could still tell who they are.
         shown = match.names.keys() - right

@@ -1,7 +1,11 @@
-"""What the results hold back from a host who plays too."""
+"""What the results hold back: from a host who plays too, and of deleted players."""
+
+from collections.abc import Container
+from copy import deepcopy
 
 from msgspec.structs import replace
 
+from buzzar.rules.bluffs import Bluffs
 from buzzar.rules.quiz import Quiz
 from buzzar.rules.round import Round
 
@@ -18,7 +22,17 @@ def for_host(quiz: Quiz, played: Round) -> Round:
     if not is_withheld(quiz, played.serial, played.hidden):
         return played
     prepared = played.prepared and replace(
-        played.prepared, right=[], answers=[], tolerance="", explanation=""
+        played.prepared, right=[], answers=[], tolerance="", explanation="", decoys=[]
     )
     answers = dict.fromkeys(played.answers, "")
-    return replace(played, prepared=prepared, answers=answers, answer_times={}, marks={})
+    bluffs = played.bluffs and Bluffs(texts=dict.fromkeys(played.bluffs.texts, ""))
+    return replace(played, prepared=prepared, answers=answers, answer_times={}, marks={}, bluffs=bluffs)
+
+
+def without_deleted_bluffs(played: Round, known: Container[str]) -> Round:
+    """What a deleted player wrote could still tell who they are."""
+    if deleted := [each for each in played.bluff_texts if each not in known]:
+        played = deepcopy(played)
+        for user_id in deleted:
+            played.drop_bluff(user_id)
+    return played

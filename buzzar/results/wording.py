@@ -18,6 +18,7 @@ def type_name(played: Round) -> str:
         "order": _("Put in order"),
         "buzzer": _("Buzzer"),
         "poll": _("Poll"),
+        "bluff": _("Bluff"),
     }
     return names[played.prepared.kind]
 
@@ -25,11 +26,18 @@ def type_name(played: Round) -> str:
 def option_text(prepared: Prepared, option: str) -> str:
     if prepared.kind == "true_false" and option:
         return _("True") if option == TRUE else _("False")
-    return option
+    return option or (_("Removed") if prepared.options else "")
 
 
 def answer_text(played: Round, answer: str) -> str:
-    return option_text(played.prepared, played.describe(answer)) if played.prepared else answer
+    prepared = played.prepared
+    return option_text(prepared, played.describe(answer)) if prepared and answer else answer
+
+
+def fooled_counts(played: Round) -> dict[str, int]:
+    """By the author of each bluff that was shown: how many picked it."""
+    authors = played.bluffs.authors if played.bluffs else []
+    return {each: len(pickers) for ids, pickers in zip(authors, played.pickers(), strict=False) for each in ids}
 
 
 def right_answer(played: Round) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
+from buzzar.rules.bluffing import points_for_fooling
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import (
     Change,
@@ -76,6 +77,10 @@ class QuizController:
                 self.open(now)
 
     def reveal(self, now: float) -> None:
+        if self.quiz.round.is_writing_bluffs:
+            raise RuleError("options_not_shown")
+        if bluffs := self.quiz.round.bluffs:
+            bluffs.revealed_at = bluffs.revealed_at or now
         if self.quiz.round.prepared:
             self.quiz.round.close(now)
             self.mark_automatically(now)
@@ -163,11 +168,16 @@ class QuizController:
                 marks[user_id] = Mark(True, current.points_for(user_id))
             elif verdicts[answer] is False or (progress and progress.autopilot):
                 marks[user_id] = Mark(False, 0)
+        if current.bluffs:
+            current.bluffs.points = points_for_fooling(self.quiz)
+            marks = dict.fromkeys(current.bluffs.points, Mark(False, 0)) | marks
         self._set_marks("automatic", marks, now)
 
     def _set_marks(self, reason: Reason, marks: dict[str, Mark], now: float) -> None:
         current, changes = self.quiz.round, []
-        for user_id, mark in marks.items():
+        for user_id, given in marks.items():
+            # A bluff earns its points whatever its author has picked.
+            mark = Mark(given.right, given.points + current.bluff_points(user_id))
             former = current.marks.get(user_id)
             if former != mark:
                 current.marks[user_id] = mark

@@ -18,10 +18,11 @@ MAX_ANSWERS = 20
 TITLE_LENGTH = 60
 TEXT_LENGTH = 500
 OPTION_LENGTH = 200
+BLUFF_LENGTH = 60
 MAX_SECONDS = 3600
 MAX_POINTS = 10_000
 
-Kind = Literal["choice", "true_false", "text", "number", "order", "buzzer", "poll"]
+Kind = Literal["choice", "true_false", "text", "number", "order", "buzzer", "poll", "bluff"]
 KINDS_WITH_OPTIONS = ("choice", "order", "poll")
 TRUE, FALSE = "true", "false"
 
@@ -33,7 +34,7 @@ Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{0,32}\Z")]
 
 # Why a question cannot be asked yet. The editor saves it all the same.
 Problem = Literal[
-    "no_text", "too_few_options", "empty_option", "equal_options", "no_answer", "not_a_number"
+    "no_text", "too_few_options", "empty_option", "equal_options", "no_answer", "not_a_number", "too_long_for_bluff"
 ]
 
 
@@ -42,14 +43,15 @@ class Question(Struct, omit_defaults=True):
     id: Id = ""
     type: Kind = "choice"
     text: Text = ""
-    # Those of an `order` question stand in the right order.
+    # Those of an `order` question stand in the right order. Those of a `bluff` are its decoys.
     options: Annotated[list[Option], Meta(max_length=MAX_OPTIONS)] = []
     # For `choice`: the right options' indexes. Any of them counts, unless it needs all.
     right: Annotated[list[Annotated[int, Meta(ge=0)]], Meta(max_length=MAX_OPTIONS)] = []
     needs_all: bool = False
     shuffle: bool = False
     # For `text` and `buzzer`, the accepted answers. For `true_false`, TRUE or FALSE. For `number`,
-    # one number with a decimal point and no grouping.
+    # one number with a decimal point and no grouping. For `bluff`, the true answer as it is
+    # shown, and then other ways to say it.
     answers: Answers = []
     # For `number`: how far off is still right, in the same form. Or the closest wins.
     tolerance: Option = ""
@@ -76,6 +78,11 @@ class Question(Struct, omit_defaults=True):
         return [] if self.type == "poll" else [each for each in self.answers if each.strip()]
 
     @property
+    def decoys(self) -> list[str]:
+        """False answers for a Bluff question that has too few from its players."""
+        return [each for each in self.options if each.strip()] if self.type == "bluff" else []
+
+    @property
     def problem(self) -> Problem | None:
         if not (self.text.strip() or self.picture or self.audio):
             return "no_text"
@@ -94,6 +101,9 @@ class Question(Struct, omit_defaults=True):
             return "no_answer"
         if self.type == "number" and not all(map(is_number, [answers[0], self.tolerance or "0"])):
             return "not_a_number"
+        # An option that no player could have written would stand out.
+        if self.type == "bluff" and max(map(len, [answers[0], *self.decoys])) > BLUFF_LENGTH:
+            return "too_long_for_bluff"
         return None
 
 

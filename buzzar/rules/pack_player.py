@@ -1,23 +1,27 @@
 """Leads a quiz through its pack: title, question, close, reveal and standings."""
 
+from collections.abc import Collection
 from random import Random
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from buzzar.rules.bluffing import picking_round
+from buzzar.rules.bluffs import Bluffs
 from buzzar.rules.controller import QuizController
 from buzzar.rules.errors import RuleError
 from buzzar.rules.pack import PackContent, Question
 from buzzar.rules.prepared import Prepared
 from buzzar.rules.quiz import Progress
 
-Action = Literal["title", "question", "open", "close", "reveal", "standings", "finish"]
+Action = Literal["title", "question", "open", "close", "options", "reveal", "standings", "finish"]
 
 # A speed bonus needs more than a point or two to tell answers apart.
 BONUS_SCALE = 100
 # For questions without a time limit, when no host closes them.
 AUTOPILOT_SECONDS = 20
 AUTOPILOT_TYPING_SECONDS = 30
+AUTOPILOT_BLUFF_SECONDS = 45
 
 
 class Item(NamedTuple):
@@ -67,6 +71,8 @@ class PackPlayer:
         if current.question and not current.was_played and not current.is_skipped:
             return "open"
         if current.was_played and not current.is_skipped:
+            if current.is_writing_bluffs:
+                return "options"
             # The host's own buzzer question has no answer to show.
             if current.hidden and (current.prepared or current.type == "Question"):
                 return "reveal"
@@ -85,7 +91,8 @@ class PackPlayer:
 
     # Moving
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float, withheld: Collection[str] = ()) -> None:
+        """`withheld` has those whose bluffs may not be shown."""
         quiz, controller, position = self._quiz, self._controller, self.position or 0
         quiz.check_running()
         match self.action:
@@ -98,6 +105,9 @@ class PackPlayer:
             case "close":
                 quiz.round.close(now)
                 quiz.slide = "round"
+            case "options":
+                quiz.round = picking_round(quiz, withheld, self._rng)
+                controller.open(now)
             case "reveal":
                 controller.reveal(now)
             case "standings":
@@ -112,6 +122,7 @@ class PackPlayer:
             kind = "text" if question.type == "buzzer" else question.type
             is_quick = kind in ("choice", "true_false", "poll")
             default = AUTOPILOT_SECONDS if is_quick else AUTOPILOT_TYPING_SECONDS
+            default = AUTOPILOT_BLUFF_SECONDS if kind == "bluff" else default
             question = replace(question, type=kind, seconds=question.seconds or default)
         prepared = Prepared.of(question, position, self._rng)
         prepared.section, prepared.speed_bonus = item.section_name, self.pack.speed_bonus
@@ -122,12 +133,13 @@ class PackPlayer:
         )
         self._controller.next_round(round_type, question.text, question.seconds, now)
         self._quiz.round.prepared, self._quiz.round.number = prepared, position + 1
+        self._quiz.round.bluffs = Bluffs() if question.type == "bluff" else None
         self._controller.open(now)
         self.progress.next, self.progress.titled = position + 1, item.section
 
     def skip(self, now: float) -> None:
         """Drops the question that is being asked, or else the one that comes next."""
-        if self.action in ("open", "close", "reveal"):
+        if self.action in ("open", "close", "options", "reveal"):
             self.go_to(self.progress.next, now)
             if self.position is not None:
                 self.advance(now)

@@ -8,6 +8,7 @@ from string import ascii_uppercase as LETTERS
 from msgspec import Struct
 from msgspec.structs import replace
 
+from buzzar.rules.bluff_text import shown_form
 from buzzar.rules.errors import RuleError
 from buzzar.rules.matching import answer_key, judge_text
 from buzzar.rules.numbers import DecimalSign, read_number, stored_form
@@ -38,6 +39,8 @@ class Prepared(Struct, omit_defaults=True):
     explanation: str = ""
     picture: str = ""
     audio: str = ""
+    # A `bluff` has these, and no options, until its bluffs are written.
+    decoys: list[str] = []
 
     @classmethod
     def of(cls, question: Question, position: int, rng: Random) -> "Prepared":
@@ -48,7 +51,7 @@ class Prepared(Struct, omit_defaults=True):
         if question.type == "true_false":
             return replace(new, options=[TRUE, FALSE], right=[int(question.answers != [TRUE])])
         if question.type not in KINDS_WITH_OPTIONS:
-            new.answers = question.right_answers
+            new.answers, new.decoys = question.right_answers, question.decoys
             if question.type == "number":
                 new.answers = new.answers[:1]
                 new.tolerance, new.closest = question.tolerance, question.closest
@@ -66,10 +69,12 @@ class Prepared(Struct, omit_defaults=True):
 
     @property
     def is_typed(self) -> bool:
-        return self.kind in ("text", "number")
+        return self.kind in ("text", "number") or (self.kind == "bluff" and not self.options)
 
     @property
     def right_answers(self) -> list[str]:
+        if self.kind == "bluff":
+            return self.answers[:1]
         return [self.options[index] for index in self.right] or self.answers
 
     # Reading and wording answers
@@ -82,10 +87,11 @@ class Prepared(Struct, omit_defaults=True):
             return stored_form(number)
         if not self.options:
             return text
+        text = shown_form(text) if self.kind == "bluff" else text
         picked = self._options_in(text) if choices is None else choices
         max_picks = len(self.options) if self.needs_all or self.kind == "order" else 1
         min_picks = len(self.options) if self.kind == "order" else 1
-        known = set(picked) & set(range(len(self.options)))
+        known = set(picked) & {index for index, option in enumerate(self.options) if option}
         if not min_picks <= len(known) == len(picked) <= max_picks:
             raise RuleError("incomplete_order" if self.kind == "order" else "unknown_option")
         return " ".join(LETTERS[each] for each in (picked if min_picks > 1 else sorted(picked)))
@@ -111,7 +117,8 @@ class Prepared(Struct, omit_defaults=True):
 
     def describe(self, answer: str) -> str:
         between = " → " if self.kind == "order" else " + "
-        return between.join(self.options[index] for index in self.choices(answer)) or answer
+        picked = [self.options[index] for index in self.choices(answer)]
+        return between.join(picked) if picked else answer
 
     # Marking
 

@@ -27,6 +27,8 @@ class Participant(Struct):
     heckled: bool = False
     # They joined after the finish, and are no part of its result.
     came_late: bool = False
+    # How many of their bluffs have been among a question's options.
+    bluffs_shown: int = 0
 
 
 class Progress(Struct):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from buzzar.rules.bluffs import Bluffs
 from buzzar.rules.errors import RuleError
 from buzzar.rules.matching import answer_key
 from buzzar.rules.prepared import Prepared
@@ -75,6 +76,7 @@ class Round(Struct):
     is_marked: bool = False
     # The host has left it without a reveal.
     is_skipped: bool = False
+    bluffs: Bluffs | None = None
 
     @property
     def was_played(self) -> bool:
@@ -92,7 +94,8 @@ class Round(Struct):
 
     @property
     def took_part(self) -> list[str]:
-        return [*(buzz.user_id for buzz in self.buzzes), *self.answers]
+        only_wrote = (each for each in self.bluff_texts if each not in self.answers)
+        return [*(buzz.user_id for buzz in self.buzzes), *self.answers, *only_wrote]
 
     @property
     def first_waiting(self) -> Buzz | None:
@@ -131,7 +134,13 @@ class Round(Struct):
     @property
     def awaits_marks(self) -> bool:
         is_automatic = self.prepared is not None and self.type == "Question"
-        return is_automatic and not (self.is_marked or self.is_skipped)
+        return is_automatic and not (self.is_marked or self.is_skipped or self.is_writing_bluffs)
+
+    @property
+    def marks_at(self) -> float | None:
+        """When its marks fall due. Those of a Bluff question wait for the reveal."""
+        is_due = self.awaits_marks and not self.is_open and not self.bluffs
+        return self.last_call_until if is_due else None
 
     def describe(self, answer: str) -> str:
         return self.prepared.describe(answer) if self.prepared else answer
@@ -204,6 +213,7 @@ class Round(Struct):
             raise RuleError("input_disabled")
         if user_id in self.marks or self.is_marked:
             raise RuleError("already_marked")
+        self._check_bluffing(user_id, text)
         if self.prepared and self.answers.get(user_id) != text:
             elapsed = arrival - (self.opened_at or 0) - self.paused_seconds
             self.answer_times[user_id] = max(0, round(elapsed * 1000))
@@ -224,7 +234,7 @@ class Round(Struct):
         """Everybody whom a mark for this participant concerns."""
         if any(buzz.user_id == user_id for buzz in self.places):
             return [user_id]
-        if user_id not in self.answers:
+        if user_id not in self.answers or (self.bluffs and not self.is_marked):
             raise RuleError("nothing_to_mark")
         if self.is_open:
             raise RuleError("input_enabled")
@@ -236,3 +246,48 @@ class Round(Struct):
         self.answers.pop(user_id, None)
         self.answer_times.pop(user_id, None)
         self.marks.pop(user_id, None)
+        self.drop_bluff(user_id)
+
+    # Bluff questions
+
+    @property
+    def is_writing_bluffs(self) -> bool:
+        return self.bluffs is not None and not self.bluffs.authors
+
+    @property
+    def bluff_texts(self) -> dict[str, str]:
+        return self.bluffs.texts if self.bluffs else {}
+
+    def bluff_points(self, user_id: str) -> int:
+        return self.bluffs.points.get(user_id, 0) if self.bluffs else 0
+
+    def pickers(self) -> list[list[str]]:
+        """Who picked each option."""
+        found: list[list[str]] = [[] for _ in self.prepared.options] if self.prepared else []
+        for user_id, answer in self.answers.items():
+            for index in self.prepared.choices(answer) if self.prepared else ():
+                found[index].append(user_id)
+        return found
+
+    def _check_bluffing(self, user_id: str, answer: str) -> None:
+        if not (self.prepared and self.bluffs) or self.answers.get(user_id) == answer:
+            return
+        if self.is_writing_bluffs:
+            self.bluffs.count_try(user_id, answer, self.prepared.answers)
+        elif self.bluffs.option_of(user_id) in self.prepared.choices(answer):
+            raise RuleError("own_bluff")
+
+    def drop_bluff(self, user_id: str) -> None:
+        """An option that loses its last author is emptied, and its pickers may pick again."""
+        if not (self.prepared and self.bluffs):
+            return
+        if self.is_writing_bluffs:
+            self.answers.pop(user_id, None)
+        self.bluffs.texts.pop(user_id, None)
+        if (index := self.bluffs.option_of(user_id)) is None:
+            return
+        self.bluffs.authors[index].remove(user_id)
+        if not self.bluffs.authors[index]:
+            self.prepared.options[index] = ""
+            for picker in self.pickers()[index] if self.is_open else ():
+                del self.answers[picker]

@@ -25,6 +25,7 @@ ROWS = [
     ["Arts", "Text", "Who wrote Hamlet?", *NO_OPTIONS, "Shakespeare | William Shakespeare", "30"],
     ["", "Number", "How many strings has a violin?", *NO_OPTIONS, "4", "20", "2"],
     ["", "Buzzer", "Who painted the Mona Lisa?", *NO_OPTIONS, "Leonardo da Vinci"],
+    ["", "Bluff", "Scotland’s national animal is the ___.", "Stag", "Otter", "", "", "Unicorn"],
     ["", "Poll", "Which round should we play next week?", "Films", "Sport", "Food"],
 ]
 

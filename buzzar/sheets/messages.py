@@ -45,7 +45,7 @@ MESSAGES = {
     "too_many_media": _("A question can have one picture and one clip."),
     "unknown_type": _(
         "There is no question type “%(cell)s”. "
-        "Use choice, true/false, text, number, order, buzzer or poll."
+        "Use choice, true/false, text, number, order, buzzer, poll or bluff."
     ),
     "too_few_options": _("It needs at least two options."),
     "too_many_options": _("It can have up to %(limit)s options."),

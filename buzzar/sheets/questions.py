@@ -80,6 +80,8 @@ def read_question(fields: Fields, sheet: Conventions, value: float | None = None
     question.type = cast(Kind, {"all": "choice", "closest": "number"}.get(kind, kind))
     if question.type in pack.KINDS_WITH_OPTIONS:
         set_options(question, fields, options, sheet)
+    elif question.type == "bluff":
+        set_bluff(question, fields, options)
     elif question.type == "true_false":
         question.answers = [read_truth(fields.get("answer", ""), options, sheet)]
     else:
@@ -183,6 +185,25 @@ def set_options(question: Question, fields: Fields, options: Options, sheet: Con
         question.options = [options[place] for place in places]
     elif answer not in NOTHING:
         raise RowError("poll_with_answer", "answer")
+
+
+def set_bluff(question: Question, fields: Fields, options: Options) -> None:
+    """Options and wrong answers are its decoys, but for one that the answer names by its letter."""
+    answer = fields.get("answer", "")
+    styles = possible_places(answer, options)
+    places = styles.get("name") or styles.get("letter") or ()
+    if len(places) == 1 and "text" not in styles and min(map(len, options.values())) > 1:
+        answer = options[places[0]]
+    question.answers = accepted_answers({"answer": answer, "also": fields.get("also", "")}, {}, Conventions())
+    if question.answers:
+        limited(question.answers[0], "answer", pack.BLUFF_LENGTH)
+    cells = [(OPTIONS[min(place, len(OPTIONS) - 1)], text) for place, text in options.items()]
+    cells += [(name, text) for name in WRONG_OPTIONS for text in split(fields.get(name, ""))]
+    for name, text in cells:
+        if text not in (*question.answers, *question.options):
+            question.options.append(limited(text, name, pack.BLUFF_LENGTH))
+        if len(question.options) > pack.MAX_OPTIONS:
+            raise RowError("too_many_options", name, limit=pack.MAX_OPTIONS)
 
 
 def check_options(options: Options) -> None:

@@ -76,7 +76,7 @@ NUMBERED_HEADERS = {
         réponse, choix, proposition, propositions,
         選択肢, 回答, 答え, 解答""",
     "wrong": """wrong, wrong answer, wrong answers, incorrect, incorrect answer, incorrect answers,
-        distractor,
+        distractor, decoy, decoys, false answer, false answers,
         falsch, falsche antwort, falsche antworten,
         incorrecta, respuesta incorrecta, respuestas incorrectas,
         mauvaise réponse, mauvaises réponses, réponse incorrecte,
@@ -113,6 +113,7 @@ TYPES = {
         reihenfolge, sortieren, orden, ordenar, ordre, classement, 並べ替え, 並び替え, 順番""",
     "buzzer": "buzzer, buzz, pulsador, 早押し",
     "poll": "poll, survey, vote, umfrage, abstimmung, encuesta, sondage, アンケート, 投票",
+    "bluff": "bluff, bluffing, bluffen, bluff frage, farol, engaño, ブラフ, はったり",
 }
 
 # An answer from these makes a question true or false without a type.

@@ -94,7 +94,7 @@ def test_play_again_goes_through_the_starter_packs():
         options = {"pack": title, "autopilot": True}
         server = Server(game=built_in_game("buzzar"), name="Quiz", options=options)
         Seat.objects.create(server=open_room(server, f"127.0.0.{number}"), player=player)
-    assert (len(set(titles)), titles[3:]) == (3, titles[:-3])
+    assert (len(set(titles)), titles[4:]) == (4, titles[:-4])
 
 
 @pytest.mark.django_db

@@ -49,14 +49,25 @@ export class AnswerBox {
     byId("answer-panel").classList.toggle("numeric", this.#isNumber);
     const stored = this.#isNumber ? you.answer?.replace(".", DECIMAL_SIGN) : you.answer;
     if (round.serial !== this.#serial) this.#begin(round.serial, stored ?? "");
-    const [wasHidden, isOpen] = [byId("answer-panel").hidden, isTyped && round.open && !you.mark];
+    const [wasHidden, isOpen] = [byId("answer-panel").hidden, isTyped && round.open && !you.mark && !you.bluff?.removed];
     show("answer-panel", isOpen);
-    write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
+    if (you.bluff) write("send", you.answer ? gettext("Change bluff") : gettext("Send bluff"));
+    else write("send", you.answer ? gettext("Change answer") : gettext("Send answer"));
+    field.placeholder = you.bluff ? gettext("Your false answer") : gettext("Your answer");
     if (isOpen && wasHidden) field.focus();
     const phase = `${round.open} ${isTimeUp}`;
     const hasEnded = phase !== this.#phase && (isTimeUp || !round.open);
     this.#phase = phase;
     if (hasEnded && !round.skipped && !prepared?.marked) this.#submit();
+  }
+
+  /** @param {string} reason Why what is in the box was refused. */
+  askForAnother(reason) {
+    write("answer-limit", reason);
+    byId("answer-limit").classList.add("error");
+    this.#keep(null);
+    this.#field.focus();
+    this.#field.select();
   }
 
   /**
@@ -92,6 +103,7 @@ export class AnswerBox {
 
   #showLimit() {
     const { value, maxLength: max } = this.#field;
+    byId("answer-limit").classList.remove("error");
     write("answer-limit", value.length < max ? "" : gettext("An answer holds at most %(max)s characters.", { max }));
   }
 }

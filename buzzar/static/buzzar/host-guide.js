@@ -27,7 +27,7 @@ import { TICK_MS } from "./parts.js";
  *
  * @typedef {object} Guide
  * @property {string} step
- * @property {"title" | "question" | "open" | "close" | "reveal" | "standings" | "finish"} action
+ * @property {"title" | "question" | "open" | "close" | "options" | "reveal" | "standings" | "finish"} action
  * @property {import("./options.js").Solution | null} solution
  * @property {Upcoming | null} next
  */
@@ -37,7 +37,7 @@ const BOUNCE_MS = 500;
 /** @type {Record<string, string>} A presenter's clicker sends the arrows or the page keys. */
 const BUTTON_FOR_KEY = { " ": "advance", ArrowRight: "advance", PageDown: "advance", ArrowLeft: "back", PageUp: "back" };
 const TEXT_FIELDS = "input:not([type=radio], [type=checkbox], [type=number]), textarea";
-const IN_QUESTION = ["open", "close", "reveal"];
+const IN_QUESTION = ["open", "close", "options", "reveal"];
 
 let shown = { step: "", label: "" };
 let isBusy = false;
@@ -56,7 +56,7 @@ export function showGuide(view) {
   const hasStepped = guide.step !== shown.step && !pack.autopilot;
   if (shown.step && (hasStepped || main.label !== shown.label)) {
     const isTyped = view.round.type === "Question" && !view.prepared?.options.length;
-    rest(guide.action === "reveal" && isTyped ? LAST_CALL_MS : BOUNCE_MS);
+    rest(["options", "reveal"].includes(guide.action) && isTyped ? LAST_CALL_MS : BOUNCE_MS);
   }
   shown = { step: guide.step, label: main.label };
   show("guide", !quiz.finished);
@@ -97,6 +97,7 @@ function mainAction({ quiz, round, pack }, { action, next }) {
     question: gettext("Ask question %(number)s", { number: next?.number ?? "" }),
     open: isBuzz ? gettext("Open buzzers") : gettext("Open answers"),
     close: isBuzz ? gettext("Close buzzers") : gettext("Close answers"),
+    options: gettext("Show the options"),
     reveal: client.view.prepared?.kind === "poll" ? gettext("Show the result") : gettext("Reveal the answer"),
     standings: gettext("Show the standings"),
     finish: gettext("Show the podium"),

@@ -13,6 +13,7 @@ export const kindName = (kind) =>
     order: gettext("Put in order"),
     buzzer: gettext("Buzzer"),
     poll: gettext("Poll"),
+    bluff: gettext("Bluff"),
   })[kind];
 
 /**

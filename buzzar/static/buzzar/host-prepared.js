@@ -2,6 +2,7 @@
 
 import { byId, show, write } from "../rooms/dom.js";
 import { gettext } from "../rooms/text.js";
+import { showBluffs } from "./host-bluffs.js";
 import { showGroups, uncheckedGroups, unmarkedWarning } from "./host-round.js";
 import { solutionText } from "./options.js";
 import * as parts from "./parts.js";
@@ -43,8 +44,10 @@ export function showPrepared(view) {
   show("solution", answer || solution?.explanation);
   write("solution-answer", answer && `✓ ${answer}`);
   write("explanation", solution?.explanation ?? "");
-  show("votes", solution?.votes.length);
+  show("votes", solution?.votes.length && !solution.bluffs);
   if (prepared && solution) showVotes("votes", prepared, solution);
+
+  showBluffs(view);
 
   const unchecked = uncheckedGroups(view);
   show("check", unchecked.length);

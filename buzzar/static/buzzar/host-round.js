@@ -2,6 +2,7 @@
 
 import { byId, el, show, write } from "../rooms/dom.js";
 import { gettext, ngettext } from "../rooms/text.js";
+import { isWritingBluffs } from "./bluffs.js";
 import { act, client, onPress, rowButton } from "./host-client.js";
 import { hasStake } from "./host-stakes.js";
 import { answerText } from "./options.js";
@@ -164,7 +165,7 @@ function showAnswers(view) {
 
   // Votes are counted beside their options, until there are marks to overrule.
   const isVoting = prepared?.kind === "poll" || (prepared?.options.length && prepared.kind !== "order" && !prepared.marked);
-  const listed = isVoting ? [] : answers.filter((group) => group.mark || !prepared?.marked);
+  const listed = isVoting || isWritingBluffs(prepared) ? [] : answers.filter((group) => group.mark || !prepared?.marked);
   show("entries", listed.length);
   showGroups("entries", listed, view);
 }
@@ -179,7 +180,10 @@ function markingHint({ hidden, open }) {
  * @param {HostView} view
  * @param {import("./options.js").Prepared} prepared
  */
-function preparedHint({ round, answers }, { kind, marked }) {
+function preparedHint({ round, answers, pack }, { kind, marked, options }) {
+  if (kind === "bluff" && !options.length)
+    return pack?.autopilot ? gettext("The players write their bluffs.") : gettext("Only you see the bluffs until you show the options.");
+  if (kind === "bluff" && !marked) return gettext("The players pick the true answer. Points come with the reveal.");
   if (kind === "poll") return gettext("A poll gives no points.");
   if (!marked) return round.open ? gettext("They are marked at the close.") : gettext("Waiting for the last answers…");
   const right = answers.flatMap((group) => (group.mark?.right ? group.ids : [])).length;
@@ -196,6 +200,8 @@ export function showGroups(listId, groups, { round, prepared, players }) {
   const rows = groups.map(({ text, ids, mark }) => {
     const names = ids.slice(0, NAMES_PER_GROUP).map((id) => aliases.get(id) ?? "");
     const canMark = prepared ? prepared.marked : !round.open;
+    // Those who picked the same have earned different points with their own bluffs.
+    if (mark && prepared?.kind === "bluff") mark = { ...mark, points: 0 };
     return { text, label: answerText(prepared?.kind, text), mark, id: ids[0], count: ids.length, names, canMark };
   });
   showRows(listId, rows, ({ text, label, mark, id, count, names, canMark }) =>

@@ -3,7 +3,7 @@
 import { byId, el, onClick, refill, show } from "../rooms/dom.js";
 import { root } from "../rooms/room-page.js";
 import { readSaved, tabStorage } from "../rooms/storage.js";
-import { ordinal } from "../rooms/text.js";
+import { gettext, ordinal } from "../rooms/text.js";
 import { answerText, optionClass, optionShape, shapeName } from "./options.js";
 
 /** @typedef {import("./phone.js").PhoneView} PhoneView */
@@ -64,31 +64,34 @@ export class OptionButtons {
     show("options", question);
     show("clear-order", question?.kind === "order" && round.open);
     byId("clear-order", HTMLButtonElement).disabled = !this.picks.length;
-    if (question) this.#showButtons(question, round.open);
+    if (question) this.#showButtons(question, round.open, you.bluff?.option);
   }
 
   /**
    * @param {import("./options.js").Prepared} question
    * @param {boolean} isOpen
+   * @param {number | null} [own] The player's own bluff, which they cannot pick.
    */
-  #showButtons({ kind, options, needsAll }, isOpen) {
+  #showButtons({ kind, options, needsAll }, isOpen, own) {
     const [list, longest] = [byId("options"), Math.max(...options.map((each) => each.length))];
     list.classList.toggle("in-pairs", kind !== "order" && options.length > 3 && longest <= SHORT_OPTION);
     list.classList.toggle("roomy", kind !== "order" && options.length <= 3 && longest <= SHORT_OPTION);
-    list.classList.toggle("wordy", longest > LONG_OPTION);
+    list.classList.toggle("wordy", longest > (kind === "bluff" ? SHORT_OPTION : LONG_OPTION));
+    list.classList.toggle("of-bluffs", kind === "bluff");
     list.classList.toggle("settled", !isOpen || (this.picks.length > 0 && kind !== "order" && !needsAll));
     const buttons = options.map((text, index) => {
-      const place = this.picks.indexOf(index) + 1;
+      const [place, canPick] = [this.picks.indexOf(index) + 1, isOpen && index !== own && text !== ""];
       const button = el(
         "button",
-        { id: `option-${index}`, className: `option ${optionClass(index)}`, onclick: () => isOpen && this.#tap(index) },
+        { id: `option-${index}`, className: `option ${optionClass(index)}`, onclick: () => canPick && this.#tap(index) },
         optionShape(index),
         el("span", { className: "visually-hidden" }, `${shapeName(index)}: `),
-        el("bdi", {}, answerText(kind, text)),
+        el("bdi", {}, answerText(kind, text), index === own && el("small", {}, gettext("Your bluff"))),
         place > 0 && el("span", { className: "picked" }, kind === "order" ? ordinal(place) : "✓"),
       );
       button.setAttribute("aria-pressed", String(place > 0));
-      button.setAttribute("aria-disabled", String(!isOpen));
+      button.setAttribute("aria-disabled", String(!canPick));
+      button.classList.toggle("is-out", index === own || !text);
       return button;
     });
     refill(list, buttons);

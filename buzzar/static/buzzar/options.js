@@ -3,7 +3,7 @@
 import { gettext } from "../rooms/text.js";
 
 /**
- * @typedef {"choice" | "true_false" | "text" | "number" | "order" | "buzzer" | "poll"} Kind
+ * @typedef {"choice" | "true_false" | "text" | "number" | "order" | "buzzer" | "poll" | "bluff"} Kind
  *
  * @typedef {object} Prepared buzzar/pack_screens.py builds it, and the next two.
  * @property {Kind} kind
@@ -23,6 +23,7 @@ import { gettext } from "../rooms/text.js";
  * @property {number[]} votes
  * @property {number} answered
  * @property {number} rightCount
+ * @property {import("./bluffs.js").Bluffs | null} bluffs
  *
  * @typedef {object} PackSummary
  * @property {string} title
@@ -48,6 +49,9 @@ const SHAPES = [
   { name: () => gettext("Lightning"), path: "M15 .5L3.5 14h7L9 23.5 20.5 10h-7z" },
   { name: () => gettext("Moon"), path: "M11 1.5A10.5 10.5 0 1 0 22.3 14.5 8.7 8.7 0 0 1 11 1.5z" },
   { name: () => gettext("Crown"), path: "M1 5l6 5.5L12 3l5 7.5L23 5l-2.5 15.5h-17z" },
+  { name: () => gettext("Leaf"), path: "M22 2C9 2 3 7 3 14c0 2 .6 3.6 1.6 4.8L1.5 22l1 1 3.2-3.2C7 20.6 8.4 21 10 21c7 0 12-6 12-19z" },
+  { name: () => gettext("Cloud"), path: "M6 20a5.5 5.5 0 0 1-.8-10.9A7 7 0 0 1 18.8 10 5 5 0 0 1 18.5 20z" },
+  { name: () => gettext("House"), path: "M12 1.5L23.5 12H20v10h-5.5v-7h-5v7H4V12H.5z" },
 ];
 
 /** Sets `--option`, `--option-edge` and `--on-option`: see options.css. @param {number} index */
@@ -85,6 +89,7 @@ export function formatNumber(stored, locale = navigator.language) {
  */
 export function answerText(kind, text) {
   if (kind === "true_false") return text === "true" ? gettext("True") : gettext("False");
+  if (kind === "bluff") return text || gettext("Removed");
   return kind === "number" ? formatNumber(text) : text;
 }
 

@@ -5,11 +5,13 @@ import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
 import { gettext, ngettext, ordinal } from "../rooms/text.js";
+import { renderEachStep, revealedSoFar } from "./bluffs.js";
 import { buildKeypad } from "./keypad.js";
 import { OptionButtons } from "./option-buttons.js";
 import { answerText, optionClass, optionShape, solutionText } from "./options.js";
 import { preparedStatus } from "./pack-status.js";
 import * as parts from "./parts.js";
+import { bluffStatus, showBluffs } from "./phone-bluffs.js";
 import { client, render, send, usePack } from "./phone.js";
 import { HOST_KEY } from "./quiz-client.js";
 import { showVotes } from "./votes.js";
@@ -57,20 +59,26 @@ function showPack(pack, view, isSending) {
   showPicture(screen === "question" ? prepared?.picture : "");
   show("listen", screen === "question" && prepared && !prepared.picture && !round.question);
   show("solution", screen === "solution");
+  const soFar = screen === "solution" ? revealedSoFar(solution, client) : null;
+  document.body.classList.toggle("is-revealing", soFar !== null);
   if (prepared && solution) showSolution(prepared, solution);
+  showBluffs(view, soFar);
   showInterval(screen, pack, view);
   showAutopilot(pack, view);
   show("play-again", screen === "end" && !pack.hasHost);
   show("interval", !isAsking && screen !== "end");
   show("status", isAsking || screen === "end");
 
-  const isOwnStatus = isAsking && prepared && round.type === "Question" && !isSending;
+  let status;
+  // From the server's own reading of the answer, and not from what was typed.
+  if (isAsking && prepared && round.type === "Question" && !isSending)
+    status = prepared.kind === "bluff" ? bluffStatus(prepared, client.view, soFar !== null) : preparedStatus(prepared, client.view, buttons);
   return {
     isAsking,
     takesInput: screen === "question",
     name: parts.packRoundName(pack),
-    // The server's own reading of the answer, and not what was typed.
-    status: isOwnStatus ? preparedStatus(prepared, client.view, buttons) : undefined,
+    status,
+    hidesMark: soFar !== null,
   };
 }
 
@@ -95,8 +103,8 @@ function showSolution(prepared, solution) {
   const { answered, rightCount, explanation, votes } = solution;
   const [answer, isPoll] = [solutionText(prepared, solution), prepared.kind === "poll"];
   write("solution-heading", answer ? gettext("The answer") : gettext("The result"));
-  write("solution-answer", answer);
-  write("explanation", explanation);
+  write("solution-answer", solution.bluffs ? "" : answer);
+  write("explanation", solution.bluffs ? "" : explanation);
   write(
     "solution-count",
     isPoll
@@ -104,7 +112,7 @@ function showSolution(prepared, solution) {
       : gettext("%(right)s of %(answered)s right", { right: rightCount, answered }),
   );
   show("solution-count", answered);
-  show("votes", votes.length);
+  show("votes", votes.length && !solution.bluffs);
   showVotes("votes", prepared, solution);
 }
 
@@ -182,4 +190,5 @@ onClick("pause-autopilot", ({ detail }) => detail < 2 && steer(client.view.pack?
 setInterval(showCountdown, parts.TICK_MS);
 byId("title-shapes").append(...TITLE_SHAPES.map((each) => el("span", { className: optionClass(each) }, optionShape(each))));
 buildKeypad();
+renderEachStep(client, render);
 usePack(showPack);

@@ -24,6 +24,7 @@ import { play } from "./sound.js";
  * @property {string | null} answer
  * @property {number[]} choices The options that the answer picks.
  * @property {import("./quiz-client.js").Mark | null} mark
+ * @property {import("./bluffs.js").OwnBluff | null} bluff
  *
  * @typedef {import("./quiz-client.js").View & {you: You, headcount: number, answerLength: number, answers: import("./quiz-client.js").Revealed[]}} PhoneView
  *
@@ -31,6 +32,7 @@ import { play } from "./sound.js";
  * @property {boolean} isAsking The question is shown.
  * @property {boolean} takesInput
  * @property {string} name
+ * @property {boolean} [hidesMark] The reveal has yet to come to it.
  * @property {import("./status.js").Status} [status]
  *
  * @typedef {(pack: import("./options.js").PackSummary, view: PhoneView, isSending: boolean) => Layout} ShowPack
@@ -39,6 +41,7 @@ import { play } from "./sound.js";
 const HEARTBEAT_MS = 5000;
 const LONG_QUESTION = 120;
 const TOO_LATE = ["input_disabled", "already_marked", "round_over"];
+const WRITE_ANOTHER = ["true_answer", "blocked_word"];
 
 const { showRows } = parts;
 const buzzer = byId("buzzer", HTMLButtonElement);
@@ -111,7 +114,9 @@ export async function send(command, payload, effect, answer = "") {
       Object.assign(mine, before);
       if (answer && TOO_LATE.includes(refusal.code)) mine.late = answer;
       const hasMovedOn = mine !== sent || refusal.code === "round_over" || byId("status").hidden || client.view.quiz.finished;
-      if (!mine.late) toast(refusal.message);
+      // Beside the box, since a keyboard may cover a toast.
+      if (WRITE_ANOTHER.includes(refusal.code) && !byId("answer-panel").hidden) answerBox.askForAnother(refusal.message);
+      else if (!mine.late) toast(refusal.message);
       else if (hasMovedOn) toast(lateText(answer));
       return false;
     },
@@ -164,11 +169,12 @@ export function render() {
     ...client.view,
     you: { ...you, buzzed: you.buzzed || sent.buzzed, answer: sent.answer || you.answer },
   };
-  const { isAsking, takesInput, name, status } = (pack && showPack?.(pack, view, sent.waiting > 0)) ?? {
+  const { isAsking, takesInput, name, status, hidesMark } = (pack && showPack?.(pack, view, sent.waiting > 0)) ?? {
     isAsking: !quiz.finished,
     takesInput: !quiz.finished,
     name: parts.roundName(round),
   };
+  if (hidesMark) view.you.mark = null;
   show("seat", true);
   showYou(view);
   show("asking", isAsking && (round.played || round.question));

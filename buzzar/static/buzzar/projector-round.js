@@ -3,6 +3,7 @@
 import { byId, el, show, write } from "../rooms/dom.js";
 import { root } from "../rooms/room-page.js";
 import { gettext } from "../rooms/text.js";
+import { isWritingBluffs } from "./bluffs.js";
 import { answerText } from "./options.js";
 import * as parts from "./parts.js";
 import { FittedList, PagedList, SIZES } from "./projector-list.js";
@@ -25,14 +26,18 @@ export const answerList = new PagedList("answers", answerCard, ["huge", ...SIZES
 /** @param {string | undefined} id */
 export const mediaUrl = (id) => (id ? `${root.dataset.url}quiz/media/${id}` : "");
 
-/** @param {ProjectorView} view */
-export function showRound(view) {
+/**
+ * @param {ProjectorView} view
+ * @param {number[] | null} soFar The options that a Bluff question's reveal has come to.
+ */
+export function showRound(view, soFar) {
   if (view.round.skipped) view = withoutQuestion(view);
   const { quiz, round, pack, prepared, solution, audio } = view;
   write("round-name", pack ? (round.skipped ? "" : questionName(pack)) : parts.roundName(round));
   write("stakes", prepared && prepared.kind !== "poll" && !solution ? stakes(prepared) : "");
-  write("tally", tally(view));
-  const hint = prepared && round.open ? instruction(prepared) : gettext("Answers are closed");
+  write("tally", soFar ? gettext("Who fell for what?") : tally(view));
+  const closed = isWritingBluffs(prepared) ? gettext("The options are coming") : gettext("Answers are closed");
+  const hint = prepared && round.open ? instruction(prepared) : closed;
   write("instruction", hint);
   show("instruction", prepared && round.type === "Question" && !solution);
   // A pack has its own slide for the standings.
@@ -43,7 +48,7 @@ export function showRound(view) {
   const shows = responsesToShow(view, answers.length > 0);
   byId("responses").dataset.shows = shows;
   show("responses", shows);
-  slide.show({ text: round.question, prepared, solution, pictureUrl: mediaUrl(prepared?.picture), hasClip: Boolean(audio) });
+  slide.show({ text: round.question, prepared, solution, pictureUrl: mediaUrl(prepared?.picture), hasClip: Boolean(audio), soFar });
 
   showHeadline(view, !answers.length);
   showBuzzes(view);

@@ -3,6 +3,7 @@
 import { byId, el, onClick, show, write } from "../rooms/dom.js";
 import { claimSeat, root } from "../rooms/room-page.js";
 import { gettext, ngettext } from "../rooms/text.js";
+import { renderEachStep, revealedSoFar } from "./bluffs.js";
 import { optionClass, optionShape } from "./options.js";
 import * as parts from "./parts.js";
 import { play } from "./sound.js";
@@ -43,7 +44,13 @@ const pagedLists = [answerList, teamBoard, board, runnersUp, ...stepLists];
 /** @type {QuizClient<ProjectorView>} */
 const client = new QuizClient("projector", render, { getTicket: () => claimSeat(true) });
 /** @type {Record<string, (view: ProjectorView) => void>} */
-const slides = { join: showJoin, title: showTitle, round: showRound, scores: showScores, podium: showResult };
+const slides = {
+  join: showJoin,
+  title: showTitle,
+  round: (view) => showRound(view, revealedSoFar(view.solution, client)),
+  scores: showScores,
+  podium: showResult,
+};
 let lastTurn = "";
 let lastScene = "";
 let lastSlide = "";
@@ -178,4 +185,5 @@ onClick("fullscreen", () => document.documentElement.requestFullscreen());
 /* eslint-enable browsers/scripts */
 parts.runTimer(client, showTimeLeft);
 runAutopilotStatus(client);
+renderEachStep(client, render);
 parts.keepAwake();

@@ -45,6 +45,7 @@ export function openPreview(questions, index) {
     reveal.textContent = isRevealed ? gettext("Show the question") : gettext("Show the answer");
     const isShuffled = question.type === "order" || (question.shuffle && ["choice", "poll"].includes(question.type));
     note.textContent = isShuffled ? gettext("The options are shuffled each time.") : "";
+    if (question.type === "bluff") note.textContent = gettext("The players’ bluffs join these options. All are shuffled, and lose their punctuation.");
     drawScreen(screen, questions[index], { number: index + 1, total: questions.length }, isRevealed);
   }
 
@@ -66,7 +67,7 @@ export function openPreview(questions, index) {
  * @param {boolean} isRevealed
  */
 function drawScreen(screen, { question, section, pictureUrl }, place, isRevealed) {
-  const { prepared, solution } = prepare(question);
+  const { prepared, solution } = prepare(question, isRevealed);
   const isBuzzer = question.type === "buzzer";
   const title = isRevealed ? gettext("Buzzers are closed") : gettext("Buzz now!");
   const headline = el("div", { className: "headline" }, el("strong", {}, title));
@@ -91,9 +92,10 @@ function drawScreen(screen, { question, section, pictureUrl }, place, isRevealed
 /**
  * What a room makes of it (buzzar/rules/prepared.py), with a fixed shuffle and no votes.
  * @param {Question} question
+ * @param {boolean} isRevealed
  * @returns {{prepared: Prepared, solution: Solution}}
  */
-function prepare({ type: kind, needs_all, closest, points, picture, explanation, tolerance, ...question }) {
+function prepare({ type: kind, needs_all, closest, points, picture, explanation, tolerance, ...question }, isRevealed) {
   let options = ["choice", "order", "poll"].includes(kind) ? question.options : [];
   let right = kind === "choice" ? question.right : [];
   if (kind === "true_false") {
@@ -105,9 +107,16 @@ function prepare({ type: kind, needs_all, closest, points, picture, explanation,
     options = shown.map((index) => question.options[index]);
   }
   const answers = question.answers.filter((each) => each.trim());
+  const hasBluffs = kind === "bluff" && isRevealed && answers.length > 0;
+  if (hasBluffs) {
+    const texts = [answers[0], ...question.options].map((each) => each.trim().toUpperCase());
+    options = [...new Set(texts.filter(Boolean))].sort();
+    right = [options.indexOf(texts[0])];
+  }
+  const bluffs = hasBluffs ? { options: [], revealedAt: 0, stepSeconds: 0 } : null;
   const margin = kind === "number" && !closest ? tolerance : "";
   return {
     prepared: { kind, options, needsAll: kind === "choice" && needs_all, closest, points, speedBonus: false, picture, marked: false },
-    solution: { answers, right, tolerance: margin, explanation, votes: options.map(() => 0), answered: 0, rightCount: 0 },
+    solution: { answers, right, tolerance: margin, explanation, votes: options.map(() => 0), answered: 0, rightCount: 0, bluffs },
   };
 }

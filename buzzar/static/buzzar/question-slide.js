@@ -15,6 +15,7 @@ import { packRoundName, pointsText } from "./parts.js";
  * @property {Solution | null} solution
  * @property {string} pictureUrl
  * @property {boolean} hasClip
+ * @property {number[] | null} [soFar] The options that a Bluff question's reveal has come to.
  */
 
 // Type sizes, in the screen's em. A text of up to `length` characters gets `size`, and a longer one less.
@@ -65,7 +66,7 @@ export class QuestionSlide {
   }
 
   /** @param {SlideContent} content */
-  #draw({ text, prepared, solution, pictureUrl, hasClip }) {
+  #draw({ text, prepared, solution, pictureUrl, hasClip, soFar }) {
     const bars = Array.from({ length: CLIP_BARS }, () => el("i"));
     const words = el(
       "div",
@@ -77,13 +78,14 @@ export class QuestionSlide {
     const isAnswerShown = prepared && solution && !prepared.options.length && solution.answers.length;
     const parts = [
       el("div", { className: `slide-stem ${text.length > LONG_TEXT ? "is-long" : ""}` }, words, frame),
-      prepared?.options.length && optionTiles(prepared, solution),
+      prepared?.options.length && optionTiles(prepared, solution, soFar),
       isAnswerShown && el("p", { id: "solution" }, "✓ ", el("bdi", {}, solutionText(prepared, solution))),
       solution?.explanation && el("p", { id: "explanation", dir: "auto" }, solution.explanation),
     ];
     this.#body.replaceChildren(...parts.filter((part) => part instanceof HTMLElement));
     this.#body.hidden = !(text || prepared);
     this.#body.classList.toggle("is-revealed", Boolean(solution && text));
+    this.#body.classList.toggle("is-revealing", Boolean(soFar));
   }
 
   /**
@@ -131,7 +133,9 @@ export function questionName(pack) {
  * What the players are to do, where the options do not make it plain.
  * @param {Prepared} prepared
  */
-export function instruction({ kind, needsAll, closest }) {
+export function instruction({ kind, needsAll, closest, options }) {
+  if (kind === "bluff")
+    return options.length ? gettext("Only one is true. Pick it on your phone") : gettext("Bluff! Write a false answer that others will believe");
   if (kind === "text") return gettext("Type your answer on your phone");
   if (kind === "number") return closest ? gettext("The closest number wins") : gettext("Type a number on your phone");
   if (kind === "order") return gettext("Put them in order on your phone");

@@ -40,11 +40,13 @@ const editLines = (list, change) => (question) => {
  */
 function lineList(form, question, list, texts) {
   const lines = linesOf(question, list);
+  // A Bluff question has two lists, and a control is found by its name.
+  const prefix = question.type === "bluff" && list === "options" ? "decoy-" : "";
   const hasRoom = lines.length < limits[list];
   const add = () =>
     form.restructure(
       editLines(list, (all) => all.push({ text: "", isRight: false })),
-      `line-${lines.length}`,
+      `${prefix}line-${lines.length}`,
     );
 
   /** @type {(from: number, to: number) => void} */
@@ -63,7 +65,7 @@ function lineList(form, question, list, texts) {
     let removed = [];
     form.restructure(
       editLines(list, (all) => (removed = all.splice(index, 1))),
-      "add-line",
+      `${prefix}add-line`,
     );
     if (!removed[0]?.text) return;
     offerUndo(gettext("%(line)s is removed.", { line: texts.line(index) }), () =>
@@ -73,14 +75,14 @@ function lineList(form, question, list, texts) {
 
   const rows = lines.map(({ text, isRight }, index) => {
     const line = texts.line(index);
-    const input = textInput(`line-${index}`, text, (value) =>
+    const input = textInput(`${prefix}line-${index}`, text, (value) =>
       form.edit(editLines(list, (all) => (all[index].text = value))),
     );
     input.placeholder = line;
     input.setAttribute("aria-label", line);
     input.onkeydown = (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
-      if (index + 1 < lines.length) form.focus(`line-${index + 1}`);
+      if (index + 1 < lines.length) form.focus(`${prefix}line-${index + 1}`);
       else if (hasRoom && input.value) add();
     };
     const mark = el("input", { type: "checkbox", name: `right-${index}`, checked: isRight });
@@ -93,7 +95,7 @@ function lineList(form, question, list, texts) {
       question.type === "choice" && el("label", { className: "right-mark" }, mark),
       input,
       lines.length > 1 &&
-        iconButton(`remove-${index}`, "cross", gettext("Remove %(line)s", { line }), () => remove(index)),
+        iconButton(`${prefix}remove-${index}`, "cross", gettext("Remove %(line)s", { line }), () => remove(index)),
     );
   });
   const items = el("ol", { className: "lines" }, ...rows);
@@ -110,7 +112,7 @@ function lineList(form, question, list, texts) {
     };
   });
   const help = texts.help && el("p", { className: "help" }, texts.help);
-  return el("fieldset", {}, el("legend", {}, texts.legend), help, items, hasRoom && button("add-line", texts.add, add));
+  return el("fieldset", {}, el("legend", {}, texts.legend), help, items, hasRoom && button(`${prefix}add-line`, texts.add, add));
 }
 
 /** @type {(lines: Line[], index: number, line: Line, max: number) => void} */
@@ -166,6 +168,21 @@ export function answerFields(form, question) {
       const help = gettext("Optional. Only you see it until the reveal.");
       return [lineList(form, question, "answers", { ...answers, legend: gettext("Answer"), help })];
     }
+    case "bluff":
+      return [
+        lineList(form, question, "answers", {
+          ...answers,
+          legend: gettext("True answer"),
+          add: gettext("Add another way to say it"),
+          help: gettext("The first is shown, so write it as a player would. A player who writes any of these is asked for another bluff."),
+        }),
+        lineList(form, question, "options", {
+          legend: gettext("Decoys"),
+          add: gettext("Add a decoy"),
+          help: gettext("False answers of your own. They fill up the options when there are few bluffs."),
+          line: (index) => gettext("Decoy %(number)s", { number: index + 1 }),
+        }),
+      ];
     case "true_false": {
       const choices = Object.entries({ true: gettext("True"), false: gettext("False") }).map(([value, label]) =>
         checkbox("truth", label, question.answers[0] === value, () => form.edit(() => ({ answers: [value] })), "radio"),

@@ -1,4 +1,4 @@
-// The seven types: their names, and what becomes of a question when its type changes.
+// The types: their names, and what becomes of a question when its type changes.
 
 import { gettext } from "../rooms/text.js";
 
@@ -15,6 +15,10 @@ export const TYPES = {
   order: { name: gettext("Put in order"), help: gettext("Players get the items shuffled, and arrange them.") },
   buzzer: { name: gettext("Buzzer"), help: gettext("The first to buzz answers aloud, and you judge it.") },
   poll: { name: gettext("Poll"), help: gettext("Players vote. There is no right answer, and no points.") },
+  bluff: {
+    name: gettext("Bluff"),
+    help: gettext("Players write a false answer, then pick the true one from among them. Ask what few people know."),
+  },
 };
 
 /** @type {Record<string, string>} */
@@ -25,6 +29,7 @@ export const PROBLEMS = {
   equal_options: gettext("Two options are the same"),
   no_answer: gettext("Needs a right answer"),
   not_a_number: gettext("That is not a number"),
+  too_long_for_bluff: gettext("An answer has over 60 characters"),
 };
 
 /** @type {(type: Kind) => string} What `answers` holds. */
@@ -39,11 +44,11 @@ const answerKind = (type) => (type === "true_false" || type === "number" ? type 
 export function withType(question, type) {
   const all = { ...question.other_answers, [answerKind(question.type)]: question.answers };
   let answers = all[answerKind(type)] ?? [];
-  if (!answers.length && question.type === "choice" && (type === "text" || type === "buzzer")) {
+  if (!answers.length && question.type === "choice" && ["text", "buzzer", "bluff"].includes(type)) {
     answers = question.options.filter((option, index) => option && question.right.includes(index));
   }
   const others = Object.entries(all).filter(([kind, texts]) => kind !== answerKind(type) && texts.length);
-  const needsOptions = ["choice", "order", "poll"].includes(type) && !question.options.length;
+  const needsOptions = ["choice", "order", "poll", "bluff"].includes(type) && !question.options.length;
   const options = needsOptions ? Array(FIRST_OPTIONS).fill("") : question.options;
   return { type, answers, other_answers: Object.fromEntries(others), options };
 }

@@ -1,7 +1,7 @@
 // The format of buzzar/rules/pack.py, with every default filled in, and the changes of changes.py.
 
 /**
- * @typedef {"choice" | "true_false" | "text" | "number" | "order" | "buzzer" | "poll"} Kind
+ * @typedef {"choice" | "true_false" | "text" | "number" | "order" | "buzzer" | "poll" | "bluff"} Kind
  * @typedef {"picture" | "audio"} MediaKind
  *
  * @typedef {object} Question Never changed in place: an edit replaces it.

@@ -38,6 +38,7 @@ function item(place, question) {
   ];
   const hasButtons = type === "choice" || type === "poll";
   const chips = hasButtons ? options.map((option, index) => chip(option, right.includes(index))) : rightAnswers(question).map((answer) => chip(answer));
+  if (type === "bluff") chips.push(...options.map((decoy) => chip(decoy, false)));
   return el(
     "li",
     {},
