@@ -7,9 +7,9 @@ from typing import NamedTuple
 from buzzar.results import wording
 from buzzar.results.match import Match
 from buzzar.results.secrecy import is_withheld
-from buzzar.rules.matching import answer_key
 from buzzar.rules.prepared import Prepared
 from buzzar.rules.round import Round
+from rooms.spellings import answer_key
 
 COMMON_ANSWERS = 5
 EXTREMES = 3

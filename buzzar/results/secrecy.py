@@ -26,7 +26,9 @@ def for_host(quiz: Quiz, played: Round) -> Round:
     )
     answers = dict.fromkeys(played.answers, "")
     bluffs = played.bluffs and Bluffs(texts=dict.fromkeys(played.bluffs.texts, ""))
-    return replace(played, prepared=prepared, answers=answers, answer_times={}, marks={}, bluffs=bluffs)
+    return replace(
+        played, prepared=prepared, answers=answers, answer_times={}, marks={}, bluffs=bluffs
+    )
 
 
 def without_deleted_bluffs(played: Round, known: Container[str]) -> Round:

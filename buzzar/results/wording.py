@@ -37,7 +37,11 @@ def answer_text(played: Round, answer: str) -> str:
 def fooled_counts(played: Round) -> dict[str, int]:
     """By the author of each bluff that was shown: how many picked it."""
     authors = played.bluffs.authors if played.bluffs else []
-    return {each: len(pickers) for ids, pickers in zip(authors, played.pickers(), strict=False) for each in ids}
+    return {
+        each: len(pickers)
+        for ids, pickers in zip(authors, played.pickers(), strict=False)
+        for each in ids
+    }
 
 
 def right_answer(played: Round) -> str:

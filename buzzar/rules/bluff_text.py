@@ -6,8 +6,9 @@ from functools import lru_cache
 import regex
 from rapidfuzz.distance import DamerauLevenshtein
 
-from buzzar.rules.matching import ARTICLE, MIN_PART_LENGTH, answer_key, spellings
+from buzzar.rules.matching import MIN_PART_LENGTH
 from rooms.accents import plain_letters
+from rooms.spellings import ARTICLE, answer_key, spellings
 
 # Joiners stay, since emoji and Persian need them.
 INVISIBLE = regex.compile(r"(?V1)[[\p{Default_Ignorable_Code_Point}\u2800]--[\u200c\u200d]]")
@@ -49,7 +50,9 @@ def _says(text: str, answer: str) -> bool:
     return (
         DamerauLevenshtein.distance(typed, right, score_cutoff=slips) <= slips
         or (len(right) > 2 and typed.removesuffix("s") == right.removesuffix("s"))
-        or (len(right) >= MIN_PART_LENGTH and not right.isdigit() and _words(answer) in _words(text))
+        or (
+            len(right) >= MIN_PART_LENGTH and not right.isdigit() and _words(answer) in _words(text)
+        )
     )
 
 

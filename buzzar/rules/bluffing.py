@@ -25,11 +25,13 @@ REVEAL_STEP_SECONDS = 2.5
 def picking_round(quiz: Quiz, withheld: Collection[str], rng: Random) -> Round:
     """The round that follows the writing. Nobody's bluff in `withheld` is shown."""
     written = quiz.round
-    assert written.prepared and written.bluffs
+    assert written.prepared
+    assert written.bluffs
     texts = {each: text for each, text in written.answers.items() if each not in withheld}
     truth = written.prepared.answers[0]
     # By key: the text and its authors.
-    options = {bluff_key(truth): (truth, [])} | _select(quiz, texts, rng)
+    options = _select(quiz, texts, rng)
+    options[bluff_key(truth)] = truth, []
     accepted = set(map(bluff_key, written.prepared.answers))
     for decoy in rng.sample(written.prepared.decoys, len(written.prepared.decoys)):
         if len(options) < MIN_OPTIONS and bluff_key(decoy) not in accepted:

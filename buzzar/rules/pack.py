@@ -34,7 +34,13 @@ Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{0,32}\Z")]
 
 # Why a question cannot be asked yet. The editor saves it all the same.
 Problem = Literal[
-    "no_text", "too_few_options", "empty_option", "equal_options", "no_answer", "not_a_number", "too_long_for_bluff"
+    "no_text",
+    "too_few_options",
+    "empty_option",
+    "equal_options",
+    "no_answer",
+    "not_a_number",
+    "too_long_for_bluff",
 ]
 
 

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from buzzar.rules.bluff_text import shown_form
 from buzzar.rules.errors import RuleError
-from buzzar.rules.matching import answer_key, judge_text
+from buzzar.rules.matching import judge_text
 from buzzar.rules.numbers import DecimalSign, read_number, stored_form
 from buzzar.rules.pack import FALSE, KINDS_WITH_OPTIONS, TRUE, Kind, Question
+from rooms.spellings import answer_key
 
 # The speed bonus of a question without a time limit runs out after this long.
 UNTIMED_BONUS_SECONDS = 30

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from buzzar.rules.bluffs import Bluffs
 from buzzar.rules.errors import RuleError
-from buzzar.rules.matching import answer_key
 from buzzar.rules.prepared import Prepared
+from rooms.spellings import answer_key
 
 QuestionType = Literal["Buzz", "Question"]
 

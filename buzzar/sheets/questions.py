@@ -194,7 +194,9 @@ def set_bluff(question: Question, fields: Fields, options: Options) -> None:
     places = styles.get("name") or styles.get("letter") or ()
     if len(places) == 1 and "text" not in styles and min(map(len, options.values())) > 1:
         answer = options[places[0]]
-    question.answers = accepted_answers({"answer": answer, "also": fields.get("also", "")}, {}, Conventions())
+    question.answers = accepted_answers(
+        {"answer": answer, "also": fields.get("also", "")}, {}, Conventions()
+    )
     if question.answers:
         limited(question.answers[0], "answer", pack.BLUFF_LENGTH)
     cells = [(OPTIONS[min(place, len(OPTIONS) - 1)], text) for place, text in options.items()]

@@ -9,9 +9,6 @@ from tests.browser.test_pack_night import LAPTOP, SMALL_PHONE, fit, open_host, o
 from tests.support.buzzar import Quiz
 from tests.support.pages import assert_usable, is_live, press
 
-async def shot(name, *pages):  # SHOT
-    for n, p in enumerate(pages): await p.wait_for_timeout(0 if "step" in name else 550); await p.screenshot(path=f"/tmp/w/shots/bluff/{name}-{n}.png")  # SHOT
-
 LIES = ["Loch Ness monster", "highland cow", "Puffin", "a very rude word", "Haggis", "golden eagle"]
 
 
@@ -31,12 +28,9 @@ async def test_a_bluff_question_is_written_played_and_revealed(site, visit):
     await host.get_by_label("Decoy 1", exact=True).fill("Stag")
     await host.keyboard.press("Enter")
     await expect(host.get_by_label("Decoy 2", exact=True)).to_be_focused()
-    await host.get_by_label("Explanation").fill("It has been on Scottish coats of arms for centuries.")  # SHOT
-    await shot("editor", host)  # SHOT
     await press(host, "Preview")
     await press(host, "Show the answer")
     await says(host, ".preview .is-answer", "UNICORN")
-    await shot("preview", host)  # SHOT
     await press(host, "Close")
     await expect(host.locator("#save-state")).to_have_text("Saved")
     await host.get_by_role("link", name="Host this quiz").click()
@@ -54,7 +48,6 @@ async def test_a_bluff_question_is_written_played_and_revealed(site, visit):
     await step(host, "Ask question 1")
     await bluff(ann, "the unicorn")
     await says(ann, "#answer-limit", "That is the true answer")
-    await shot("write", ann, ben, screen)  # SHOT
     await bluff(ann, "Red dragon!")
     await says(ann, "#status", "Bluff received")
     await ben.locator("#answer").fill("wildcat")  # The close sends it.
@@ -62,7 +55,6 @@ async def test_a_bluff_question_is_written_played_and_revealed(site, visit):
         await other.do("answer", text=lie)
     await step(host, "Close answers")
     await says(host, "#bluffs", "wildcat")
-    await shot("review", host)  # SHOT
     await step(host, "Show the options")
 
     await expect(option(ben, "A VERY RUDE WORD")).to_be_visible()
@@ -74,20 +66,16 @@ async def test_a_bluff_question_is_written_played_and_revealed(site, visit):
     await option(ann, "UNICORN").tap()
     await option(ben, "RED DRAGON").tap()
     await others[0].do("answer", text="red dragon")
-    await others[1].do("answer", text="haggis")  # SHOT
-    await says(host, "#spotlight", "of 8 answered")
+    await says(host, "#spotlight", "3 of 8 answered")
     await says(ben, "#status", "Answer received")
-    await shot("pick", ann, ben, screen, host)  # SHOT
     await fit(ann, host, screen)
     await assert_usable(ann)
 
     await step(host, "Close answers", "Reveal the answer")
     await says(ann, "#status", "Who fell for what?")
-    await shot("step", ann, screen)  # SHOT
     await says(screen, ".is-answer", "Found by: \u2068Ann")
     await says(ann, "#status", "You found the truth! +100")
     await says(ann, "#status", "Your bluff fooled 2 players. +100")
     await says(ben, "#status", "Fooled by \u2068Ann")
     await says(ben, "#bluffs", "Fooled: \u2068Ben")
-    await shot("reveal", ann, ben, screen, host)  # SHOT
     await asyncio.gather(*map(assert_usable, (ben, screen, host)))

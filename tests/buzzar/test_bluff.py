@@ -107,7 +107,11 @@ async def test_bluffs_that_are_refused():
     night = Bluffing(BLUFF)
     night.advance()
     night.say(night.ann, "answer", text="dragon")
-    for text, code in (("einhorn", "true_answer"), ("?!", "empty_answer"), ("x" * 61, "bad_answer")):
+    for text, code in (
+        ("einhorn", "true_answer"),
+        ("?!", "empty_answer"),
+        ("x" * 61, "bad_answer"),
+    ):
         assert await night.error_of(night.ann, "answer", text=text) == code
     for number in range(10):
         night.say(night.bob, "answer", text=str(number))
@@ -256,5 +260,5 @@ async def test_plain_clients_play_under_moderation_and_the_results_tell_it(site,
     ]
     results = f"/rooms/{quiz.id}/results"
     assert "&lt;B&gt;DRAGON Bluff by Ann 1" in text_of((await http.get(results)).text)
-    own = text_of((await http.get(f"{results}?player={ann.id}")).text)
+    own = text_of((await http.get(f"{results}?show=answers&player={ann.id}")).text)
     assert "The bluff “&lt;b&gt;Dragon” fooled 1 player." in own

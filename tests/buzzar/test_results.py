@@ -164,7 +164,7 @@ def test_the_workbook_names_rounds_and_types_and_has_numbers_as_numbers(night):
         ("Mixed", "Buzzer", "Piano", None),
         ("Mixed", "Poll", None, None),
     ]
-    bens = {row[1]: (row[3], row[-1]) for row in book["Answers"].values if row[2] == "Ben"}
+    bens = {row[1]: (row[3], row[-3]) for row in book["Answers"].values if row[2] == "Ben"}
     assert (bens[1], bens[3], bens[6]) == (("Canberra", 2000), (-1000.5, 2000), (None, 2000))
     for delimiter, cell in ((",", ",-1000.5,"), (";", ';"-1000,5";')):
         assert cell in b"".join(csv_chunks(night.tables()[2], delimiter)).decode()

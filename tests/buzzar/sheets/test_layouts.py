@@ -150,7 +150,7 @@ def test_a_right_answer_beside_wrong_ones_does_not_stay_first():
 
 
 def test_the_example_has_every_type_and_no_problem():
-    assert len({question.type for question in questions(example_workbook())}) == 7
+    assert len({question.type for question in questions(example_workbook())}) == 8
 
 
 def test_the_host_picks_columns_and_corrects_a_row_without_changing_the_others():
