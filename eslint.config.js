@@ -36,7 +36,7 @@ export default [
   { files: scripts, ...es.configs["flat/restrict-to-es2022"] },
   {
     files: scripts,
-    languageOptions: { parser: typedParser, parserOptions: { project: "lint/tsconfig.json" } },
+    languageOptions: { parser: typedParser, parserOptions: { project: "tsconfig.json" } },
     rules: {
       "browsers/scripts": "error",
       // The parts of ES2022 that came with Safari 16.4.

@@ -1,8 +1,10 @@
 """Checks on JSON that clients send, made before anything is built from it."""
 
 import re
+from collections.abc import Hashable
+from functools import cache
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from django.conf import settings
@@ -33,11 +35,16 @@ def check_depth(text: bytes, code: str, envelope: int = 0) -> None:
         raise RefusalError(code, message)
 
 
+@cache  # Building one for a union of many frames costs far more than using it.
+def decoder_for(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape, strict=False)
+
+
 def decode(text: bytes, shape: type[T], code: str, envelope: int = 0) -> T:
     """Refuses with `code` and the cause. Numbers and booleans may come as strings."""
     check_depth(text, code, envelope)
     try:
-        return msgspec.json.decode(text.decode("utf-8-sig"), type=shape, strict=False)
+        return cast(T, decoder_for(cast(Hashable, shape)).decode(text.decode("utf-8-sig")))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if HALF_EMOJI.search(WHOLE_EMOJI.sub(b"", text)):
             raise RefusalError(code, _("A string holds half of a surrogate pair.")) from None

@@ -1,6 +1,7 @@
 """Differential fuzz targets that need no room: each must agree with a reference implementation."""
 
 import json
+import struct
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -11,7 +12,9 @@ from websockets.streams import StreamReader
 from rooms import jsontext
 from rooms.exceptions import RefusalError
 from rooms.relay import protocol, rules
-from rooms.transport.framing import split_texts
+from rooms.relay.library import binary, client_frames
+from rooms.relay.library.protocol import BinaryMessage
+from rooms.transport.framing import payloads, split_texts
 
 MAX_FRAME_BYTES = 300
 
@@ -75,3 +78,28 @@ class FramesTarget:
             except StopIteration as done:
                 expect(done.value, Frame(Opcode.TEXT, text))
         expect(rest, stream.buffer)
+
+
+class BinaryTarget:
+    """A library client's binary frame is refused, or its bytes reach the others unchanged."""
+
+    def example(self, rng: Random) -> bytes:
+        kind, to = rng.choice(list(binary.KINDS)), rng.choice([None, "host", "é" * 300])
+        header = json.dumps({"t": "send", "n": rng.randrange(9), "kind": kind, "to": to}).encode()
+        return struct.pack("!H", len(header)) + header + rng.randbytes(rng.choice([0, 3, 8, 200]))
+
+    def check(self, data: bytes) -> None:
+        with suppress(RefusalError):
+            request = client_frames.read_binary(data)
+            header, content = reference_split(data)
+            expect((request.kind, request.data), (header.get("kind", "Uint8Array"), content))
+            expect(len(content) % binary.KINDS[request.kind], 0)
+            [sent] = payloads(binary.binary_frame(BinaryMessage("a", request.kind), request.data))
+            header, content = reference_split(sent)
+            expect((header["kind"], content), (request.kind, request.data))
+
+
+def reference_split(frame: bytes) -> tuple[Any, bytes]:
+    [size] = struct.unpack_from("!H", frame)
+    [header] = struct.unpack_from(f"{size}s", frame, 2)
+    return json.loads(header, parse_int=str), frame[2 + size :]

@@ -35,6 +35,12 @@ def relay_target() -> RoomTarget:
     return RoomTarget("relay", library_clients + others)
 
 
+def library_target() -> RoomTarget:
+    make_message = partial(messages.library_game, sequence=count(1))
+    clients = [FuzzClient(client(seat, name=seat, query={}), make_message) for seat in "abc"]
+    return RoomTarget("relay", clients, setup=[b'0{"t":"create","n":1,"deck":"d","cards":[1,1,2]}'])
+
+
 def quiz_messages(view: str | None, *credentials: dict[str, str]) -> messages.MessageFactory:
     def make_message(rng: Random) -> bytes:
         header = rng.choice(credentials) | {"gameCode": "ABCD", "id": str(rng.randrange(1000))}
@@ -72,6 +78,7 @@ TARGETS: dict[str, Target] = {
         SnakeOptions(12, 12, walls=True, seed=1).stored(),
     ),
     "relay": relay_target(),
+    "library": library_target(),
     "buzzar": quiz_target(),
     "simplecity": RoomTarget(
         "simplecity",
@@ -87,4 +94,5 @@ TARGETS: dict[str, Target] = {
     "resources": nightwatch.ResourcesTarget(),
     "merge": parsers.MergeTarget(),
     "frames": parsers.FramesTarget(),
+    "binary": parsers.BinaryTarget(),
 }

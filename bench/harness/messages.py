@@ -57,6 +57,23 @@ def library(rng: Random, sequence: Iterator[int]) -> bytes:
     return encode(rng.choice(frames) | {"n": next(sequence)})
 
 
+def library_game(rng: Random, sequence: Iterator[int]) -> bytes:
+    """Cards, dice and the rest of what the server decides, among the seats a, b and c."""
+    cards = rng.choices([1, 2, "ace", {"suit": [None]}], k=rng.randrange(4))
+    moves = ["create", "deal", "reveal", "clear_table", "shuffle", "draw", "play", "discard"]
+    frames: list[dict[str, object]] = [
+        *({"t": move, "deck": "d", "cards": cards, "count": rng.randrange(3)} for move in moves),
+        {"t": "set", "patch": {"a": cards}, "if": {"a": None}, "private": rng.random() < 0.5},
+        {"t": "add", "key": rng.choice("ab"), "amount": 1.5, "player": rng.choice([None, "a"])},
+        {"t": "roll", "sides": 6, "count": 2, "secret": rng.random() < 0.5},
+        {"t": "reveal_dice"},
+        {"t": "finish", "scores": {"a": 1, "b": -2}},
+        {"t": "live", "data": cards, "at": 1, "room": rng.random() < 0.5},
+        {"t": "ping", "live": rng.randrange(20_000)},
+    ]
+    return encode(rng.choice(frames) | {"n": next(sequence)})
+
+
 def city(rng: Random) -> bytes:
     x, y, zone = rng.randrange(14), rng.randrange(14), rng.randrange(5)
     lines = [

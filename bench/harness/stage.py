@@ -15,6 +15,7 @@ from buzzar import storage
 from rooms.cluster.leases import LeaseTerm
 from rooms.messages import Params
 from rooms.models import Game, Seat, Server
+from rooms.relay.library.binary import split_binary
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.members import Client, Connection
 from rooms.runtime.runner import RoomRunner
@@ -22,7 +23,7 @@ from rooms.runtime.scheduler import Scheduler
 from rooms.runtime.writer import Callback, Job, Writer
 from rooms.seats import hash_key
 from rooms.transport.close_codes import CloseCode
-from rooms.transport.framing import Frames, payloads
+from rooms.transport.framing import TEXT, Frames, unframed
 
 HOST_KEY = "host"
 
@@ -55,6 +56,14 @@ def client(seat: str = "", **fields: Any) -> Client:
     return Client("127.0.0.1", **resumable | fields)
 
 
+def read_frame(opcode: int, payload: bytes) -> Any:
+    """A binary frame is its header, with the bytes as `data`."""
+    if opcode == TEXT:
+        return json.loads(payload)
+    header, data = split_binary(payload)
+    return json.loads(header) | {"data": data}
+
+
 class FakeSocket:
     def __init__(self, client: Client) -> None:
         self.heard: list[Any] = []
@@ -63,7 +72,7 @@ class FakeSocket:
 
     def write(self, frames: Frames) -> None:
         if self.closed_with is None:
-            self.heard += [json.loads(payload) for payload in payloads(frames)]
+            self.heard += [read_frame(*each) for each in unframed(frames)]
 
     def close(self, code: CloseCode, params: Params) -> None:
         self.closed_with = self.closed_with or code

@@ -8,15 +8,17 @@ from rooms.envelope import Notice
 from rooms.exceptions import RefusalError
 from rooms.models import Role
 from rooms.relay import protocol, rules
-from rooms.relay.library import options
+from rooms.relay.library import client_frames, options
 from rooms.relay.library import protocol as library
+from rooms.relay.library.client_frames import ClientFrame
 from rooms.relay.library.hub import Hub
-from rooms.relay.library.protocol import ClientFrame, uses_library
+from rooms.relay.library.protocol import uses_library
 from rooms.relay.library.requests import Requests
 from rooms.relay.protocol import SERVER, Message, RoomView, ServerView, event
 from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.hooks import ChatLimit
 from rooms.runtime.members import Client, Connection, Member
+from rooms.runtime.output import BYTES_PER_UNIT
 from rooms.runtime.room import Room
 from rooms.transport.close_codes import NO_SEAT, CloseCode, DisconnectReason
 
@@ -31,12 +33,16 @@ class RelayRoom(Room[Message | ClientFrame]):
     chat_limit = ChatLimit()
 
     def load(self, state: str) -> None:
-        self.hub = Hub(self, *rules.split_saved(state))
+        self.hub = Hub(self, *rules.split_saved(state), self._charge_output)
         self.requests = Requests(self, self.hub)
         self.had_client = False
 
     def dump(self) -> str:
         return rules.join_saved(self.hub.state.text, self.hub.dump())
+
+    def _charge_output(self, deliveries: int, size: int) -> None:
+        """A timer's output is not counted, so the message that causes it pays in advance."""
+        self._context.output.work += deliveries + size // BYTES_PER_UNIT
 
     def on_start(self) -> None:
         self.hub.start()
@@ -91,7 +97,7 @@ class RelayRoom(Room[Message | ClientFrame]):
 
     def decode(self, connection: Connection, data: bytes) -> Message | ClientFrame:
         is_plain = connection.client.query is None
-        return protocol.read_message(data) if is_plain else library.read(data)
+        return protocol.read_message(data) if is_plain else client_frames.read(data)
 
     def on_message(self, connection: Connection, message: Message | ClientFrame) -> None:
         if not isinstance(message, Message):
@@ -155,6 +161,10 @@ class RelayRoom(Room[Message | ClientFrame]):
             raise RefusalError("room_locked")
         is_unused = options.QUICK in self.config.options and not self.seating.joining.count()
         seat_id = self.seating.claim(client, own_ids)
-        if is_unused and self.hub.state.text != first_state:
-            self.hub.replace_state(first_state)
+        if is_unused:
+            self.reset(first_state)
         return seat_id
+
+    def reset(self, first_state: bytes) -> None:
+        """For an empty room that other players are about to use."""
+        self.hub.reset(first_state)

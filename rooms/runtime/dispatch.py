@@ -7,7 +7,8 @@ from rooms.runtime.context import RoomContext
 from rooms.runtime.members import Connection
 from rooms.transport.framing import json_frame
 
-# Stands for any binary frame. No text frame can equal it, since it is not UTF-8.
+# Stands for a binary frame, followed by its bytes if the protocol reads them. No text frame can
+# start with it, since it is not UTF-8.
 BINARY = b"\xff"
 
 

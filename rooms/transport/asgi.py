@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from rooms.tasks import spawn
-from rooms.transport.framing import Frames, payloads
+from rooms.transport.framing import TEXT, Frames, unframed
 
 # Takes a text frame, and returns what is left to await, if anything.
 FastPath = Callable[[bytes], Awaitable[None] | None]
@@ -48,8 +48,9 @@ class AsgiTransport(Transport):
         self._backlog = 0
 
     def write_frames(self, frames: Frames) -> int:
-        for payload in payloads(frames):
-            self._enqueue({"type": "websocket.send", "text": payload.decode()}, len(payload))
+        for opcode, payload in unframed(frames):
+            content = {"text": payload.decode()} if opcode == TEXT else {"bytes": payload}
+            self._enqueue({"type": "websocket.send", **content}, len(payload))
         return self._backlog
 
     def close_with(self, code: int) -> None:

@@ -66,7 +66,11 @@ class SocketConsumer(AsyncWebsocketConsumer):
         return None
 
     def receive_binary(self) -> None:
-        """A binary frame, which none of the protocols uses."""
+        """A binary frame came, and the protocol has none."""
+
+    def receive_bytes(self, data: bytes) -> None:
+        """One binary frame, within the limits. A protocol that has them overrides this."""
+        self.receive_binary()
 
     def release(self, reason: DisconnectReason) -> None:
         """Gives up whatever the socket holds. Runs once, however the socket ends."""
@@ -130,7 +134,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
         text = message.get("text")
         if text is None:
             if self._within_limits(message["bytes"]):
-                self.receive_binary()
+                self.receive_bytes(message["bytes"])
         elif rest := self._receive(text.encode()):
             await rest
 

@@ -10,6 +10,7 @@ import msgspec
 Frames = NewType("Frames", bytes)
 
 TEXT = 0x81
+BINARY_OPCODE = 0x82
 PING = 0x89
 MASKED = 0x80
 
@@ -34,14 +35,19 @@ def joined(frames: list[Frames]) -> Frames:
 
 
 def payloads(frames: Frames) -> Iterator[bytes]:
+    return (payload for _opcode, payload in unframed(frames))
+
+
+def unframed(frames: Frames) -> Iterator[tuple[int, bytes]]:
+    """Each frame's opcode and payload."""
     at = 0
     while at < len(frames):
-        size, start = frames[at + 1], at + 2
+        opcode, size, start = frames[at], frames[at + 1], at + 2
         if size >= 126:
             start += 2 if size == 126 else 8
             size = int.from_bytes(frames[at + 2 : start])
         at = start + size
-        yield frames[start:at]
+        yield opcode, frames[start:at]
 
 
 def split_texts(data: bytes, max_bytes: int) -> tuple[list[bytes], bytes]:

@@ -6,6 +6,7 @@ from asyncio.subprocess import PIPE
 from pathlib import Path
 from uuid import uuid4
 
+from bench.harness.stage import Stage
 from tests.support.waiting import PATIENCE, program, until
 
 API = "/relay/api/v1"
@@ -47,6 +48,34 @@ class Node:
         """Makes the global `name` the room that this call of a new player's leads to."""
         player = f"site('{name}', {json.dumps(options)})"
         await self(f"void (globalThis.{name} = await listen({player}.{call}))")
+
+
+class Table(Stage):
+    """A relay room on its own, with the clock and the commits in the test's hands."""
+
+    def __init__(self, state="", seats=(), fence=1):
+        super().__init__("relay", state, seats, fence=fence)
+
+    async def sit(self, seat, **query):
+        client = self.join(seat=seat, query=query)
+        await self.commit_all()
+        client.welcome = client.take()[-1]
+        return client
+
+    def say(self, client, t, **fields):
+        self.deliver(client, {"t": t} | fields)
+
+    async def ask(self, client, t, **fields):
+        """The request's result, or the code of its refusal."""
+        n = self.room.hub.sessions[client.connection.member.id].last_request + 1
+        self.say(client, t, n=n, **fields)
+        await self.commit_all()
+        answer = next(each for each in client.heard if each.get("n") == n)
+        return answer.get("code", answer.get("value"))
+
+    @property
+    def host(self):
+        return self.room.hub.election.host
 
 
 def workers(site):

@@ -3,16 +3,17 @@
 /* global process */
 import { createInterface } from "node:readline";
 
-const EVENTS = "join drop return leave message chat host status gap notice error close";
+const EVENTS = "join drop return leave message chat host status gap notice error close finish";
 const game = crypto.randomUUID();
 const [library, ...urls] = process.argv.slice(2);
-const { Gamesite } = library ? await import(library) : {};
+const { Gamesite, Interpolator } = library ? await import(library) : {};
 let made = 0;
 
 const plain = (value) => value?.code ?? value?.name ?? value;
 
 Object.assign(globalThis, {
   game,
+  Interpolator,
   // Each is a new player. They take turns between the site's workers.
   site: (name, options) =>
     new Gamesite({ game, version: "1", name, url: urls[made++ % urls.length], ...options }),

@@ -1,6 +1,6 @@
 """A relay room as library clients see it: one numbered stream of events, and a host."""
 
-import time
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -10,8 +10,12 @@ from msgspec import Raw
 from rooms import envelope
 from rooms.models import Role
 from rooms.moderation.policy import policy
-from rooms.relay.library import options, protocol
+from rooms.relay.library import protocol, views
+from rooms.relay.library.binary import binary_frame
+from rooms.relay.library.client_frames import Ping
+from rooms.relay.library.decks import Decks
 from rooms.relay.library.election import Candidate, HostElection
+from rooms.relay.library.live import LiveValues, milliseconds
 from rooms.relay.library.protocol import Event, Frame, Handshake, read_handshake
 from rooms.relay.library.replay import Replay
 from rooms.relay.library.sessions import SavedHub, Session
@@ -31,7 +35,9 @@ LEAVE_REASONS = {DisconnectReason.LEFT: "left", DisconnectReason.REMOVED: "remov
 
 
 class Hub:
-    def __init__(self, room: Room[Any], data: bytes, saved_text: str) -> None:
+    def __init__(
+        self, room: Room[Any], data: bytes, saved_text: str, charge: Callable[[int, int], None]
+    ) -> None:
         saved = msgspec.json.decode(saved_text or "{}", type=SavedHub)
         self._room = room
         self._joins = saved.joins
@@ -39,12 +45,13 @@ class Hub:
         self.locked_by_host = saved.locked_by_host
         # What plain clients call the room's data.
         self.state = State(data)
-        self.sessions = {
-            key: Session(joined, last_request, State(bytes(state)))
-            for key, (joined, last_request, state) in saved.sessions.items()
-        }
-        # Those that have had their welcome.
-        self.sockets: dict[Connection, None] = {}
+        self.sessions = saved.load_sessions()
+        self.decks = Decks(saved.decks, self.announce)
+        self.live = LiveValues(room, charge)
+        # The last match's points.
+        self.result = saved.result
+        # Those that have had their welcome, and whether each reads binary frames.
+        self.sockets: dict[Connection, bool] = {}
         self.replay = Replay(settings.REPLAY_EVENTS, settings.REPLAY_BYTES)
         self.election = HostElection(room.config.fence)
         self._watcher_count = 0
@@ -52,17 +59,25 @@ class Hub:
 
     def dump(self) -> str:
         """Nothing for a room that has had only plain clients."""
-        sessions = {
-            key: (each.joined, each.last_request, Raw(each.state.text))
-            for key, each in self.sessions.items()
-        }
-        saved = SavedHub(self._joins, self.locked_by_host, sessions)
+        saved = SavedHub(
+            self._joins, self.locked_by_host, decks=self.decks.by_name, result=self.result
+        )
+        saved.store_sessions(self.sessions)
         return msgspec.json.encode(saved).decode() if self._joins else ""
 
     def start(self) -> None:
         members = self._room.members
         self.sessions = {key: each for key, each in self.sessions.items() if key in members}
         self.locked_by_host &= self._room.config.locked
+        for key in self.decks.holders() - self.sessions.keys():
+            self.decks.set_aside(key)
+
+    def reset(self, first_state: bytes) -> None:
+        self.decks.delete_all()
+        self.live.forget(None)
+        if self.result or self.state.text != first_state:
+            self.result = None
+            self.replace_state(first_state)
 
     # Output
 
@@ -79,12 +94,26 @@ class Hub:
         event.seq = self.replay.seq + 1
         frames = json_frame(event)
         self.replay.add(frames, only, but)
-        if only:
-            to = [each for each in [self._socket_of(only)] if each]
-        else:
-            skipped = self._socket_of(but)
-            to = [each for each in self.sockets if each is not skipped]
-        self._room.broadcast(frames, to, at_once=not saved)
+        self._room.broadcast(frames, self._audience(only, but), at_once=not saved)
+
+    def announce(self, event: Event, only: str | None = None, but: str | None = None) -> None:
+        """Stores a change, and then tells of it."""
+        self._room.save()
+        self.publish(event, only=only, but=but, saved=True)
+
+    def publish_binary(self, header: protocol.BinaryMessage, data: bytes, only: str | None) -> None:
+        """To one seat, or to all but the sender. Clients that read only text miss it."""
+        header.seq = self.replay.seq + 1
+        frames, but = binary_frame(header, data), None if only else header.sender
+        self.replay.add(frames, only, but)
+        to = [each for each in self._audience(only, but) if self.sockets[each]]
+        self._room.broadcast(frames, to, at_once=True)
+
+    def _audience(self, only: str | None, but: str | None) -> list[Connection]:
+        if only is not None:
+            return [each for each in [self._socket_of(only)] if each]
+        skipped = self._socket_of(but)
+        return [each for each in self.sockets if each is not skipped]
 
     def send(self, connection: Connection | None, frame: Frame) -> None:
         self._room.send(connection, json_frame(frame), at_once=True)
@@ -127,8 +156,12 @@ class Hub:
             self._joins += 1
             self.sessions[member.id] = Session(self._joins, since=self.replay.seq + 1)
         self.show(member, save=changed)
+        if changed and not handshake:
+            self._forget(member)
         if handshake and member.connection:
+            self.decks.give_back(member.id)
             session = self.sessions[member.id]
+            session.reads_binary = handshake.binary
             session.heard_at, session.hidden = self._room.now(), handshake.hidden
             self.review_host(idle=member.id)
             self._welcome(member.connection, handshake)
@@ -146,14 +179,20 @@ class Hub:
         had_session = self.sessions.pop(member.id, None) is not None
         if had_session:
             self._room.save()
+            self._forget(member)
         # First, so that nobody is left with a host who has gone.
         self.review_host()
         reason = LEAVE_REASONS.get(member.disconnect_reason or DisconnectReason.DROPPED, "dropped")
         self.publish(protocol.Left(member.id, reason), saved=had_session)
         if not self.sessions:
             self.replay.forget(self.replay.seq)
+            self.live.forget(None)
             if self.locked_by_host:
                 self.lock(False)
+
+    def _forget(self, member: Member) -> None:
+        self.decks.set_aside(member.id)
+        self.live.forget(member.id)
 
     def watch(self, connection: Connection) -> None:
         self._count_watchers()
@@ -162,6 +201,7 @@ class Hub:
 
     def disconnect(self, connection: Connection) -> None:
         self.sockets.pop(connection, None)
+        self.live.remove_reader(connection)
         self._count_watchers()
         if self._checks and not self.sockets:
             self._checks.cancel()
@@ -177,7 +217,7 @@ class Hub:
         you = connection.member.id if connection.member else None
         session, epoch, missed = self.sessions.get(you or ""), self._room.config.fence, None
         if you and session and handshake.epoch == epoch and handshake.seq >= session.since:
-            missed = self.replay.after(handshake.seq, you)
+            missed = self.replay.after(handshake.seq, you, binary=handshake.binary)
         welcome = protocol.Welcome(
             you=you,
             joined=session.joined if session else 0,
@@ -186,13 +226,14 @@ class Hub:
             n=session.last_request if session else 0,
             now=milliseconds(),
             limits=envelope.limits(),
-            snapshot=self._snapshot() if missed is None else None,
+            snapshot=self._snapshot(you) if missed is None else None,
+            live=self.live.add_reader(connection),
         )
         self._room.send(connection, Frames((missed or b"") + json_frame(welcome)))
-        self.sockets[connection] = None
+        self.sockets[connection] = handshake.binary
         self._checks = self._checks or self._room.every(CHECK_SECONDS, self._check_sessions)
 
-    def _snapshot(self) -> protocol.Snapshot:
+    def _snapshot(self, you: str | None) -> protocol.Snapshot:
         return protocol.Snapshot(
             room=self._room_view(),
             players=[self._player_view(member) for member in self._room.members.values()],
@@ -200,39 +241,26 @@ class Hub:
             player_states={key: Raw(session.state.text) for key, session in self.sessions.items()},
             host=self.election.host,
             term=self.election.term,
+            private_state=views.private_state(self.sessions, you),
+            decks={name: views.deck(deck) for name, deck in self.decks.by_name.items()},
+            hands={name: views.hand(deck, you) for name, deck in self.decks.by_name.items()},
+            dice=views.all_dice(self.sessions, you),
+            result=self.result,
         )
 
     def _player_view(self, member: Member) -> protocol.PlayerView:
-        return protocol.PlayerView(
-            id=member.id,
-            name=member.name,
-            colour=member.colour,
-            connected=member.connection is not None,
-            owner=self._room.is_owner(member.player_id)
-            and options.QUICK not in self._room.config.options,
-            plain=member.id not in self.sessions,
-        )
+        return views.player(self._room, member, plain=member.id not in self.sessions)
 
     def _room_view(self) -> protocol.RoomView:
-        config = self._room.config
-        return protocol.RoomView(
-            id=config.uid,
-            code=config.code,
-            name=config.name,
-            game=config.game_name,
-            version=config.game_version,
-            limit=config.limit,
-            locked=config.locked,
-            host_only=bool(config.options.get(options.HOST_ONLY)),
-            watchers=self._watcher_count,
-        )
+        return views.room(self._room.config, self._watcher_count)
 
     # Heartbeats, and the host
 
-    def ping(self, connection: Connection, ping: protocol.Ping) -> None:
+    def ping(self, connection: Connection, ping: Ping) -> None:
         if connection.member:
             session = self.sessions[connection.member.id]
             session.heard_at, session.seen, session.hidden = self._room.now(), ping.seq, ping.hidden
+        self.live.confirm(connection, ping.live)
         self.send(connection, protocol.Pong(ping.at, self.replay.seq, milliseconds()))
 
     def _check_sessions(self) -> None:
@@ -263,7 +291,3 @@ class Hub:
 
 def is_muted(member: Member) -> bool:
     return policy.find_mute(member.player_id, member.id) is not None
-
-
-def milliseconds() -> int:
-    return round(time.time() * 1000)

@@ -1,13 +1,11 @@
-"""The frames of the library's socket. They are public: only add to them."""
+"""The library socket's handshake, and the server's frames. They are public: only add to them."""
 
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from rooms import jsontext
 from rooms.relay.library.state import Patch
-from rooms.relay.rules import compact
 from rooms.runtime.members import Connection
 
 SUBPROTOCOL = "gamesite.relay.v1"
@@ -24,6 +22,7 @@ class Handshake(Struct, frozen=True):
     epoch: Count = 0
     seq: Count = 0
     hidden: bool = False
+    binary: bool = False
 
 
 def read_handshake(query: dict[str, str] | None) -> Handshake | None:
@@ -39,63 +38,6 @@ def uses_library(connection: Connection | None) -> bool:
 
 class Frame(Struct, tag_field="t", tag=str.lower):
     pass
-
-
-# From the client
-
-
-class Request(Frame, kw_only=True):
-    """Numbered, so that one that comes twice is done once."""
-
-    n: Annotated[int, Meta(ge=1, le=2**53)]
-    # Refuse it unless the sender is the host, in this term.
-    term: str | None = None
-
-
-class Send(Request):
-    data: Raw
-    to: str | None = None
-
-
-class Set(Request):
-    patch: Patch
-    player: str | None = None
-
-    def __post_init__(self) -> None:
-        self.patch = {key: Raw(compact(bytes(value))) for key, value in self.patch.items()}
-
-
-class Say(Request):
-    text: str
-
-
-class Lock(Request):
-    locked: bool
-
-
-class Ping(Frame):
-    at: float = 0
-    seq: Count = 0
-    hidden: bool = False
-
-
-class Yielded(Frame):
-    pass
-
-
-class Leave(Frame):
-    pass
-
-
-ClientFrame = Send | Set | Say | Lock | Ping | Yielded | Leave
-
-
-def read(text: bytes) -> ClientFrame:
-    frame: ClientFrame = jsontext.decode(text, ClientFrame, INVALID, envelope=1)  # type: ignore[arg-type]
-    return frame
-
-
-# From the server
 
 
 class PlayerView(Struct):
@@ -119,6 +61,27 @@ class RoomView(Struct):
     watchers: int
 
 
+class TableCard(Struct):
+    card: Raw
+    player: str | None
+
+
+class DeckView(Struct):
+    remaining: int
+    discarded: int
+    # How many cards each player holds.
+    hands: dict[str, int]
+    table: list[TableCard]
+
+
+class DiceView(Struct):
+    values: list[int] | None
+    sides: int
+    count: int
+    secret: bool
+    number: int
+
+
 class Event(Frame, kw_only=True):
     """Numbered, and replayed to a player who missed it."""
 
@@ -137,6 +100,14 @@ class Left(Event):
 class Message(Event):
     sender: str
     data: Raw
+    to: str | None = None
+
+
+class BinaryMessage(Event, tag="message"):
+    """The header of a binary frame."""
+
+    sender: str
+    kind: str
     to: str | None = None
 
 
@@ -160,6 +131,38 @@ class Room(Event):
     room: RoomView
 
 
+class PrivateState(Event, tag="private_state"):
+    patch: Patch
+
+
+class Hand(Event):
+    deck: str
+    cards: list[Raw]
+
+
+class Deck(Event):
+    deck: str
+    view: DeckView | None
+    action: str
+    player: str | None
+    # Those that were turned face up.
+    cards: list[Raw]
+
+
+class Dice(Event):
+    player: str
+    dice: DiceView
+
+
+class Finished(Event):
+    scores: dict[str, int]
+
+
+class Result(Event):
+    n: int
+    value: object
+
+
 class Refused(Event):
     n: int
     code: str
@@ -173,6 +176,18 @@ class Snapshot(Struct):
     player_states: dict[str, Raw]
     host: str | None
     term: str
+    private_state: Raw
+    decks: dict[str, DeckView]
+    hands: dict[str, list[Raw]]
+    dice: dict[str, DiceView]
+    result: dict[str, int] | None
+
+
+class Live(Frame):
+    # Counts what the room has sent. A client's pings repeat it, to show how far it has read.
+    mark: int
+    # Each is `[player, at, data]`.
+    values: list[Raw]
 
 
 class Welcome(Frame):
@@ -187,6 +202,7 @@ class Welcome(Frame):
     limits: dict[str, int]
     # None after a complete replay.
     snapshot: Snapshot | None
+    live: Live
 
 
 class Ack(Frame):

@@ -3,6 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
+from rooms.transport.framing import TEXT
+
 
 class Entry(NamedTuple):
     seq: int
@@ -35,7 +37,7 @@ class Replay:
         while self._entries and self._entries[0].seq <= up_to:
             self.size -= len(self._entries.popleft().frames)
 
-    def after(self, seq: int, seat: str) -> bytes | None:
+    def after(self, seq: int, seat: str, *, binary: bool) -> bytes | None:
         """All that `seat` has missed since event `seq`, or None if some of it is forgotten."""
         if not self.seq - len(self) <= seq <= self.seq:
             return None
@@ -43,4 +45,5 @@ class Replay:
             entry.frames
             for entry in self._entries
             if entry.seq > seq and entry.only in (None, seat) and entry.but != seat
+            if binary or entry.frames[0] == TEXT
         )

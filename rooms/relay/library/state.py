@@ -15,6 +15,21 @@ Patch = dict[str, Raw]
 _fields = msgspec.json.Decoder(Patch).decode
 
 
+def plain_number(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+_value = msgspec.json.Decoder(float_hook=lambda text: plain_number(float(text))).decode
+
+
+def canonical(text: bytes) -> bytes:
+    """The same for equal values, however their keys are ordered and their numbers are written."""
+    try:
+        return msgspec.json.encode(_value(text), order="sorted")
+    except msgspec.ValidationError:  # An integer with thousands of digits.
+        return text
+
+
 class State:
     def __init__(self, text: bytes = EMPTY) -> None:
         """`text` must be compact."""

@@ -2,14 +2,16 @@ from urllib.parse import parse_qsl
 
 from rooms.models import Server, ServerQuerySet
 from rooms.relay.library import protocol
+from rooms.relay.library.client_frames import ClientFrame
 from rooms.relay.library_api.queries import by_id
+from rooms.runtime.dispatch import BINARY
 from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.members import Client
 from rooms.runtime.room_consumer import RoomConsumer
 from rooms.transport.close_codes import CloseCode
 
 
-class LibraryConsumer(RoomConsumer[protocol.ClientFrame]):
+class LibraryConsumer(RoomConsumer[ClientFrame]):
     """It has no `kind`, since it serves every game that is built on the library."""
 
     query: dict[str, str]
@@ -31,6 +33,10 @@ class LibraryConsumer(RoomConsumer[protocol.ClientFrame]):
         if client := self.identify_by_key(server):
             client.query = self.query
         return client
+
+    def receive_bytes(self, data: bytes) -> None:
+        if self.link:
+            self.link.deliver(BINARY + data)
 
     async def refuse_unknown(self) -> None:
         await self.refuse(CloseCode.UNKNOWN_SEAT)

@@ -12,7 +12,7 @@ from posixpath import dirname, normpath
 from django.conf import settings
 from django.contrib.staticfiles import finders
 
-IMPORT = re.compile(r'^import .* from "(.+)";\n', re.MULTILINE)
+IMPORT = re.compile(r'^(?:import .*|export \*) from "(.+)";\n', re.MULTILINE)
 EXPORT = re.compile(r"^export (?!\{|class Gamesite )", re.MULTILINE)
 
 

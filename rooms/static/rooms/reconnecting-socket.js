@@ -23,7 +23,7 @@ export const backOff = (failures) =>
  * @property {number} pingMs
  * @property {number} silentMs How long a ping may go unanswered.
  * @property {(message: any) => GamesiteError | false} readClosing
- * @property {(message: any, text: string) => void} onMessage
+ * @property {(message: any, raw: any) => void} onMessage `raw` is the text, or an ArrayBuffer, whose message is `{}`.
  * @property {(state: State) => void} [onState]
  * @property {(error: GamesiteError) => void} [onError] If the state is then "closed", only `open` reconnects.
  * @property {(error: GamesiteError) => boolean} [retries]
@@ -64,12 +64,17 @@ export class ReconnectingSocket {
   }
 
   /**
-   * @param {string} text
+   * @param {string | BufferSource} data
    * @returns {boolean} False while there is no connection.
    */
-  send(text) {
-    if (this.state === "live") this.#socket?.send(text);
+  send(data) {
+    if (this.state === "live") this.#socket?.send(data);
     return this.state === "live";
+  }
+
+  /** The bytes that the network has yet to take. */
+  get backlog() {
+    return this.#socket?.bufferedAmount ?? 0;
   }
 
   ping() {
@@ -88,6 +93,7 @@ export class ReconnectingSocket {
     });
     if (!found || attempt !== this.#attempt) return;
     const socket = (this.#socket = new WebSocket(...found));
+    socket.binaryType = "arraybuffer";
     this.#deadline = performance.now() + OPEN_MS;
     this.#timer = setInterval(() => {
       if (performance.now() > this.#deadline) this.#fail(offline());
@@ -99,14 +105,14 @@ export class ReconnectingSocket {
     socket.onmessage = (/** @type {MessageEvent} */ { data }) => socket === this.#socket && this.#receive(data);
   }
 
-  /** @param {string} text */
-  #receive(text) {
+  /** @param {string | ArrayBuffer} raw */
+  #receive(raw) {
     this.#deadline = Infinity;
-    const message = JSON.parse(text);
+    const message = typeof raw === "string" ? JSON.parse(raw) : {};
     const closing = this.#options.readClosing(message);
     if (closing) return this.#fail(closing);
     this.failures = 0;
-    this.#options.onMessage(message, text);
+    this.#options.onMessage(message, raw);
   }
 
   /** @param {GamesiteError} error */

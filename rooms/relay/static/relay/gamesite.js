@@ -1,15 +1,18 @@
 // Rooms, messages and shared state for a web game, through a Gamesite's relay.
-// /gamesite.js serves this and all that it imports as one file. gamesite.d.ts describes the API.
+// /gamesite.js serves this and all that it imports as one file. The published types are generated from its JSDoc.
 
 import { GamesiteError, isTemporary } from "../rooms/errors.js";
 import { toJson } from "../rooms/outbox.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
 import { keepOverReload, readSaved, SafeStorage, tabStorage } from "../rooms/storage.js";
+import { Deck } from "./library/deck.js";
 import { call } from "./library/http.js";
+import { Interpolator } from "./library/interpolator.js";
+import { Player } from "./library/player.js";
 import { Room } from "./library/room.js";
 import { checkJson } from "./library/values.js";
 
-/** @import * as Api from "./gamesite.js" */
+/** @import * as Api from "./library/types.js" */
 /** @typedef {{id: string, token: string}} Ticket */
 
 const SUBPROTOCOL = "gamesite.relay.v1";
@@ -19,13 +22,21 @@ const FIRST_TRIES = 6;
 /** @param {string} link */
 const codeIn = (link) => link.match(/[#&]room=(\w+)/)?.[1] ?? null;
 
-/** @implements {Api.Gamesite} */
+/**
+ * The way into a game's rooms. Its type parameters are those of the rooms.
+ * @template [State=any]
+ * @template [PlayerState=any]
+ * @template [Message=any]
+ * @template [PrivateState=any]
+ * @template [PlayerLive=any]
+ * @template [RoomLive=any]
+ */
 export class Gamesite {
   #url;
   #WebSocket;
   #game;
   #storage;
-  /** @type {Map<string, Promise<Api.Room>>} Calls that are under way. */
+  /** @type {Map<string, Promise<Room>>} Calls that are under way. */
   #entering = new Map();
 
   /** @param {Api.GamesiteOptions} options */
@@ -42,20 +53,25 @@ export class Gamesite {
     this.#WebSocket = WebSocket;
     this.#game = { game: game ?? "", version: String(version ?? "") };
     this.#storage = new SafeStorage(storage && (() => /** @type {Storage} */ (storage)));
+    /** The name for the rooms that are entered from now on. */
     this.name = name;
   }
 
+  /** The room code in this page's address, if it was opened from an invite link. */
   get invitation() {
     return codeIn(globalThis.location?.hash ?? "");
   }
 
-  /** @returns {Promise<Api.Listing[]>} */
+  /** @returns {Promise<Api.Listing[]>} Public rooms, the fullest first. */
   async list() {
     const query = new URLSearchParams(this.#game);
     return (await call(`${this.#url}/relay/api/v1/rooms?${query}`)).rooms;
   }
 
-  /** @param {Api.CreateOptions} options */
+  /**
+   * @param {Api.CreateOptions<State>} options
+   * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
+   */
   async create({ hostOnly, ...options } = {}) {
     const body = { ...options, host_only: hostOnly };
     // Other options ask for another room. The state may be random, as a shuffled deck is.
@@ -65,8 +81,9 @@ export class Gamesite {
   }
 
   /**
-   * @param {string} room
+   * @param {string} room A code, an id or an invite link.
    * @param {Api.JoinOptions} options
+   * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
    */
   async join(room, { password, watch = false } = {}) {
     const given = codeIn(String(room)) ?? String(room);
@@ -78,7 +95,11 @@ export class Gamesite {
     });
   }
 
-  /** @param {Api.QuickJoinOptions} options */
+  /**
+   * Follows the page's invitation, or else takes a seat in the fullest room that has one.
+   * @param {Api.QuickJoinOptions<State>} options
+   * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
+   */
   async quickJoin({ hostOnly, ...options } = {}) {
     if (this.invitation) return this.join(this.invitation);
     // A seat that was kept over a reload answers only the same call.
@@ -92,8 +113,8 @@ export class Gamesite {
   /**
    * A call that is repeated before it is answered, as by a double click, gets the same room.
    * @param {string} name
-   * @param {() => Promise<Api.Room>} enter
-   * @returns {Promise<Api.Room>}
+   * @param {() => Promise<Room>} enter
+   * @returns {Promise<Room>}
    */
   async #once(name, enter) {
     const earlier = this.#entering.get(name);
@@ -136,7 +157,7 @@ export class Gamesite {
    * @param {Ticket} ticket
    * @param {string[]} names None for a watcher, who has no seat to get back.
    * @param {import("./library/room.js").Progress} [progress]
-   * @returns {Promise<Api.Room>}
+   * @returns {Promise<Room>}
    */
   #open(ticket, names, progress) {
     let hasConnected = false;
@@ -180,7 +201,8 @@ export class Gamesite {
   }
 }
 
-export { GamesiteError };
+export { Deck, GamesiteError, Interpolator, Player, Room };
+export * from "./library/types.js";
 
 /** @param {string} url Of the site, which may be under a path, or of this module on it. */
 function siteAddress(url) {

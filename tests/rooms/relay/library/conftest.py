@@ -1,5 +1,15 @@
 import pytest
 
+from tests.support.library import Table
+
+
+@pytest.fixture
+async def table():
+    table = Table()
+    yield table
+    assert not table.runner.stopping
+    await table.commit_all()
+
 
 @pytest.fixture
 async def node(site, start_node):

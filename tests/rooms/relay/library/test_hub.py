@@ -4,38 +4,12 @@ import json
 import tracemalloc
 from random import Random
 
-import pytest
 from msgspec import Raw
 
-from bench.harness.stage import Stage, settle
+from bench.harness.stage import settle
 from rooms.relay.library.state import State
 from rooms.transport.close_codes import CloseCode, DisconnectReason
-
-
-class Table(Stage):
-    def __init__(self, state="", seats=(), fence=1):
-        super().__init__("relay", state, seats, fence=fence)
-
-    async def sit(self, seat, **query):
-        client = self.join(seat=seat, query=query)
-        await self.commit_all()
-        client.welcome = client.take()[-1]
-        return client
-
-    def say(self, client, t, **fields):
-        self.deliver(client, {"t": t} | fields)
-
-    @property
-    def host(self):
-        return self.room.hub.election.host
-
-
-@pytest.fixture
-async def table():
-    table = Table()
-    yield table
-    assert not table.runner.stopping
-    await table.commit_all()
+from tests.support.library import Table
 
 
 def kinds(client):

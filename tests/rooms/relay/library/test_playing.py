@@ -28,7 +28,7 @@ async def test_state_shows_at_once_reaches_late_joiners_and_is_undone_if_refused
     await pair("bob.me.setState({x: 1})")
     await pair("ann.players[1].setState({score: 7})")
     await pair.enter("cat", "join(ann.code)")
-    assert await pair("cat.state") == {"b": {"c": None}, "half": "\ufffd", "__proto__": 5}
+    assert await pair("cat.state") == {"b": {"c": None}, "half": "\ude00", "__proto__": 5}
     assert await pair("cat.players[1].state") == {"x": 1, "score": 7}
 
     nested = "JSON.parse('['.repeat(65) + ']'.repeat(65))"

@@ -1,6 +1,6 @@
 // A room's events.
 
-/** @import * as Api from "../gamesite.js" */
+/** @import * as Api from "./types.js" */
 
 export class Emitter {
   /** @type {Map<string, Set<Function>>} */
@@ -9,7 +9,10 @@ export class Emitter {
   #held = [];
   #isChanged = false;
 
-  /** @type {Api.Room["on"]} */
+  /**
+   * @param {string} name
+   * @param {Function} listener
+   */
   on(name, listener) {
     const listeners = this.#listeners.get(name) ?? new Set();
     this.#listeners.set(name, listeners.add(listener));

@@ -3,9 +3,16 @@
 import { GamesiteError, offline } from "../../rooms/errors.js";
 import { toJson } from "../../rooms/outbox.js";
 import { backOff } from "../../rooms/reconnecting-socket.js";
+import { exactJson } from "./values.js";
 
 const HTTP_MS = 15_000;
 const HTTP_TRIES = 4;
+
+/**
+ * Names are tidied, but a new room's state arrives as it is.
+ * @param {{state?: unknown}} body
+ */
+const bodyText = (body) => exactJson.stringify({ ...JSON.parse(toJson(body)), state: body.state });
 
 /**
  * @param {string} url
@@ -14,7 +21,7 @@ const HTTP_TRIES = 4;
  */
 export async function call(url, body) {
   // Sent as plain text, which saves the browser a preflight request.
-  const request = body ? { method: "POST", body: toJson(body) } : {};
+  const request = body ? { method: "POST", body: bodyText(body) } : {};
   for (let tries = 1; ; tries++) {
     let response, answer;
     const timeout = new AbortController();

@@ -1,16 +1,16 @@
-// A room as a game sees it, kept up to date from the frames of its socket.
+// A room as a game sees it.
 
-import { GamesiteError } from "../../rooms/errors.js";
-import { Outbox, toJson } from "../../rooms/outbox.js";
-import { Emitter } from "./emitter.js";
+import { RoomConnection } from "./connection.js";
 import { call } from "./http.js";
-import { HostLease } from "./host-lease.js";
-import { Player } from "./player.js";
-import { SharedState, supersedes, withNulls } from "./shared-state.js";
-import { checkJson, checkText } from "./values.js";
+import { idOf } from "./player.js";
+import { PRIVATE } from "./requests.js";
+import { checkInteger, checkJson, checkString, checkText } from "./values.js";
 
-/** @import * as Api from "../gamesite.js" */
+/** @import { Outbox } from "../../rooms/outbox.js" */
 /** @import { ReconnectingSocket, SocketOptions } from "../../rooms/reconnecting-socket.js" */
+/** @import { Deck } from "./deck.js" */
+/** @import { Player } from "./player.js" */
+/** @import * as Api from "./types.js" */
 /**
  * @typedef {Pick<SocketOptions, "ping" | "pingMs" | "silentMs" | "onMessage" | "onError"> & {query: () => string}} Protocol
  * @typedef {{epoch: number, joined: number, until: number, outbox: ReturnType<Outbox["save"]>}} Progress What a reload keeps.
@@ -20,184 +20,317 @@ import { checkJson, checkText } from "./values.js";
  * @property {() => string} token
  * @property {(protocol: Protocol) => ReconnectingSocket} connect Opens the socket.
  * @property {Progress} [progress]
+ * @property {string} [inviteLink] In place of this page's address.
  */
 
-const LEAVE_MS = 3000;
-const DEFAULT_WAIT_SECONDS = 30;
+const MAX_DICE = 100;
+const MAX_SIDES = 1_000_000;
+const MAX_POINTS = 1_000_000_000;
 
-const isHidden = () => globalThis.document?.hidden ?? false;
-
-/** @implements {Api.Room} */
+/**
+ * Each call resolves when the room has accepted it. You do not have to await it.
+ * @template [State=any]
+ * @template [PlayerState=any]
+ * @template [Message=any]
+ * @template [PrivateState=any]
+ * @template [PlayerLive=any]
+ * @template [RoomLive=any]
+ */
 export class Room {
-  id = "";
-  code = "";
-  name = "";
-  game = "";
-  version = "";
-  limit = 0;
-  locked = false;
-  watchers = 0;
-  /** @type {Api.Status} */
-  status = "connecting";
-  /** @type {Player} */
-  me;
-
   #options;
-  #socket;
-  #outbox = new Outbox((text) => this.#socket.send(text));
-  #events = new Emitter();
-  #lease = new HostLease(() => this.#checkHost());
-  /** @type {Map<string, Player>} */
-  #players = new Map();
-  /** @type {Map<string | null, SharedState>} By player. The room's own is under null. */
-  #states = new Map([[null, new SharedState()]]);
-  #position = { epoch: 0, seq: 0 };
-  #joined = 0;
-  #connectedAt = 0;
-  /** @type {any[] | null} What comes before the welcome: a replay counts only if it is whole. */
-  #missed = [];
-  #isHostOnly = false;
-  /** @type {{id: string | null, term: string, isYielded: boolean}} Not "", which is a watcher's id. */
-  #election = { id: null, term: "", isYielded: false };
-  /** @type {Player | null} */
-  #lastHost = null;
-  /** @type {Promise<void> | undefined} */
-  #lastAnswer;
-  #isLeaving = false;
-  #done = new AbortController();
-  /** @type {(error?: GamesiteError) => void} */
-  #opened = () => {};
+  #connection;
 
   /**
+   * @internal
    * @param {RoomOptions} options
    * @param {(progress: () => Progress, closed: AbortSignal, room: Room) => void} [onCreate]
    * @returns {Promise<Room>}
    */
   static open(options, onCreate) {
     const room = new Room(options);
-    const progress = () => ({
-      epoch: room.#position.epoch,
-      joined: room.#joined,
-      outbox: room.#outbox.save(),
-      ...(room.status === "connecting" && options.progress),
-      until: Date.now() + (room.#outbox.limits.seat_wait_seconds ?? DEFAULT_WAIT_SECONDS) * 1000,
-    });
-    onCreate?.(progress, room.#done.signal, room);
+    const connection = room.#connection;
+    onCreate?.(() => connection.progress(), connection.closed, room);
     return new Promise((resolve, reject) => {
-      room.#opened = (error) => (error ? reject(error) : resolve(room));
+      connection.onOpen = (error) => (error ? reject(error) : resolve(room));
     });
   }
 
-  /** @param {Api.Room} room */
+  /**
+   * @internal
+   * @param {Room} room
+   */
   static isLeft(room) {
-    return room.status === "closed" || /** @type {Room} */ (room).#isLeaving;
+    return room.#connection.isLeft;
   }
 
-  /** @param {RoomOptions} options */
+  /**
+   * @internal
+   * @param {RoomOptions} options
+   */
   constructor(options) {
     this.#options = options;
-    this.me = this.#newPlayer("");
-    this.#socket = options.connect({
-      query: () => {
-        [this.#connectedAt, this.#missed] = [Date.now(), []];
-        return `?epoch=${this.#position.epoch}&seq=${this.#position.seq}&hidden=${isHidden()}`;
-      },
-      ping: () => toJson({ t: "ping", at: Date.now(), seq: this.#missed ? 0 : this.#position.seq, hidden: isHidden() }),
-      pingMs: 1000,
-      silentMs: 6000,
-      onMessage: (frame) => this.#receive(frame),
-      onError: (error) => this.#lost(error),
-    });
+    this.#connection = new RoomConnection(options);
   }
 
+  get id() {
+    return this.#connection.model.details.id;
+  }
+
+  get code() {
+    return this.#connection.model.details.code;
+  }
+
+  get name() {
+    return this.#connection.model.details.name;
+  }
+
+  get game() {
+    return this.#connection.model.details.game;
+  }
+
+  get version() {
+    return this.#connection.model.details.version;
+  }
+
+  get limit() {
+    return this.#connection.model.details.limit;
+  }
+
+  get locked() {
+    return this.#connection.model.details.locked;
+  }
+
+  get watchers() {
+    return this.#connection.model.details.watchers;
+  }
+
+  /** @returns {Api.Status} */
+  get status() {
+    return this.#connection.status;
+  }
+
+  /** This page's address, with the code in its fragment. */
+  get inviteLink() {
+    const page = globalThis.location?.href.split("#")[0] ?? `${this.#options.url}/developers`;
+    return this.#options.inviteLink ?? `${page}#room=${this.code}`;
+  }
+
+  /** @returns {Player<PlayerState, Message, PlayerLive>} While you only watch, it is not among `players`. */
+  get me() {
+    return this.#connection.model.me;
+  }
+
+  /** @returns {Player<PlayerState, Message, PlayerLive>[]} In the order in which they joined. */
   get players() {
-    return [...this.#players.values()];
+    return [...this.#connection.model.players.values()];
   }
 
-  get state() {
-    return this.#stateOf(null).view;
+  /** @returns {Player<PlayerState, Message, PlayerLive> | null} */
+  get host() {
+    return this.#connection.host;
   }
 
   get isHost() {
-    const { id, isYielded } = this.#election;
-    return this.status === "connected" && id === this.me.id && !isYielded && this.#lease.holds;
+    return this.#connection.isHost;
   }
 
-  get host() {
-    const host = this.player(this.#election.id ?? "") ?? null;
-    return host === this.me && !this.isHost ? null : host;
+  /** @returns {Api.State<State>} */
+  get state() {
+    return /** @type {any} */ (this.#connection.model.stateOf(null).view);
   }
 
-  get inviteLink() {
-    const page = globalThis.location?.href.split("#")[0] ?? `${this.#options.url}/developers`;
-    return `${page}#room=${this.code}`;
+  /** @returns {Api.State<PrivateState>} What only you get. */
+  get privateState() {
+    return /** @type {any} */ (this.#connection.model.stateOf(PRIVATE).view);
   }
 
-  /** @param {string} id */
+  /** @returns {RoomLive | undefined} The room's latest live value. */
+  get live() {
+    return this.#connection.live.latest(null);
+  }
+
+  /** @returns {Api.Scores | null} The last match's scores. */
+  get result() {
+    return this.#connection.model.result;
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Player<PlayerState, Message, PlayerLive> | undefined}
+   */
   player(id) {
-    return this.#players.get(id);
+    return this.#connection.model.players.get(id);
   }
 
+  /** The server's clock, in milliseconds since 1970. */
   now() {
-    return this.#lease.serverTime();
+    return this.#connection.now();
   }
 
-  /** @type {Api.Room["on"]} */
+  /**
+   * @template {keyof Api.Events} Name
+   * @param {Name} name
+   * @param {(...args: Api.Events<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>[Name]) => void} listener
+   * @returns {() => void} It removes the listener.
+   */
   on(name, listener) {
-    return this.#events.on(name, listener);
+    return this.#connection.events.on(name, listener);
   }
 
-  /** @type {Api.Room["send"]} */
+  /**
+   * To everybody else.
+   * @param {Message} data
+   * @param {Api.RequestOptions} [options]
+   * @returns {Promise<void>}
+   */
   send(data, options) {
-    return this.#request({ t: "send", data: data ?? null }, options);
+    return this.#connection.requests.send(undefined, data, options);
   }
 
-  /** @type {Api.Room["sendToHost"]} */
+  /**
+   * To whoever is the host when it arrives, which may be you.
+   * @param {Message} data
+   * @returns {Promise<void>}
+   */
   sendToHost(data) {
-    return this.#request({ t: "send", to: "host", data: data ?? null });
+    return this.#connection.requests.send("host", data);
   }
 
-  /** @type {Api.Room["chat"]} */
+  /**
+   * To everybody, you included, if the site's moderators allow it.
+   * @param {string} text
+   * @returns {Promise<void>}
+   */
   chat(text) {
-    return this.#request({ t: "say", text: checkText(text) });
+    return this.#connection.requests.ask({ t: "say", text: checkText(text) });
   }
 
-  /** @type {Api.Room["setState"]} */
+  /**
+   * @param {Api.Patch<State>} patch
+   * @param {Api.WriteOptions<State>} [options]
+   * @returns {Promise<void>}
+   */
   setState(patch, options) {
-    return this.#request({ t: "set", patch }, this.#isHostOnly ? { asHost: true } : options);
+    return this.#connection.requests.set({}, patch, this.#forState(options));
   }
 
+  /**
+   * Adds to a number in the state, on the server, and resolves to the sum.
+   * @param {Api.NumberKey<State>} key
+   * @param {number} [amount]
+   * @param {Api.RequestOptions} [options]
+   * @returns {Promise<number>}
+   */
+  add(key, amount = 1, options = undefined) {
+    return this.#connection.requests.add({}, key, amount, this.#forState(options));
+  }
+
+  /** @param {Api.WriteOptions} [options] */
+  #forState(options) {
+    return this.#connection.model.details.host_only ? { ...options, asHost: true } : options;
+  }
+
+  /**
+   * @param {Api.Patch<PrivateState>} patch
+   * @param {Api.WriteOptions<PrivateState>} [options]
+   * @returns {Promise<void>}
+   */
+  setPrivateState(patch, options) {
+    return this.#connection.requests.set({ private: true }, patch, options);
+  }
+
+  /**
+   * For the host: replaces the room's live value. It is not stored, and only the latest is sent.
+   * @param {RoomLive} value
+   */
+  setLive(value) {
+    this.#connection.live.set(null, value);
+  }
+
+  /**
+   * The room's live value as it was `delay` milliseconds ago (100 by default), interpolated.
+   * @param {number} [delay]
+   * @returns {RoomLive | undefined}
+   */
+  smooth(delay) {
+    return this.#connection.live.smooth(null, delay);
+  }
+
+  /**
+   * The deck of this name. It is empty until the host creates it.
+   * @template [Card=any]
+   * @returns {Deck<Card>}
+   */
+  deck(name = "main") {
+    return this.#connection.model.decks.get(checkJson(checkString(name, "A deck’s name")));
+  }
+
+  /**
+   * The server rolls, and everybody sees that you did.
+   * @param {Api.RollOptions} [options]
+   * @returns {Promise<number[]>}
+   */
+  roll(options = {}) {
+    if (typeof options !== "object") throw new TypeError("roll takes an object, such as { sides: 6, count: 2 }.");
+    const { sides = 6, count = 1, secret = false } = options;
+    checkInteger(sides, "sides", 2, MAX_SIDES);
+    checkInteger(count, "count", 1, MAX_DICE);
+    return this.#connection.requests.ask({ t: "roll", sides, count, secret: Boolean(secret) });
+  }
+
+  /**
+   * Shows your last roll to everybody.
+   * @returns {Promise<void>}
+   */
+  revealDice() {
+    return this.#connection.requests.ask({ t: "reveal_dice" });
+  }
+
+  /**
+   * For the host: ends a match.
+   * @param {Api.Scores} scores
+   * @returns {Promise<void>}
+   */
+  finish(scores) {
+    if (typeof checkJson(scores) !== "object" || !scores || Array.isArray(scores)) {
+      throw new TypeError("finish takes points by player id, such as { [room.me.id]: 3 }.");
+    }
+    for (const points of Object.values(scores)) checkInteger(points, "Points", -MAX_POINTS, MAX_POINTS);
+    return this.#connection.requests.ask({ t: "finish", scores }, { asHost: true });
+  }
+
+  /**
+   * For the host: stops new players from joining.
+   * @returns {Promise<void>}
+   */
   lock(locked = true) {
-    return this.#request({ t: "lock", locked: Boolean(locked) }, { asHost: true });
+    return this.#connection.requests.ask({ t: "lock", locked: Boolean(locked) }, { asHost: true });
   }
 
-  /** @type {Api.Room["remove"]} */
+  /**
+   * For the room's creator.
+   * @param {Player} player
+   */
   remove(player) {
     return this.#post("remove", { player: idOf(player) });
   }
 
+  /** For the room's creator. */
   end() {
     return this.#post("end", {});
   }
 
-  /** @type {Api.Room["report"]} */
+  /**
+   * Reports a player, or the room, to the site's moderators.
+   * @param {{reason: Api.ReportReason, player?: Player, note?: string}} report
+   */
   report({ reason, player, note }) {
     return this.#post("report", { reason, player: player ? idOf(player) : undefined, note });
   }
 
-  async leave() {
-    if (this.status === "closed") return;
-    this.#isLeaving = true;
-    const timer = setTimeout(() => this.#close(null), LEAVE_MS);
-    this.#sayGoodbye();
-    await new Promise((resolve) => this.#done.signal.addEventListener("abort", resolve));
-    clearTimeout(timer);
-  }
-
-  #sayGoodbye() {
-    if (!this.#isLeaving || this.#outbox.requests.length || this.status !== "connected") return;
-    this.#election.isYielded = true;
-    this.#socket.send(toJson({ t: "leave" }));
+  /** Sends what is queued, and gives up the seat. */
+  leave() {
+    return this.#connection.leave();
   }
 
   /**
@@ -208,300 +341,4 @@ export class Room {
     const url = `${this.#options.url}/relay/api/v1/rooms/${this.id}/${action}`;
     await call(url, { ...fields, token: this.#options.token() });
   }
-
-  /** @type {import("./player.js").Request} */
-  #request = (/** @type {any} */ frame, { asHost = false } = {}) => {
-    if (frame.t === "set") frame.patch = withNulls(checkJson(frame.patch));
-    else checkJson(frame.data);
-    if (asHost || (frame.player ?? this.me.id) !== this.me.id) frame.term = this.#election.term;
-    let answer;
-    try {
-      this.#check(frame);
-      answer = this.#outbox.add(frame, supersedes);
-      if (frame.t === "set") this.#refresh(frame.player ?? null);
-    } catch (error) {
-      if (!(error instanceof GamesiteError)) throw error;
-      answer = Promise.reject(error);
-    }
-    // Handled here, so that nobody has to wait for it. A superseded patch shares its answer.
-    if (answer !== this.#lastAnswer) (this.#lastAnswer = answer).catch(this.#refused);
-    return answer;
-  };
-
-  /** @param {GamesiteError} error */
-  #refused = (error) => {
-    if (this.status !== "closed") this.#events.emit("error", error);
-  };
-
-  /** @param {{term?: string}} frame */
-  #check({ term }) {
-    if (this.#isLeaving || this.status === "closed") {
-      throw new GamesiteError("closed", "You are no longer in this room.");
-    }
-    if (!this.me.id) throw new GamesiteError("watching", "You are only watching.");
-    if (term !== undefined && !this.isHost) {
-      throw new GamesiteError("not_host", "Only the host can do that.");
-    }
-  }
-
-  /** @param {any} frame */
-  #receive(frame) {
-    if (frame.t === "nudge") return this.#socket.ping();
-    if (frame.t !== "welcome" && this.#missed) return this.#missed.push(frame);
-    this.#position.seq = frame.seq ?? this.#position.seq;
-    if (frame.t === "welcome") this.#welcome(frame);
-    else this.#apply(frame);
-    this.#checkHost();
-  }
-
-  /** @param {any} frame */
-  #apply(frame) {
-    const sender = /** @type {Player} */ (this.player(frame.sender));
-    switch (frame.t) {
-      case "message":
-        return this.#events.emit("message", frame.data, sender, audienceOf(frame.to));
-      case "chat":
-        return this.#events.emit("chat", frame.text, sender);
-      case "state":
-        this.#stateOf(frame.player).confirm(frame.patch);
-        return this.#refresh(frame.player);
-      case "ack":
-        return this.#answered(frame.n);
-      case "refused":
-        return this.#answered(frame.n, new GamesiteError(frame.code, frame.message));
-      case "player":
-        return this.#showPlayer(frame.player);
-      case "left":
-        return this.#removePlayer(frame.id, frame.reason);
-      case "room":
-        return this.#showDetails(frame.room);
-      case "host":
-        return this.#setHost(frame.id, frame.term);
-      case "yield":
-        this.#election.isYielded = true;
-        this.#checkHost();
-        return this.#socket.send(toJson({ t: "yielded" }));
-      case "pong":
-        return this.#lease.renew(frame);
-      case "notice":
-        return this.#events.emit("notice", frame.message, frame.kind);
-      case "error":
-        return this.#events.emit("error", new GamesiteError(frame.code, frame.message));
-    }
-  }
-
-  /**
-   * @param {number} n
-   * @param {GamesiteError} [error]
-   */
-  #answered(n, error) {
-    const answered = this.#outbox.requests.filter((each) => each.n && each.n <= n);
-    this.#outbox.answer(n, error);
-    for (const { frame } of answered) if (frame.t === "set") this.#refresh(frame.player ?? null);
-    this.#sayGoodbye();
-  }
-
-  /** @param {any} welcome */
-  #welcome(welcome) {
-    this.#outbox.limits = welcome.limits;
-    [welcome.missed, this.#missed] = [this.#missed, null];
-    // It answers the opening as a pong answers a ping.
-    this.#lease.renew({ ...welcome, at: this.#connectedAt });
-    if (this.status === "connecting") this.#begin(welcome);
-    else if (welcome.snapshot) this.#recoverFromGap(welcome);
-    else this.#catchUp(welcome);
-    this.#position = { epoch: welcome.epoch, seq: welcome.seq };
-    this.#joined = welcome.joined;
-    this.#socket.ping();
-    this.#sayGoodbye();
-  }
-
-  /** @param {any} welcome */
-  #begin(welcome) {
-    const { progress } = this.#options;
-    this.me = this.#newPlayer(welcome.you ?? "");
-    if (progress) {
-      for (const answer of this.#outbox.restore(progress.outbox)) answer.catch(this.#refused);
-      this.#failUnconfirmed(welcome, progress);
-    }
-    this.#load(welcome.snapshot);
-    this.#goLive(welcome.n);
-    if (progress) this.#events.emit("gap", "reload");
-    this.#opened();
-    // Two tasks later, since a second caller for this room is answered in the first.
-    setTimeout(() => setTimeout(() => this.#events.release()));
-  }
-
-  /** @param {{missed: any[], n: number}} welcome */
-  #catchUp({ missed, n }) {
-    // A host who still is one must be so again for the messages that waited.
-    if (!missed.some((frame) => frame.t === "host")) this.#setStatus("connected");
-    for (const frame of missed) this.#apply(frame);
-    this.#answered(n);
-    this.#goLive(n);
-  }
-
-  /** @param {any} welcome */
-  #recoverFromGap(welcome) {
-    const ownState = this.me.state;
-    // Listeners run only once the state is complete.
-    this.#events.hold();
-    const gap = this.#failUnconfirmed(welcome, { epoch: this.#position.epoch, joined: this.#joined });
-    this.#load(welcome.snapshot);
-    this.#goLive(welcome.n);
-    if (gap === "seat_expired" && Object.keys(ownState).length) this.me.setState(ownState);
-    this.#events.emit("gap", gap);
-    this.#events.release();
-  }
-
-  /**
-   * What may have been done already is never sent again. A restart forgets only messages.
-   * @param {{epoch: number, joined: number, n: number}} welcome
-   * @param {{epoch: number, joined: number}} before
-   */
-  #failUnconfirmed({ epoch, joined, n }, before) {
-    /** @type {Api.GapReason} */
-    let gap = epoch === before.epoch ? "overflow" : "restart";
-    if (joined !== before.joined) gap = "seat_expired";
-    const isUnsure = (/** @type {{n: number, frame: any}} */ request) =>
-      request.n <= n || gap === "seat_expired" || (gap === "restart" && request.frame.t !== "set");
-    const error = new GamesiteError("unconfirmed", "The connection broke before the room could confirm this.");
-    this.#outbox.fail((request) => request.n > 0 && isUnsure(request), error);
-    return gap;
-  }
-
-  /** @param {number} n */
-  #goLive(n) {
-    this.#outbox.resume(n);
-    this.#setStatus("connected");
-  }
-
-  /** @param {any} snapshot */
-  #load({ room, players, state, player_states: playerStates, host, term }) {
-    this.#showDetails(room);
-    const present = new Set(players.map((/** @type {Player} */ each) => each.id));
-    for (const { id } of this.players) if (!present.has(id)) this.#removePlayer(id, "unknown");
-    for (const player of players) this.#showPlayer(player);
-    this.#players = new Map([...present].map((id) => [id, /** @type {Player} */ (this.player(id))]));
-    for (const id of [null, ...this.#players.keys()]) {
-      this.#stateOf(id).confirmed = id ? (playerStates[id] ?? {}) : state;
-      this.#refresh(id);
-    }
-    this.#setHost(host, term);
-  }
-
-  /** @param {any} details */
-  #showDetails({ id, code, name, game, version, limit, locked, watchers, host_only: isHostOnly }) {
-    Object.assign(this, { id, code, name, game, version, limit, locked, watchers });
-    this.#isHostOnly = isHostOnly;
-    this.#events.changed();
-  }
-
-  /** @param {string} id */
-  #newPlayer(id) {
-    const shared = new SharedState();
-    this.#states.set(id, shared);
-    return new Player(id, shared, this.#request);
-  }
-
-  /** @param {any} view */
-  #showPlayer({ id, name, colour, connected, owner, plain }) {
-    const known = this.player(id);
-    const player = known ?? (id === this.me.id ? this.me : this.#newPlayer(id));
-    const wasConnected = player.connected;
-    this.#players.set(id, Object.assign(player, { name, colour, connected, owner, plain }));
-    if (!known) this.#events.emit("join", player);
-    else if (player !== this.me && connected !== wasConnected) {
-      this.#events.emit(connected ? "return" : "drop", player);
-    }
-    this.#events.changed();
-  }
-
-  /**
-   * @param {string} id
-   * @param {Api.LeaveReason} reason
-   */
-  #removePlayer(id, reason) {
-    const player = /** @type {Player} */ (this.player(id));
-    this.#players.delete(id);
-    this.#states.delete(id);
-    player.connected = false;
-    this.#events.emit("leave", player, reason);
-    this.#events.changed();
-  }
-
-  /** @param {string | null} id */
-  #stateOf(id) {
-    return this.#states.get(id) ?? new SharedState();
-  }
-
-  /** @param {string | null} id */
-  #refresh(id) {
-    const frames = this.#outbox.requests.map((request) => request.frame);
-    const unconfirmed = frames.filter((each) => each.t === "set" && (each.player ?? null) === id);
-    const changes = this.#stateOf(id).refresh(unconfirmed.map((each) => each.patch));
-    const player = id === null ? null : this.player(id);
-    if (!changes || player === undefined) return;
-    if (player) this.#events.emit("playerState", player, changes);
-    else this.#events.emit("state", changes);
-    this.#events.changed();
-  }
-
-  /**
-   * @param {string | null} id
-   * @param {string} term
-   */
-  #setHost(id, term) {
-    this.#election = { id, term, isYielded: false };
-  }
-
-  #checkHost() {
-    const { host } = this;
-    if (host === this.#lastHost) return;
-    this.#lastHost = host;
-    this.#events.emit("host", host);
-    this.#events.changed();
-  }
-
-  /** @param {GamesiteError} error */
-  #lost(error) {
-    this.#outbox.pause();
-    if (this.#socket.state === "closed") this.#close(error.code === "goodbye" ? null : error);
-    else if (this.status !== "connecting") this.#setStatus("reconnecting");
-  }
-
-  /** @param {GamesiteError | null} error */
-  #close(error) {
-    if (this.status === "closed") return;
-    this.#socket.close(3000);
-    this.#outbox.pause();
-    this.#lease.stop();
-    this.#setStatus("closed");
-    const reason = error ?? new GamesiteError("closed", "You have left this room.");
-    this.#outbox.fail(() => true, reason);
-    this.#opened(reason);
-    this.#events.emit("close", error);
-    this.#done.abort();
-  }
-
-  /** @param {Api.Status} status */
-  #setStatus(status) {
-    if (status === this.status) return;
-    this.status = status;
-    this.#events.emit("status", status);
-    this.#checkHost();
-    this.#events.changed();
-  }
-}
-
-/** @param {Api.Player} player */
-function idOf(player) {
-  if (!player?.id) throw new TypeError("Pass a player, such as room.player(id).");
-  return player.id;
-}
-
-/** @param {string | null} to */
-function audienceOf(to) {
-  if (to === null) return "all";
-  return to === "host" ? "host" : "me";
 }

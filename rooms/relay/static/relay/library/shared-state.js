@@ -1,6 +1,8 @@
 // A state that players share, and the patches that change it.
 
-/** @import * as Api from "../gamesite.js" */
+import { exactJson, frozen } from "./values.js";
+
+/** @import * as Api from "./types.js" */
 
 /** What the room has confirmed, with our own unconfirmed changes on top. */
 export class SharedState {
@@ -27,7 +29,7 @@ export class SharedState {
     const changes = [];
     for (const key of new Set([...before.keys(), ...after.keys()])) {
       const [old, value] = [before.get(key), after.get(key) ?? null];
-      if (old !== value && JSON.stringify(old) !== JSON.stringify(value)) changes.push([key, value]);
+      if (!Object.is(old, value) && exactJson.stringify(old ?? null) !== exactJson.stringify(value)) changes.push([key, value]);
     }
     if (!changes.length) return null;
     const patch = Object.fromEntries(changes);
@@ -45,32 +47,10 @@ function patched(state, patches) {
   return Object.fromEntries([...merged].filter(([, value]) => value !== null).map(frozen));
 }
 
-/**
- * A value that was changed in place would differ from everybody else's.
- * @template T
- * @param {T} value
- */
-function frozen(value) {
-  if (typeof value === "object" && !Object.isFrozen(value)) {
-    Object.values(Object.freeze(/** @type {object} */ (value))).forEach(frozen);
-  }
-  return value;
-}
-
-/**
- * @param {any} frame
- * @param {any} earlier
- */
-export function supersedes(frame, earlier) {
-  const isAlike = ["t", "player", "term"].every((field) => frame[field] === earlier[field]);
-  const isOverwritten = (/** @type {string} */ key) => Object.hasOwn(frame.patch, key);
-  return isAlike && frame.t === "set" && Object.keys(earlier.patch).every(isOverwritten);
-}
-
 /** @param {Api.Patch} patch */
 export function withNulls(patch) {
   if (typeof patch !== "object" || patch === null || Array.isArray(patch)) {
-    throw new TypeError("setState takes an object, such as { score: 1 }.");
+    throw new TypeError("A state change, and its `if`, must be an object such as { score: 1 }.");
   }
   return Object.fromEntries(Object.entries(patch).map(([key, value]) => [key, value ?? null]));
 }
