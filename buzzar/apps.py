@@ -27,6 +27,7 @@ class BuzzarConfig(AppConfig):
                 form=forms.BuzzarForm,
                 keep_empty=timedelta(seconds=settings.KEEP_QUIZ_SECONDS),
                 players=PlayerRange(1, settings.QUIZ_PARTICIPANTS),
+                reports_results=True,
                 screen_page="buzzar_projector",
                 code_alphabet=digits,
                 creator_page="buzzar_host",

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 # How long each slide stays. A room without a host waits for more players before it starts.
 SLIDE_SECONDS = {"join": 20, "title": 4, "round": 6, "scores": 5}
 EXPLANATION_SECONDS = 4
+# On the join slide, once a group is there.
+READY_SECONDS = 3
 # Once everybody has answered, and once the marks are on the phones.
 PAUSE_SECONDS = 2
 
@@ -79,8 +81,10 @@ class Autopilot:
             return None if room.time() < current.last_call_until else 0
         if self._player.action == "reveal":
             return PAUSE_SECONDS / 2 if current.marks_at is None else None
-        if quiz.slide == "join" and self.has_host:
+        if quiz.slide == "join" and (self.has_host or room.awaits_group):
             return None
+        if quiz.slide == "join" and room.config.group_size:
+            return READY_SECONDS
         is_explained = quiz.slide == "round" and current.prepared and current.prepared.explanation
         bluffs = reveal_seconds(current) if quiz.slide == "round" else 0
         return SLIDE_SECONDS[quiz.slide] + bluffs + (EXPLANATION_SECONDS if is_explained else 0)

@@ -1,5 +1,6 @@
 import random
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from buzzar import selection
 from buzzar.leagues.models import League
 from buzzar.leagues.nights import start_night
 from buzzar.packs.catalogue import PackChoice, find_content, playable_packs, starters
@@ -24,6 +26,7 @@ from rooms.models import Player, Server
 class BuzzarForm(RoomForm):
     field_order = ["name", "pack", "autopilot", "league"]
     rare_fields = ("description", "limit", "target_words")
+    group_fields = ("pack",)
 
     pack = forms.ChoiceField(label=_("Questions"), required=False)
     autopilot = forms.BooleanField(
@@ -56,12 +59,16 @@ class BuzzarForm(RoomForm):
         public = {"visibility": Server.Visibility.PUBLIC, "description": starters()[slug].title}
         return super().play_now_data(player) | public | {"pack": slug, "autopilot": True}
 
+    @classmethod
+    def group_data(cls, player: Player, size: int) -> dict[str, Any]:
+        return super().group_data(player, size) | {"autopilot": True}
+
     def prepare(self, request: HttpRequest, player: Player) -> None:
         self._player, packs = player, playable_packs(player)
         field: Any = self.fields["pack"]
         own = [_choice(each) for each in packs if not each.is_starter]
         field.choices = [
-            ("", _("None: I will ask my own as we go")),
+            ("", _("Surprise me") if self.group_size else _("None: I will ask my own as we go")),
             *([(_("Your packs"), own)] if own else []),
             (_("Starter packs (model-written)"), [_choice(p) for p in packs if p.is_starter]),
         ]
@@ -86,11 +93,22 @@ class BuzzarForm(RoomForm):
     def clean_pack(self) -> str:
         """The room's options keep only its title."""
         key = self.cleaned_data["pack"]
-        if not (content := key and find_content(self._player, key)):
+        find = self._content_for_group if self.group_size else partial(find_content, self._player)
+        if not (content := find(key)):
             return ""
         self._content = without_unfinished(content)
         check_pack_words(self._content)
         return content.title or gettext("Untitled quiz")
+
+    def _content_for_group(self, key: str) -> PackContent | None:
+        asked = selection.asked_in(self.earlier_rooms)
+        key = key or selection.freshest_starter(asked, self.group_size)
+        if not (whole := find_content(self._player, key)):
+            return None
+        part = selection.shortened(without_unfinished(whole), asked, at_random=key in starters())
+        if not part.rounds:
+            raise forms.ValidationError(_("Every question in that pack needs a host to mark it."))
+        return part
 
     @refusal_as_form_error()
     def clean_target_words(self) -> list[str]:
@@ -106,6 +124,8 @@ class BuzzarForm(RoomForm):
         options = super().options()
         if options.pop("league"):
             options["league"] = True
+        if self.group_size and self._content:
+            options["asked"] = [selection.key_of(each) for each in self._content.questions()]
         return options
 
     def save_related(self, server: Server) -> None:

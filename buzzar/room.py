@@ -45,6 +45,7 @@ class BuzzarRoom(Room[Request]):
         self.controller = QuizController(self.quiz, ledger)
         self.subscribers = Subscribers(self)
         self.connected: set[str] = set()
+        self._was_finished = self.quiz.finished
         self.pack_player = self.pack_screens = self.autopilot = None
         options = self.config.options
         if options.get("pack") and (pack := storage.read_pack(self.config.id)):
@@ -69,6 +70,9 @@ class BuzzarRoom(Room[Request]):
         self._update_presence()
         self.every(PRESENCE_SECONDS, self._update_presence)
 
+    def on_group_ready(self) -> None:
+        self.changed()
+
     def on_stall(self) -> None:
         skipped = self.clock.catch_up()
         for user_id in self.state.seen_at:
@@ -88,6 +92,9 @@ class BuzzarRoom(Room[Request]):
         history = self.controller.drain()
         self.state.count_history(history)
         self.save(partial(storage.write_history, self.config.id, history) if history else None)
+        if self.quiz.finished and not self._was_finished:
+            self.save_result({each.id: each.points for each in self.quiz.participants.values()})
+        self._was_finished = self.quiz.finished
         has_new_plan = self.autopilot and self.autopilot.plan()
         self.subscribers.publish(None if has_new_plan else only_phone_of)
 
@@ -125,10 +132,12 @@ class BuzzarRoom(Room[Request]):
     def join(self, client: Client, own_ids: list[str]) -> str:
         """`Seating.claim`, but the seat begins at once. A player who has one keeps its name."""
         held = [each for each in own_ids if each in self.members]
-        if is_new := not held:
+        is_new = not held
+        # A group's players type no name, so two who share one are told apart by a number.
+        client.has_own_name = is_new and not self.config.group_size
+        if client.has_own_name:
             self.seating.joining.check(client)
             self.check_alias_is_free(client.name)
-        client.has_own_name = is_new
         user_id = self.seating.claim(client, held[:1] or own_ids)
         if is_new:
             self.seating.join(client)

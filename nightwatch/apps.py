@@ -23,6 +23,7 @@ class NightwatchConfig(AppConfig):
                 form=forms.NightwatchForm,
                 keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
                 players=PlayerRange(1, 2),
+                reports_results=True,
                 start_page="nightwatch",
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -7,7 +7,7 @@ from random import Random
 import msgspec
 from django.utils.translation import gettext as _
 
-from nightwatch import assets, protocol
+from nightwatch import assets, duel, protocol
 from nightwatch.matches.phases import Match
 from nightwatch.matches.refereed import RefereedMatch
 from nightwatch.matches.relayed import RelayedMatch
@@ -83,10 +83,14 @@ class NightwatchRoom(Room[Message]):
         else:
             self.on_resume(member)
 
+    def on_group_ready(self) -> None:
+        duel.advance(self)
+
     def on_resume(self, member: Member) -> None:
         self.publish_table()
         if self.match and (role := self.table.role_of(member.id)):
             self.match.welcome(role)
+        duel.advance(self)
 
     def on_drop(self, member: Member) -> None:
         self.ready.discard(member.id)
@@ -108,6 +112,7 @@ class NightwatchRoom(Room[Message]):
         del self.seated[member.id]
         self.assign_free_roles()
         self.publish_table()
+        duel.advance(self)
         if self.options.bookings:
             # Delayed, since a partner may still be on the way and must be told what happened.
             self.after(GRACE_SECONDS, self.end_if_empty)
@@ -178,7 +183,7 @@ class NightwatchRoom(Room[Message]):
         return bool(self.match or self.is_starting)
 
     def apply_choice(self, role: Role, choice: Choice) -> None:
-        if self.is_starting:
+        if self.is_starting or self.config.group_size:
             return
         table, member_id = self.table, self.table.roles[role]
         if choice.level and choice.level != table.level:
@@ -197,10 +202,10 @@ class NightwatchRoom(Room[Message]):
             self.publish_table()
 
     def publish_table(self) -> None:
-        """Saves it if it has changed. Output does not wait, as it does not for a match's scores."""
+        """Saves it if it has changed. Only a group's output waits, since its result counts."""
         if (state := self.dump()) != self.saved_state:
             self.saved_state = state
-            self.save_in_background()
+            self.save() if self.config.group_size else self.save_in_background()
         table, seats = self.table, self.table.seats
         is_full = len(seats) == len(ROLES)
         view = {
@@ -209,6 +214,7 @@ class NightwatchRoom(Room[Message]):
             "Ready": list(self.ready),
             "Wins": {each: table.wins.get(each, 0) for each in seats.values()},
             "Playing": self.is_playing,
+            "Decided": table.is_decided,
             "Result": None if self.is_playing else table.result,
             "Caveat": find_caveat(self.by_role.values(), self.config) if is_full else None,
         }
@@ -241,6 +247,7 @@ class NightwatchRoom(Room[Message]):
             reason = _("That level is no longer offered.")
             self.broadcast(protocol.error(ErrorCode.NOT_LOADED, reason))
             self.reset_table(0)
+            duel.advance(self)
             return
         self.publish_table()
         for role in table.roles:
@@ -259,6 +266,8 @@ class NightwatchRoom(Room[Message]):
             self.broadcast(frames(), moderators)
 
     def match_ended(self, result: Result) -> None:
+        if self.match and self.config.group_size:
+            duel.decide(self, self.match, result)
         self.match, members = None, self.by_role
         result.caveat = find_caveat(members.values(), self.config) or result.caveat
         if result.caveat not in UNSAVED:

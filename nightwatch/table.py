@@ -17,6 +17,9 @@ class Table(Struct):
     wins: dict[str, int] = {}
     # Of the latest match. None until the first has begun.
     result: Result | None = None
+    # Both are about a group's one match.
+    is_decided: bool = False
+    failed_to_load: bool = False
 
     @property
     def seats(self) -> dict[Role, str]:

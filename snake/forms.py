@@ -1,12 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from rooms.forms import RoomForm
+from rooms.models import Player
 from snake.options import Options
 
 SIZES = {"small": (24, 24), "medium": (40, 30), "large": (64, 48), "huge": (100, 100)}
+MAX_PLAYERS = {"small": 4, "medium": 10, "large": 25, "huge": 100}
 FILL_TO = {"small": 3, "medium": 5, "large": 6, "huge": 6}
 STEPS_MS = {"classic": 500, "relaxed": 220, "normal": 150, "fast": 100}
 COUNTDOWN_SECONDS = 3
@@ -61,9 +64,15 @@ class SnakeForm(RoomForm):
     )
     walls = forms.BooleanField(label=_("Walls on the board"), required=False, initial=False)
 
+    @classmethod
+    def group_data(cls, player: Player, size: int) -> dict[str, Any]:
+        board = next((name for name, most in MAX_PLAYERS.items() if size <= most), "huge")
+        return super().group_data(player, size) | {"size": board, "computers": size == 1}
+
     def options(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         width, height = SIZES[chosen["size"]]
+        seconds = settings.GROUP_GAME_SECONDS if self.group_size else chosen["round_seconds"]
         return Options(
             width,
             height,
@@ -71,7 +80,7 @@ class SnakeForm(RoomForm):
             step_ms=STEPS_MS[chosen["speed"]],
             countdown=COUNTDOWN_SECONDS,
             fill_to=FILL_TO[chosen["size"]] if chosen["computers"] else 0,
-            round_seconds=chosen["round_seconds"] or 0,
+            round_seconds=seconds or 0,
         ).stored()
 
 

@@ -50,9 +50,11 @@ class SnakeManager:
 
     def add(self, state: MemberState) -> None:
         self.by_member[state.member.id] = state
+        self._room.rounds.add(state)
 
     def remove(self, member_id: str) -> None:
         """A computer leaves no corpse, or members could make food by joining and leaving."""
+        self._room.rounds.remove(self.by_member[member_id])
         state = self.by_member.pop(member_id)
         if state.countdown:
             state.countdown.cancel()
@@ -81,6 +83,8 @@ class SnakeManager:
         room = self._room
         if state.countdown:
             state.countdown.cancel()
+        if not room.rounds.allows_snakes:
+            return
         seconds = max(room.options.countdown, room.rounds.seconds_to_wait)
         state.countdown = room.after(seconds, self.spawn, state)
         state.spawns_at = room.now() + seconds
@@ -88,10 +92,13 @@ class SnakeManager:
 
     def send_countdown(self, state: MemberState) -> None:
         seconds = round(state.spawns_at - self._room.now())
-        self._room.send(state.member.connection, player("countdown", seconds))
+        if self._room.rounds.allows_snakes:
+            self._room.send(state.member.connection, player("countdown", seconds))
 
     def spawn(self, state: MemberState) -> None:
         room, connection = self._room, state.member.connection
+        if not room.rounds.allows_snakes:
+            return
         if connection is None and not state.is_computer:
             return  # Dropped. Resuming starts a new countdown.
         room.send(connection, player("notice", protocol.START))

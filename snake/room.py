@@ -10,6 +10,7 @@ from rooms.runtime.members import Connection, Member
 from rooms.runtime.room import Room
 from rooms.runtime.timers import Timer
 from snake import protocol, steering
+from snake.group_round import GroupRound
 from snake.manager import MemberState, SnakeManager
 from snake.options import Options
 from snake.protocol import Command, Heartbeat, Message, Standing, Step, Turn, player
@@ -32,14 +33,20 @@ class SnakeRoom(Room[Message]):
         self.board = Board(options.width, options.height, options.walls, self.rng)
         self.rng.seed()  # The seed is only for the layout. Play must differ every time.
         self.snakes = SnakeManager(self)
-        self.rounds = Rounds(self)
+        self.rounds = GroupRound(self, state) if self.config.group_size else Rounds(self)
         self.pages: dict[Connection, None] = {}
         self.ticker: Timer | None = None
         self.stepped_at = 0.0
         self.ranking: list[Standing] = []
         self.rate = self.messages = 0
 
+    def dump(self) -> str:
+        return self.rounds.dump()
+
     def on_start(self) -> None:
+        for member in self.members.values():  # Only a group's room remembers any.
+            self.snakes.add(state := MemberState(member))
+            state.autopilot = steering.new_autopilot(self.now())
         self.every(RANKING_SECONDS, self.publish_ranking)
         self.every(RATE_SECONDS, self.measure_rate)
 
@@ -49,6 +56,11 @@ class SnakeRoom(Room[Message]):
             state.autopilot = steering.new_autopilot(self.now())
         self.on_resume(member)
         self.broadcast_counted(protocol.broadcast(protocol.JOINED))
+
+    def on_group_ready(self) -> None:
+        self.rounds.start()
+        for state in self.snakes.by_member.values():
+            self.snakes.count_down(state)
 
     def on_resume(self, member: Member) -> None:
         assert member.connection
@@ -95,6 +107,8 @@ class SnakeRoom(Room[Message]):
 
     def on_dispose(self) -> None:
         self.snakes.record_living_scores()
+        if self.config.group_size:
+            self.save()
 
     def decode(self, connection: Connection, data: bytes) -> Message | None:
         is_page = connection.client.is_page

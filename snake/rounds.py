@@ -10,6 +10,7 @@ from rooms.runtime.timers import Timer
 from snake.protocol import Place, Round, player
 
 if TYPE_CHECKING:
+    from snake.manager import MemberState
     from snake.room import SnakeRoom
 
 PODIUM_SECONDS = 10
@@ -30,6 +31,19 @@ class Rounds:
     @property
     def seconds_to_wait(self) -> float:
         return 0 if self._podium is None else self._due - self._room.now()
+
+    @property
+    def allows_snakes(self) -> bool:
+        return True
+
+    def dump(self) -> str:
+        return ""
+
+    def add(self, state: MemberState) -> None:
+        """A member or a computer has come."""
+
+    def remove(self, state: MemberState) -> None:
+        """One is about to go."""
 
     def start(self) -> None:
         if self._room.options.round_seconds:

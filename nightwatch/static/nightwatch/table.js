@@ -76,6 +76,7 @@ export class TablePanel {
     byId("alone").hidden = !isAlone;
     byId("choices", HTMLFieldSetElement).disabled = Playing || !this.role;
     byId("waiting-note").hidden = !Playing || Boolean(this.role);
+    document.getElementById("gathering")?.toggleAttribute("hidden", Playing || table.Decided || !this.role);
   }
 
   /** For a player who can no longer see the table. Empty if they lost their seat in mid-match with no result. */

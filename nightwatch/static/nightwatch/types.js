@@ -42,6 +42,7 @@
  * @property {string[]} Ready
  * @property {Record<string, number>} Wins
  * @property {boolean} Playing
+ * @property {boolean} Decided A group has had its one match.
  * @property {Result | null} Result Of the last match.
  * @property {string | null} Caveat Of the next match.
  *

@@ -11,6 +11,9 @@ import { play } from "./sounds.js";
 
 const LAST_SECONDS = 5;
 
+// Only the room of a group, which plays a single round, has this card.
+const gathering = document.getElementById("gathering");
+
 let timer = 0;
 
 /**
@@ -22,10 +25,13 @@ export function showRound({ number, seconds, podium }, you) {
   byId("clock").hidden = podium !== null;
   const isNews = isOver && byId("results").hidden;
   byId("results").hidden = !isOver;
+  if (gathering) gathering.hidden = number > 0 || seconds > 0;
   if (isOver) {
-    byId("results-heading").textContent = podium.length
+    const numbered = podium.length
       ? gettext("Round %(number)s is over", { number })
       : gettext("Nobody scored in round %(number)s", { number });
+    const single = podium.length ? gettext("Final result") : gettext("Nobody scored");
+    write("results-heading", gathering ? single : numbered);
     refill(byId("podium"), podium.map((place) => keyed(place.member, podiumItem(place, you))));
     if (isNews) play("podium");
   }
