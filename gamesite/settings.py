@@ -214,6 +214,7 @@ INSTALLED_APPS = [
     "daphne",
     "gamesite",
     "rooms",
+    "rooms.accounts",
     "rooms.moderation",
     # The games, in the lobby's order.
     "snake",

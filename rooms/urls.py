@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.i18n import set_language
 
 from rooms.consumers import LobbyConsumer
-from rooms.views import accounts, languages, lobby, owner, play_now, player, room
+from rooms.views import accounts, languages, lobby, owner, play_now, player, recovery, room
 from rooms.views.leaderboard import leaderboard
 from rooms.views.notices import notices
 from rooms.views.report import report
@@ -26,6 +26,9 @@ urlpatterns = [
     path("me/data", player.download, name="download"),
     path("me/delete", player.delete, name="delete_me"),
     path("me/password", accounts.change_password, name="change_password"),
+    path("me/recovery-code", recovery.make_code, name="recovery_code"),
+    path("me/recovery-code/new", recovery.show_code, name="new_recovery_code"),
+    path("recover", recovery.recover, name="recover"),
     path("sign-up", accounts.sign_up, name="sign_up"),
     path("sign-in", accounts.sign_in, name="sign_in"),
     path("sign-out", accounts.sign_out, name="sign_out"),

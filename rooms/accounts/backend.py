@@ -36,14 +36,14 @@ def remember_browser(request: HttpRequest, user: User) -> None:
     request.META[REQUEST_KEY] = browser_fingerprint(user.username)
 
 
-def limits_for(request: HttpRequest, username: str) -> list[Limit]:
+def limits_for(request: HttpRequest, username: str, name: str = "sign-ins") -> list[Limit]:
     burst, refill = settings.WRONG_SIGN_INS, settings.SIGN_IN_REFILL_SECONDS
     account, address = username.lower(), request_address(request)
     if constant_time_compare(request.COOKIES.get(COOKIE, ""), browser_fingerprint(username)):
-        return [(Rate("sign-ins by known browsers", burst, refill), account)]
+        return [(Rate(f"{name} by known browsers", burst, refill), account)]
     limits = [
-        (Rate("sign-ins by address", burst, refill), f"{address_group(address)} {account}"),
-        (Rate("sign-ins", burst * ADDRESSES, refill / ADDRESSES), account),
+        (Rate(f"{name} by address", burst, refill), f"{address_group(address)} {account}"),
+        (Rate(name, burst * ADDRESSES, refill / ADDRESSES), account),
     ]
     if not is_unlimited(address):
         guesses = GuessLimit(address)
@@ -51,11 +51,11 @@ def limits_for(request: HttpRequest, username: str) -> list[Limit]:
     return limits
 
 
-def spend_all(limits: list[Limit]) -> None:
+def spend_all(limits: list[Limit], reason: str) -> None:
     for spent, (rate, who) in enumerate(limits):
         if wait := rate.spend(who):
             refund(limits[:spent])
-            raise rate_limited(_("Too many wrong passwords were tried."), wait)
+            raise rate_limited(reason, wait)
 
 
 def refund(limits: list[Limit]) -> None:
@@ -85,7 +85,7 @@ class ThrottledBackend(ModelBackend):
         username = stored_username(username)
         limits = limits_for(request, username) if request else []
         # Before the slow check, or guesses sent at once would all get through.
-        spend_all(limits)
+        spend_all(limits, _("Too many wrong passwords were tried."))
         try:
             user = super().authenticate(request, username, password)
         except RefusalError:  # The server was too busy to check it.

@@ -11,6 +11,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from rooms import seats
+from rooms.accounts.models import RecoveryCode
 from rooms.cluster.bus import bus
 from rooms.cluster.events import MemberChanged, RoomsChanged
 from rooms.lifecycle import end_rooms
@@ -88,6 +89,7 @@ def export(player: Player) -> dict[str, Any]:
     admitted = Admission.objects.filter(player__uid=player.uid).order_by("server")
     own_seats = Seat.objects.filter(player__uid=player.uid).order_by("server")
     sanctions = Sanction.objects.filter(player__uid=player.uid).order_by("id")
+    codes = RecoveryCode.objects.filter(user__player__uid=player.uid)
     details = ("name", "description", "visibility", "limit", "created_at", "ended_at")
     return {
         "version": EXPORT_VERSION,
@@ -102,6 +104,7 @@ def export(player: Player) -> dict[str, Any]:
             "email": user.email,
             "created_at": user.date_joined,
             "last_sign_in": user.last_login,
+            "recovery_code_created_at": codes.values_list("created_at", flat=True).first(),
         },
         "scores": list(
             scores.values("points", "ranked", "voided", "void_reason", "created_at", game_name=game)

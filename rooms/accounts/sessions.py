@@ -10,6 +10,8 @@ from django.http import HttpRequest
 
 from rooms.accounts.backend import remember_browser
 from rooms.accounts.data import adopt_guest
+from rooms.accounts.models import RecoveryCode
+from rooms.accounts.recovery import may_have_code
 from rooms.models import Player
 from rooms.moderation.sanctions import inherit_sanctions
 from rooms.players import COOKIE, COOKIE_AGE, guest_from_cookie, new_guest, play_as
@@ -40,6 +42,10 @@ def signed_out(request: HttpRequest, user: User | None, **kwargs: Any) -> None:
 @receiver(post_save, sender=User)
 def saved(instance: User, **kwargs: Any) -> None:
     # Django keeps a newly chosen password here until the save is done, but not a rehashed one.
-    if getattr(instance, "_password", None) is not None:
+    has_new_password = getattr(instance, "_password", None) is not None
+    # Whoever knew the old password could have made the code.
+    if has_new_password or not may_have_code(instance):
+        RecoveryCode.objects.filter(user=instance).delete()
+    if has_new_password:
         for player in Player.objects.filter(user=instance):
             revoke_keys(player)

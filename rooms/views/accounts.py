@@ -12,6 +12,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from rooms.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
+from rooms.accounts.new_code import redirect_to_code
+from rooms.accounts.recovery import issue_code, may_have_code
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.ratelimit import check_hourly_limit
@@ -42,10 +44,12 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         try:
             with transaction.atomic():
                 user.save()
+                code = issue_code(user)
         except IntegrityError:
             raise RefusalError("taken", _("Somebody has just taken that username."), 409) from None
         login(request, user)
-        return go_back(request, _("Your account is ready."))
+        messages.success(request, _("Your account is ready."))
+        return redirect_to_code(request, code)
 
     return form_page(request, "accounts/sign_up.html", create, form=form)
 
@@ -79,6 +83,10 @@ def change_password(request: HttpRequest) -> HttpResponse:
         user = form.save(commit=False)
         user.save(update_fields=["password"])
         update_session_auth_hash(request, user)
-        return go_back(request, _("Your password is changed, and other devices are signed out."))
+        notice = _("Your password is changed, and other devices are signed out.")
+        if not may_have_code(user):
+            return go_back(request, notice)
+        messages.success(request, notice)
+        return redirect_to_code(request, issue_code(user))
 
     return form_page(request, "accounts/password.html", change, form=form)

@@ -16,6 +16,8 @@ async def create_account(page):
         await page.locator(f"[name={name}]").fill(PASSWORD)
     await press(page, "Create account")
     await expect(page.get_by_text("Your account is ready.")).to_be_visible()
+    await press(page, "I have saved it")
+    await expect(page.get_by_text("Signed in as")).to_be_visible()
 
 
 async def test_a_second_click_sends_nothing_and_a_later_one_is_the_same_submission(visit):

@@ -16,6 +16,8 @@ async def sign_up(page):
     await page.get_by_label("Password", exact=True).fill(PASSWORD)
     await page.get_by_label("Password confirmation").fill(PASSWORD)
     await press(page, "Create account")
+    await expect(page.get_by_text("Your account is ready.")).to_be_visible()
+    await press(page, "I have saved it")
 
 
 async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(site, visit):
@@ -46,7 +48,7 @@ async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, p
     await page.get_by_label("Your name").fill(name)
     await press(page, "Save")
     await sign_up(page)
-    await expect(page.get_by_text("Your account is ready.")).to_be_visible()
+    await expect(page.get_by_text("Signed in as")).to_be_visible()
     whose = "from rooms_game g, rooms_player p where g.kind = 'snake' and p.name = ?"
     for points in range(20):
         site.query(
@@ -66,3 +68,30 @@ async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, p
     await page.get_by_role("link", name="All-time rank").click()
     await expect(page.get_by_role("rowheader", name=f"{name} You")).to_be_visible()
     await assert_usable(page)
+
+
+async def test_a_lost_password_is_recovered_with_the_saved_code(visit):
+    page, username = await visit("/sign-up", phone=True, viewport={"width": 360, "height": 700}), uuid4().hex
+    await page.get_by_label("Username").fill(username)
+    for name in ("password1", "password2"):
+        await page.locator(f"[name={name}]").fill(PASSWORD)
+    await press(page, "Create account")
+    code = await page.locator("#recovery-code").text_content()
+    await page.reload()
+    await press(page, "Copy")
+    await expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert await page.evaluate("String(getSelection()).trim()") == code
+    await assert_usable(page)
+    await press(page, "I have saved it")
+    await press(page, "Sign out")
+    await expect(page.get_by_text("You are signed out.")).to_be_visible()
+
+    await page.goto("/sign-in")
+    await page.get_by_role("link", name="Lost your password?").click()
+    await page.get_by_label("Recovery code").fill(code.lower().replace("-", " "))
+    await page.get_by_label("Username").fill(username)
+    for name in ("new_password1", "new_password2"):
+        await page.locator(f"[name={name}]").fill("green bus pass")
+    await page.get_by_role("button", name="Set new password").dblclick()
+    await expect(page.get_by_text("Your password is changed")).to_be_visible()
+    await expect(page.locator("#recovery-code")).not_to_have_text(code)

@@ -75,7 +75,7 @@ async def test_the_sites_own_forms_never_fail(site, alice, post):
     room = await alice.create("snake", visibility="password", password="x")
     token = {"X-CSRFToken": alice.http.cookies["csrftoken"]}
     actions = [room.url + action for action in ("", "seat", "lock", "remove")]
-    accounts = ("/sign-up", "/sign-in", "/me/password", "/admin/login/")
+    accounts = ("/sign-up", "/sign-in", "/me/password", "/recover", "/admin/login/")
     for path in ("/nope", "/join", "/me", "/new/snake", "/new/relay", *actions, *accounts):
         assert (await post(alice.http, path, **token)).status_code < 500
 

@@ -131,6 +131,11 @@ async def account_forms(person):
     await person.send("/sign-in", username=username, password=PASSWORD)
     changed = {f"new_{name}": value for name, value in new.items()}
     await person.send("/me/password", password=PASSWORD, **changed)
+    await person.send("/me/recovery-code", password=PASSWORD)
+    code = (await person.get("/me/recovery-code/new?download")).text.split()[-1]
+    await person.send("/recover", username=username, code=code, **changed)
+    assert "Recovery code: " in (await person.get("/me/recovery-code/new?download")).text
+    await person.send("/me/recovery-code/new")
     await person.send("/me/delete", password=PASSWORD)
     assert "Your data is deleted" in (await person.get("/")).text
 
@@ -304,7 +309,7 @@ async def test_a_form_whose_first_connection_is_dropped_still_signs_the_browser_
     before, first = site.query(newest), asyncio.create_task(send())
     await until(lambda: site.query(newest) != before)
     first.cancel()
-    assert (await send()).headers["Location"] == "/me"
+    assert (await send()).headers["Location"] == "/me/recovery-code/new"
     assert username in (await alice.get("/me")).text
 
 
