@@ -39,7 +39,9 @@ def make_code(request: HttpRequest) -> HttpResponse:
     user = request.user
     assert user.is_authenticated
     if not may_have_code(user):
-        message = _("A staff account has no recovery code. The site’s operator can reset its password.")
+        message = _(
+            "A staff account has no recovery code. The site’s operator can reset its password."
+        )
         raise RefusalError("forbidden", message, 403)
 
     def make() -> HttpResponse:

@@ -71,7 +71,10 @@ async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, p
 
 
 async def test_a_lost_password_is_recovered_with_the_saved_code(visit):
-    page, username = await visit("/sign-up", phone=True, viewport={"width": 360, "height": 700}), uuid4().hex
+    page, username = (
+        await visit("/sign-up", phone=True, viewport={"width": 360, "height": 700}),
+        uuid4().hex,
+    )
     await page.get_by_label("Username").fill(username)
     for name in ("password1", "password2"):
         await page.locator(f"[name={name}]").fill(PASSWORD)
