@@ -4,12 +4,11 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.accounts import PASSWORD
-from tests.support.pages import assert_usable, create_room, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
 from tests.support.waiting import until
 
 
 async def sign_up(page):
-    await page.locator("a.me").click()
     await page.get_by_role("link", name="Create an account").click()
     await assert_usable(page)
     await page.get_by_label("Username").fill(uuid4().hex)
@@ -28,6 +27,7 @@ async def test_a_tabs_seat_lasts_through_signing_up_but_not_through_signing_out(
     page = await visit("/")
     await create_room(page, "relay", "Den")
     room, as_guest = page.url, await seats()
+    await from_menu(page, "Playing as")
     await sign_up(page)
     await is_live(page)
     assert (page.url, await seats()) == (room, as_guest)
@@ -47,6 +47,7 @@ async def test_score_pages_are_accessible_and_show_markup_as_text(site, visit, p
     page = await visit("/me", phone=phone, color_scheme=scheme)
     await page.get_by_label("Your name").fill(name)
     await press(page, "Save")
+    await expect(page.locator("a.me")).to_contain_text(name)
     await sign_up(page)
     await expect(page.get_by_text("Signed in as")).to_be_visible()
     whose = "from rooms_game g, rooms_player p where g.kind = 'snake' and p.name = ?"

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from buzzar.results.secrecy import without_deleted_bluffs
 from buzzar.rules.bluff_text import bluff_key, is_true, shown_form
 from buzzar.rules.pack import Question
 from tests.buzzar.test_pack_rooms import author, hosted
@@ -186,6 +187,16 @@ async def test_the_host_removes_a_bluff_in_either_phase():
     assert (state["options"][place], state["answers"]) == ("", [])
     assert await night.error_of(cy, "answer", choices=[place]) == "unknown_option"
     assert "ruder" not in night.saved()[0].lower()
+
+
+async def test_the_bluff_of_a_removed_or_deleted_player_goes_with_them():
+    night = Bluffing(BLUFF)
+    night.write((night.ann, "dragon"), (night.bob, "haggis"))
+    night.say(night.host, "removeParticipant", userId=night.ann.credentials["userId"])
+    assert {"DRAGON", "HAGGIS"} & set(night.options) == {"HAGGIS"}
+    night.advance(2)
+    in_results = without_deleted_bluffs(night.quiz.round, known=())
+    assert ("HAGGIS" in in_results.prepared.options, in_results.bluff_texts) == (False, {})
 
 
 @pytest.mark.parametrize("steps", range(1, 6))
