@@ -43,10 +43,11 @@ def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     if needs_password(player, server):
         raise RefusalError("not_found")
     has_seat = server.seats.filter(player=player.pk or 0, held=True, removed=False).exists()
-    if not has_seat and "alias" not in request.POST:
+    needs_name = not (has_seat or server.group_size)
+    if needs_name and "alias" not in request.POST:
         check_has_place(player, server, Role.PLAYER)  # Before anybody types a name in vain.
         return HttpResponse(status=204)
-    name = "" if has_seat else validate_name(request.POST["alias"], "bad_alias")
+    name = validate_name(request.POST["alias"], "bad_alias") if needs_name else ""
     return take_seat(server, saved_player(request), Client(request_address(request), name=name))
 
 

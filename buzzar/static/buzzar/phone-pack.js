@@ -173,6 +173,7 @@ function showCountdown() {
   const seconds = Math.ceil(client.secondsUntil(pack.due) ?? -1);
   let text = "";
   if (pack.autopilot && pack.paused && !quiz.finished) text = gettext("The host has paused the quiz");
+  else if (seconds < 0 && !pack.hasHost) text = quiz.slide === "join" ? gettext("Waiting for the others") : "";
   else if (seconds < 0) text = quiz.slide === "join" && !isHost ? gettext("The host will start the quiz") : "";
   else if (quiz.slide === "join") text = gettext("Starts in %(seconds)s s", { seconds });
   else text = gettext("Goes on in %(seconds)s s", { seconds });
