@@ -43,10 +43,17 @@ class PartyForm(MemberForm):
 
 
 def choices_form(kind: GameKind, player: Player) -> forms.Form:
-    """The fields of the game's own form that a group may set, with their values for a group."""
+    """The fields of the game's own form that a group may set.
+
+    They start blank, which leaves the value to the game: only it knows what suits the group's size.
+    """
     form = forms.Form(auto_id=f"{kind.slug}-%s")
     if kind.players and kind.form.group_fields:
         whole = kind.form.for_group(player, kind.players.min, "")
-        form.fields = {name: whole.fields[name] for name in whole.group_fields}
-        form.initial = whole.data
+        for name in whole.group_fields:
+            choices = list(whole.fields[name].choices)
+            if not any(value == "" for value, _label in choices):
+                choices.insert(0, ("", _("Automatic")))
+            label = whole.fields[name].label
+            form.fields[name] = forms.ChoiceField(label=label, choices=choices, required=False)
     return form

@@ -16,6 +16,7 @@ from rooms.runtime.room import Room
 
 # Results are rows, so polling finds them after a restart and on any worker.
 POLL_SECONDS = 1
+DUEL_SEATS = 2
 
 
 class Playing:
@@ -73,14 +74,15 @@ class Playing:
     # Coming and going
 
     def seat_latecomer(self, member_id: str) -> bool:
-        """In the smallest room that is still playing, if that has a free seat."""
+        """In the smallest room that is still playing, if it has a free seat and is no duel."""
         game = self._state.current
         if not game or game.has_place_for(member_id) or member_id in game.stepped_out:
             return False
         kind = game_rooms.party_games().get(game.game)
         rooms = [room for room in game.open_rooms if room.places is None]
         room = min(rooms, key=lambda each: len(each.players), default=None)
-        if not (room and kind and kind.players and len(room.players) < kind.players.max):
+        seats = kind.players.max if kind and kind.players else 0
+        if not room or seats <= max(DUEL_SEATS, len(room.players)):
             return False
         room.players.append(member_id)
         self._party.save(partial(game_rooms.add_players, room.id, [member_id]))

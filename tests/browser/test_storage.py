@@ -26,6 +26,13 @@ async def open_room(page, kind):
     await is_live(page)
 
 
+async def play_party(page):
+    await page.goto("/new/party")
+    await page.get_by_label("Your name").fill("Ann")
+    await press(page, "Start the party")
+    await expect(page.locator("#standings")).to_contain_text("Ann")
+
+
 async def play_snake(page):
     await open_room(page, "snake")
     await page.locator("#sound").click()
