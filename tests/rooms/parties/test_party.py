@@ -151,8 +151,8 @@ async def test_an_evening_of_tic_tac_toe_with_a_crash_and_three_leaders(start_si
         first, second = (g for g in everybody if g.id in game["rooms"][0]["players"])
         cross, nought = await first.follow(game), await second.follow(game)
         for count, (socket, cell) in enumerate(zip([cross, nought] * 3, (0, 3, 1, 4, 2)), 1):  # noqa: B905
-            await socket.send(MOVE(cell))
-            await cross.find(lambda message, n=count: MARKS(message) == n)
+            await socket.send(cell)
+            await cross.find(lambda message, n=count: message.get("board", "").count(" ") == 9 - n)
         return first, second, *(g for g in everybody if g not in (first, second))
 
     await ann.do("enqueue", game="tictactoe")

@@ -44,7 +44,7 @@ async function getTicket() {
 async function askForName(url) {
   const form = byId("member-form", HTMLFormElement);
   [party, form.hidden] = [undefined, false];
-  for (const id of ["party", "open-party-menu", "connection"]) show(id, false);
+  for (const id of ["party", "leave-party", "connection"]) show(id, false);
   form.querySelector("input")?.focus();
   const ticket = await new Promise((resolve) => {
     form.onsubmit = (event) => {
@@ -94,7 +94,7 @@ function render() {
   const { current, vote, queue, seconds_left: seconds } = party;
   const leads = party.leader === list.you;
   const isIdle = !current && !vote && !party.shows_podium;
-  for (const id of ["party", "open-party-menu"]) show(id, true);
+  for (const id of ["party", "leave-party"]) show(id, true);
   stage.render(party);
 
   write("standings-heading", party.games_played ? gettext("Standings") : gettext("Who is here"));
