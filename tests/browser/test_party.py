@@ -1,0 +1,157 @@
+"""An evening on one code: Sketch, a quiz and Snake, with a big screen."""
+
+import asyncio
+import json
+
+from playwright.async_api import expect
+
+from bench.harness.proxy import Proxy
+from rooms.parties.rules import points_for
+from tests.support.pages import assert_usable, from_menu, is_live, press
+
+CELLS = "Question\tA\tB\tAnswer\nWhich is a planet?\tMars\tParis\tA\n"
+SHORT = {"group_game_seconds": 3, "party_result_seconds": 2, "party_break_seconds": 1}
+# No form offers this pause.
+SHORT_REVEALS = """create trigger short_reveals after insert on rooms_server
+  when json_extract(new.options, '$.drawing_seconds') is not null begin
+  update rooms_server set options = json_set(options, '$.reveal_seconds', 0.1) where id = new.id;
+end"""
+
+
+async def write_pack(page):
+    await page.get_by_label("Or paste cells").fill(CELLS)
+    await press(page, "Read the cells")
+    await page.get_by_label("Title").fill("Planets")
+    await press(page, "Import 1 question")
+    await expect(page.locator(".question-toggle")).to_be_visible()
+
+
+async def give_name(page, name, button):
+    await page.get_by_label("Your name").fill(name)
+    await press(page, button)
+    await expect(page.locator("#standings")).to_contain_text(name)
+
+
+async def enqueue(leader, game, **choices):
+    await leader.locator("#games button", has_text=game).click()
+    for name, label in choices.items():
+        await leader.locator(f"dialog[open] [name={name}]").select_option(label=label)
+    await press(leader, "Add to queue")
+    await expect(leader.locator("#queue")).to_contain_text(game)
+    await leader.mouse.move(0, 0)
+
+
+async def play_sketch(pages, frames):
+    """Everybody draws once. Nobody is sent the word before they have guessed it."""
+    waiting = list(pages)
+    while waiting:
+        choosing = {
+            asyncio.create_task(page.locator("#choices button").first.wait_for()): page
+            for page in waiting
+        }
+        [done], others = await asyncio.wait(choosing, return_when=asyncio.FIRST_COMPLETED)
+        for task in others:
+            task.cancel()
+        waiting.remove(drawer := choosing[done])
+        guessers = [page for page in pages if page is not drawer]
+        await drawer.locator("#choices button").first.click()
+        await expect(drawer.locator("#tools")).to_be_visible()
+        word = await drawer.locator("#word").text_content()
+        for page in guessers:
+            await expect(page.locator("#hint")).to_be_visible()
+            assert f'"{word}"' in "".join(frames[drawer])
+            assert f':"{word}"' not in "".join(frames[page])
+            assert f'["{word}"' not in "".join(frames[page])
+            await page.get_by_label("Chat message").fill(word)
+            await page.keyboard.press("Enter")
+
+
+def record_frames(page):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda t: frames.append(t)))
+    return frames
+
+
+def points_by_game(site):
+    """From the places that each game reported."""
+    names = dict(site.query("select id, name from rooms_seat"))
+    results = site.query("select places from parties_result order by server_id")
+    return [{names[k]: v for k, v in points_for(json.loads(r)).items()} for (r,) in results]
+
+
+async def shows_standings(page, totals):
+    await expect(page.locator("#standings li")).to_have_count(len(totals))
+    for name, points in totals.items():
+        row = page.locator("#standings li", has=page.get_by_text(name, exact=True))
+        await expect(row.locator(".points")).to_have_text(str(points))
+        place = 1 + sum(other > points for other in totals.values())
+        await expect(row.locator(".place")).to_have_text(str(place))
+
+
+async def test_four_players_go_through_three_games_on_one_code(start_site, visit):
+    site = await start_site(**SHORT)
+    site.query(SHORT_REVEALS)
+    ann = await visit("/packs/import/", base_url=site.url)
+    await write_pack(ann)
+    await ann.goto("/new/party")
+    await give_name(ann, "Ann", "Start the party")
+    party_url, code = ann.url, await ann.locator("#room-code").text_content()
+    async with Proxy(site.port) as proxy:
+        bob, cy, dee, screen = await asyncio.gather(
+            visit(f"{site.url}/join#{code}"),
+            visit(f"{site.url}/join#{code}", phone=True),
+            visit(f"{proxy.url}/join#{code}", phone=True, color_scheme="dark"),
+            visit(f"{site.url}/join#{code}", viewport={"width": 1280, "height": 720}),
+        )
+        players = {"Ann": ann, "Bob": bob, "Cy": cy, "Dee": dee}
+        for name in ("Bob", "Cy", "Dee"):
+            await give_name(players[name], name, "Join")
+        await screen.get_by_role("link", name="Use this device as the big screen").click()
+        await expect(screen.locator("#standings li")).to_have_count(4)
+        await enqueue(ann, "Sketch", rounds="1")
+        await enqueue(ann, "Buzzar", pack="Planets (1 question)")
+        await enqueue(ann, "Snake")
+        await asyncio.gather(assert_usable(ann), assert_usable(dee))
+        frames = {page: record_frames(page) for page in players.values()}
+        history = await cy.evaluate("history.length")
+        await press(ann, "Start the queue")
+
+        await expect(screen.frame_locator("iframe").locator("#paper")).to_be_visible()
+        sketch_url = cy.url
+        await play_sketch(list(players.values()), frames)
+        # Dee's phone sleeps from the gallery until the others are in the quiz.
+        await expect(dee.locator("#gallery")).to_be_visible()
+        proxy.stall()
+        proxy.cut()
+        for name in ("Ann", "Bob", "Cy"):
+            await expect(players[name].locator("#you-name")).to_have_text(name)
+        await expect(dee.locator("#gallery")).to_be_visible()
+        await site.kill()
+        await site.start()
+        proxy.resume()
+        await expect(dee.locator("#you-name")).to_have_text("Dee")
+        await expect(screen.frame_locator("iframe").locator("#slide-round")).to_contain_text("planet")
+        for page, answer in ((dee, "Mars"), (ann, "Paris"), (bob, "Paris"), (cy, "Paris")):
+            await page.locator("#options button", has_text=answer).click()
+
+        await expect(ann.locator(".stage canvas").first).to_be_visible(timeout=40_000)
+        await expect(ann.locator("#show-podium")).to_be_visible()
+        games = points_by_game(site)
+        assert [set(game) for game in games] == [set(players)] * 3
+        assert games[1] == {"Dee": 100, "Ann": 47, "Bob": 47, "Cy": 47}
+        totals = {name: sum(game[name] for game in games) for name in players}
+        for page in (*players.values(), screen):
+            await shows_standings(page, totals)
+        assert await cy.evaluate("history.length") == history
+        await cy.goto(sketch_url)
+        await is_live(cy)
+        assert cy.url == party_url
+
+        await from_menu(ann, "Leave the party")
+        await ann.wait_for_url(f"{site.url}/")
+        del totals["Ann"]
+        new_leader = await screen.locator("#standings li:has(.crown) .name").filter(has_not_text="Ann").text_content()
+        await press(players[new_leader], "End the evening")
+        for page in (bob, cy, dee, screen):
+            await shows_standings(page, totals)
+            await expect(page.locator(".step-1")).to_contain_text(max(totals, key=totals.get))
