@@ -153,8 +153,9 @@ def store_result(server_id: int, placings: list[Placing], **kwargs: Any) -> None
     members = dict(people_in(party_id).filter(role=Role.PLAYER).values_list("player", "pk"))
     places: dict[str, int] = {}
     for placing in placings:
-        # Somebody who has left the party keeps their place, so the others' points do not change.
-        places.setdefault(members.get(placing.player_id or 0, placing.seat_id), placing.place)
+        # Whoever never played, or has left the party, gets no points but counts as an opponent.
+        member_id = placing.points is not None and members.get(placing.player_id or 0)
+        places.setdefault(member_id or placing.seat_id, placing.place)
     Result.objects.get_or_create(server_id=server_id, defaults={"places": places})
 
 
