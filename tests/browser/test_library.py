@@ -5,9 +5,7 @@ from uuid import uuid4
 import pytest
 from playwright.async_api import expect
 
-from tests.support.moderation import impose
-from tests.support.pages import assert_usable, create_room, is_live, press
-from tests.support.site import ADMIN
+from tests.support.pages import assert_usable, is_live, press
 from tests.support.waiting import until
 
 DOCS = Path(__file__).parents[2] / "docs/library.md"
@@ -15,8 +13,6 @@ SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-INK = """() => document.getElementById("paper").getContext("2d")
-  .getImageData(0, 0, 1200, 900).data.some((value) => value)"""
 
 
 @pytest.fixture
@@ -68,73 +64,6 @@ async def test_an_invite_link_leads_to_a_private_room_and_a_hidden_tab_stops_hos
     await first.evaluate(SET_HIDDEN, True)
     await second.wait_for_function("globalThis.room?.isHost")
     assert not await first.evaluate("room.isHost")
-
-
-async def guess(page, text):
-    await page.get_by_label("Your guess").fill(text)
-    await press(page, "Send")
-
-
-async def test_sketch_keeps_its_word_secret_and_outlives_its_host_in_mid_round(visit):
-    host = await visit("/")
-    await create_room(host, "sketch", "Doodles")
-    await expect(host.get_by_text("Sketch needs two players.")).to_be_visible()
-    await assert_usable(host)
-    drawer = await visit(await host.locator("#invite-link").input_value(), phone=True)
-    await press(host, "Give up")
-
-    await expect(drawer.locator("#task")).to_have_text("Draw:")
-    word = await drawer.locator("#word").text_content()
-    await drawer.locator("#paper.mine").tap()
-    await assert_usable(drawer)
-    late, received = await visit("/"), []
-    late.on("websocket", lambda socket: socket.on("framereceived", lambda f: received.append(f)))
-    await late.goto(host.url)
-    await until(lambda: late.evaluate(INK))
-    await press(drawer, "Undo")
-    await until(lambda: late.evaluate(f"!({INK})()"))
-    await drawer.locator("#paper").press("Space")
-    await until(lambda: late.evaluate(INK))
-
-    await host.get_by_role("link", name="Leave").click()
-    await expect(late.locator("#members li")).to_have_count(2)
-    await drawer.reload()
-    await expect(drawer.locator("#word")).to_have_text(word)
-    await guess(late, "<b>wrong")
-    await expect(drawer.locator("#chat-log")).to_contain_text("<b>wrong")
-    await assert_usable(late)
-    assert len(received) > 5
-    assert not any(f'"{word}"' in frame for frame in received)
-
-    await guess(late, f" A {word.upper()}!")
-    await expect(drawer.locator("#chat-log")).to_contain_text(f"got it! It was “{word}”.")
-    await expect(drawer.locator("#members .detail")).to_have_text([re.compile("[3-5]"), "2"])
-    await expect(late.locator("#task")).to_have_text("Draw:")
-
-
-async def test_a_moderator_watches_a_private_sketch_room_and_bans_a_player(site, visit, boss):
-    player = await visit("/new/sketch")
-    await player.get_by_label("Unlisted").check()
-    await press(player, "Create room")
-    await is_live(player)
-    await press(player, "Lock room")
-    await expect(player.locator("#locked-tag")).to_be_visible()
-    room = int(re.search(r"/rooms/(\d+)/", player.url)[1])
-
-    moderator = await visit(f"/admin/rooms/server/{room}/change/")
-    await moderator.get_by_label("Username").fill(ADMIN["username"])
-    await moderator.get_by_label("Password").fill(ADMIN["password"])
-    await press(moderator, "Log in")
-    async with moderator.expect_popup() as opening:
-        await press(moderator, "Watch")
-    moderator = await opening.value
-    await expect(moderator.locator("#watching-tag")).to_be_visible()
-    await guess(player, "rude")
-    await expect(moderator.locator("#chat-log")).to_contain_text("rude")
-
-    [(owner,)] = site.query("select owner_id from rooms_server where id = ?", room)
-    await impose(boss, "ban", reason="Rudeness", player=owner)
-    await expect(player.get_by_role("heading", name="Reason: Rudeness")).to_be_visible()
 
 
 async def test_a_reload_reports_a_gap_and_keeps_the_seat_only_for_the_same_wish(

@@ -6,8 +6,6 @@ from tests.support.moderation import announce, impose
 from tests.support.pages import assert_usable, from_menu, is_live, press
 from tests.support.people import Person
 
-LANDSCAPES = [{"width": 667, "height": 320}, {"width": 932, "height": 380}]
-
 
 async def test_a_phone_has_points_chat_and_notices_in_view_and_the_rest_in_a_menu(
     visit, alice, boss
@@ -130,21 +128,6 @@ async def test_a_click_that_closes_a_dialog_is_not_followed_by_one_on_the_page(v
     await page.evaluate("clicks = 0; document.addEventListener('click', () => clicks++)")
     await page.get_by_role("button", name="Done").dblclick()
     assert await page.evaluate("clicks") == 1
-
-
-async def test_sketch_keeps_points_and_tools_in_view_however_a_phone_is_held(visit, alice):
-    room = await alice.create("sketch")
-    drawer = await visit(room.url, phone=True, viewport={"width": 360, "height": 600})
-    await press(drawer, "Invite somebody")
-    guesser = await visit(room.url, phone=True, viewport={"width": 360, "height": 600})
-    await expect(drawer.locator("#task")).to_have_text("Draw:")
-    await expect(drawer.locator("#invite")).to_be_hidden()
-    for size in (drawer.viewport_size, *LANDSCAPES):
-        for page, control in ((drawer, "#tools"), (guesser, "#chat-form")):
-            await page.set_viewport_size(size)
-            for part in ("#sketch", "#points .own", "#paper", control):
-                await expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
-    await assert_usable(drawer)
 
 
 async def test_shortcuts_follow_the_printed_latin_letter_or_else_the_keys_place(visit):

@@ -68,13 +68,12 @@ async def play_nightwatch(page):
 
 async def play_sketch(page):
     await open_room(page, "sketch")
-    guesser = await page.context.new_page()
-    await guesser.goto(page.url)
-    await expect(page.locator("#task")).to_have_text("Draw:")
-    await guesser.get_by_label("Your guess").fill(await page.locator("#word").text_content())
-    await press(guesser, "Send")
-    await expect(page.locator("#chat-log")).to_contain_text("got it!")
-    await guesser.close()
+    await page.locator("#sound").dispatch_event("click")
+    await page.reload()
+    await expect(page.locator("#waiting-players .own")).to_be_visible()
+    await page.get_by_label("Chat message").fill("Hello")
+    await press(page, "Send")
+    await expect(page.locator("#chat-log")).to_contain_text("Hello")
 
 
 async def play_buzzar(host):

@@ -34,13 +34,11 @@ export class WaitingRoom {
    */
   constructor(list, start) {
     this.#list = list;
+    list.onRender(() => this.#render());
     byId("start").onclick = ({ detail }) => detail < 2 && start().catch((error) => toast(error.message));
   }
 
-  /**
-   * Call it again whenever the members change.
-   * @param {Waiting | null} waiting Null hides the waiting room.
-   */
+  /** @param {Waiting | null} waiting Null hides the waiting room. */
   show(waiting) {
     this.#waiting = waiting;
     show("waiting-room", waiting);

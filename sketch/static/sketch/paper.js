@@ -1,163 +1,95 @@
-// The paper: shows a drawing, and turns the drawer's input into changes to it.
-// A drawing has a whole number as the key of each line, and [stroke, ink, x, y, x, y…] as its value.
+// The picture of the current turn: shows it, and keeps it in step with the room's.
 
-import { contextOf, pointerPosition } from "../rooms/canvas.js";
-import { byId } from "../rooms/dom.js";
-import { ARROW_STEPS } from "../rooms/keyboard.js";
-import { clamp } from "../rooms/math.js";
+import { contextOf } from "../rooms/canvas.js";
+import { byId, renderer } from "../rooms/dom.js";
+import { Raster } from "./raster.js";
 
-const INKS = ["#1c1938", "#e0284a", "#f5b301", "#1c9a57", "#2563eb", "#8a5426"];
-const PEN_WIDTH = 11;
-const SEND_MS = 50;
-// A long stroke continues as a new line, so that no single change is large.
-const MAX_LINE_NUMBERS = 100;
-const MIN_MOVE = 5;
-const KEY_STEP = 25;
+/** @import { Mark } from "./types.js" */
+
+const SEND_MS = 30;
+// These keep a message within the room's limits.
+const MAX_LINE_POINTS = 50;
+const MAX_MESSAGE_MARKS = 40;
 
 export class Paper {
-  #canvas = byId("paper", HTMLCanvasElement);
-  #onChange;
-  /** @type {Record<string, any>} */
-  #drawing = {};
-  #isMine = false;
-  /** @type {{key: number, numbers: number[]} | null} The line under the pen. */
-  #line = null;
-  #pen = [600, 450];
-  #showsPen = false;
+  /** @type {Mark[]} */
+  marks = [];
+  /** The room takes no more marks. */
+  isFinal = false;
+  #turn = -1;
+  #sent = 0;
+  #isOwn = false;
   #timer = 0;
-  #frame = 0;
+  #needsRepaint = false;
+  #raster = new Raster();
+  #context = contextOf(byId("paper", HTMLCanvasElement));
+  #send;
 
-  /** @param {(changes: Record<string, number[] | null>) => void} onChange */
-  constructor(onChange) {
-    this.#onChange = onChange;
-    const canvas = this.#canvas;
-    canvas.addEventListener("pointerdown", (event) => {
-      if (!this.#isMine || !event.isPrimary || event.button) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.#lift();
-      this.#point(event);
-      this.#lower();
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (canvas.hasPointerCapture(event.pointerId) && event.isPrimary) this.#point(event);
-    });
-    for (const type of ["pointerup", "pointercancel"]) {
-      canvas.addEventListener(type, () => this.#lift());
+  /** @param {(message: object) => void} send May lose it: the room's next `picture` tells. */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {number} turn A new one starts on clean paper. */
+  showTurn(turn) {
+    if (turn !== this.#turn) this.#replace(turn, [], false);
+  }
+
+  /** @param {{turn: number, marks: Mark[], is_final: boolean}} picture All that the room has. */
+  receivePicture({ turn, marks, is_final: isFinal }) {
+    const isAhead = this.#isOwn && turn === this.#turn && this.marks.length >= marks.length;
+    if (isAhead && !isFinal) {
+      this.#sent = marks.length;
+      this.flush();
+    } else {
+      this.#replace(turn, marks, isFinal);
     }
-    canvas.addEventListener("keydown", (event) => this.#press(event));
-    byId("clear").addEventListener("click", () => this.#erase(() => true));
-    byId("undo").addEventListener("click", () => {
-      const last = this.#lines().at(-1)?.[1][0];
-      this.#erase((stroke) => stroke === last);
-    });
-    byId("inks").querySelectorAll("input").forEach((input, index) => {
-      input.style.setProperty("--paint", INKS[index]);
-    });
   }
 
-  /**
-   * @param {Record<string, any>} drawing
-   * @param {boolean} isMine
-   */
-  show(drawing, isMine) {
-    if (drawing === this.#drawing && isMine === this.#isMine) return;
-    [this.#drawing, this.#isMine] = [drawing, isMine];
-    if (!isMine) this.#line = null;
-    this.#canvas.classList.toggle("mine", isMine);
-    this.#repaint();
+  /** @param {{marks: Mark[]}} draw */
+  receiveMarks({ marks }) {
+    for (const mark of marks) this.#paint(mark);
+    this.#sent = this.marks.push(...marks);
   }
 
-  /** Another player wrote the drawing, so it may hold anything. */
-  #lines() {
-    const entries = Object.entries(this.#drawing);
-    return entries.filter(([key, value]) => /^\d+$/.test(key) && Array.isArray(value));
+  /** @param {Mark} mark Of this page's own player. It shows at once. */
+  draw(mark) {
+    if (this.isFinal) return;
+    this.#isOwn = true;
+    this.#paint(mark);
+    const unsent = this.marks.length > this.#sent ? this.marks.at(-1) : undefined;
+    if (mark[0] === "line" && unsent?.[0] === "line" && unsent[1].length < MAX_LINE_POINTS) unsent[1].push(...mark[1]);
+    else this.marks.push(mark);
+    this.#timer ||= setTimeout(() => this.flush(), SEND_MS);
   }
 
-  /** @param {PointerEvent} event */
-  #point(event) {
-    this.#showsPen = false;
-    this.#move(pointerPosition(this.#canvas, event));
-  }
-
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    const arrow = ARROW_STEPS[event.key];
-    if (!this.#isMine || !(arrow || event.key === " ")) return;
-    event.preventDefault();
-    this.#showsPen = true;
-    if (arrow) this.#move({ x: this.#pen[0] + arrow[0] * KEY_STEP, y: this.#pen[1] + arrow[1] * KEY_STEP });
-    else if (this.#line) this.#lift();
-    else this.#lower();
-    this.#repaint();
-  }
-
-  /** @param {{x: number, y: number}} to */
-  #move(to) {
-    const x = Math.round(clamp(to.x, 0, this.#canvas.width));
-    const y = Math.round(clamp(to.y, 0, this.#canvas.height));
-    if (this.#line && Math.hypot(x - this.#pen[0], y - this.#pen[1]) < MIN_MOVE) return;
-    this.#pen = [x, y];
-    if (!this.#line) return;
-    const { key, numbers } = this.#line;
-    numbers.push(x, y);
-    if (numbers.length >= MAX_LINE_NUMBERS) {
-      this.#send();
-      this.#line = { key: key + 1, numbers: [numbers[0], numbers[1], x, y] };
-    }
-    this.#sendSoon();
-  }
-
-  #lower() {
-    const key = Number(this.#lines().at(-1)?.[0] ?? 0) + 1;
-    const ink = Number(byId("inks").querySelector("input:checked")?.getAttribute("value"));
-    this.#line = { key, numbers: [key, ink, ...this.#pen] };
-    this.#sendSoon();
-  }
-
-  #lift() {
-    this.#send();
-    this.#line = null;
-  }
-
-  #sendSoon() {
-    this.#timer ||= setTimeout(() => this.#send(), SEND_MS);
-    this.#repaint();
-  }
-
-  #send() {
+  flush() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (this.#line) this.#onChange({ [this.#line.key]: this.#line.numbers });
-  }
-
-  /** @param {(stroke: number) => boolean} matches */
-  #erase(matches) {
-    this.#line = null;
-    const erased = this.#lines().filter(([, [stroke]]) => matches(stroke));
-    this.#onChange(Object.fromEntries(erased.map(([key]) => [key, null])));
-  }
-
-  #repaint() {
-    if (!this.#frame) this.#frame = requestAnimationFrame(() => this.#paint());
-  }
-
-  #paint() {
-    this.#frame = 0;
-    const context = contextOf(this.#canvas);
-    context.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
-    Object.assign(context, { lineWidth: PEN_WIDTH, lineCap: "round", lineJoin: "round" });
-    const lines = [...this.#lines().map(([, numbers]) => numbers), this.#line?.numbers ?? []];
-    for (const line of lines.filter((numbers) => numbers.every(Number.isFinite))) {
-      const [, ink, ...points] = line;
-      context.strokeStyle = INKS[ink] ?? INKS[0];
-      context.beginPath();
-      // Slightly offset, so that a single point leaves a dot.
-      context.moveTo(points[0] - 0.1, points[1]);
-      for (let at = 0; at < points.length; at += 2) context.lineTo(points[at], points[at + 1]);
-      context.stroke();
+    while (this.#sent < this.marks.length) {
+      const marks = this.marks.slice(this.#sent, this.#sent + MAX_MESSAGE_MARKS);
+      this.#send({ type: "draw", turn: this.#turn, at: this.#sent, marks });
+      this.#sent += marks.length;
     }
-    if (!this.#isMine || !this.#showsPen) return;
-    Object.assign(context, { lineWidth: 4, strokeStyle: INKS[0] });
-    context.strokeRect(this.#pen[0] - 14, this.#pen[1] - 14, 28, 28);
   }
+
+  /** @type {(turn: number, marks: Mark[], isFinal: boolean) => void} */
+  #replace(turn, marks, isFinal) {
+    [this.#turn, this.marks, this.isFinal] = [turn, marks, isFinal];
+    [this.#sent, this.#isOwn, this.#needsRepaint] = [marks.length, false, true];
+    this.#render();
+  }
+
+  /** @param {Mark} mark */
+  #paint(mark) {
+    this.#needsRepaint ||= mark[0] === "undo";
+    if (!this.#needsRepaint) this.#raster.apply(mark);
+    this.#render();
+  }
+
+  #render = renderer(() => {
+    if (this.#needsRepaint) this.#raster.repaint(this.marks);
+    this.#needsRepaint = false;
+    this.#raster.copyTo(this.#context);
+  });
 }

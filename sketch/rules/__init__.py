@@ -1,0 +1,1 @@
+"""Sketch's rules. They use no Django, socket or clock."""
