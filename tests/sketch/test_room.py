@@ -1,9 +1,7 @@
 """Sketch over real sockets."""
 
 import json
-import re
 
-import httpx
 import pytest
 
 from sketch.built_in_words import built_in_words
