@@ -27,7 +27,7 @@ async def test_a_phone_has_points_chat_and_notices_in_view_and_the_rest_in_a_men
         page.locator("#announcements p", has_text="Last orders"),
         page.locator("#announcements p", has_text="Be nice"),
     ]
-    for size in (LANDSCAPES[1], {"width": 360, "height": 640}):
+    for size in ({"width": 932, "height": 380}, {"width": 360, "height": 640}):
         await page.set_viewport_size(size)
         for each in needed:
             await expect(each).to_be_in_viewport(ratio=0.95)
