@@ -65,7 +65,7 @@ class SiteMiddleware:
 
 
 def request_kind(scope: dict[str, Any]) -> str:
-    if scope["path"].startswith(settings.STATIC_URL):
+    if scope["path"].startswith((settings.STATIC_URL, f"{settings.SITE_PATH}/catalogue/")):
         return "files"
     if scope["path"].endswith("/export"):
         return "downloads"

@@ -45,6 +45,8 @@ class GameKind:
     # In place of `<slug>/picture.svg`.
     own_picture_url: StrOrPromise = ""
     create_template: str = "rooms/create.html"
+    # Takes a request, a room and the context of its page, in place of rendering `room.html`.
+    room_page: Callable[[HttpRequest, Any, dict[str, Any]], HttpResponse] | None = None
     # The name of the URL where a new room's creator goes. It takes the room's id.
     creator_page: str = "room"
     # The same for a moderator who watches.

@@ -38,6 +38,11 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     "unknown_seat": (404, _("This room has ended, or your seat in it is no longer yours.")),
     "watching": (403, _("You are only watching.")),
     "too_few_players": (409, _("The game needs more players.")),
+    "not_started": (409, _("The game has not started yet.")),
+    "other_version": (
+        409,
+        _("This game was updated. Everybody in the room needs to reload the page."),
+    ),
     "not_text": (400, _("Send text frames, not binary ones.")),
     "too_fast": (429, _("You sent too much, too quickly.")),
     "too_slow": (408, _("Your connection could not keep up with the room.")),

@@ -208,6 +208,11 @@ class Server(models.Model):
     def kind(self) -> GameKind:
         return get_game(self.game.kind)
 
+    @property
+    def game_version(self) -> str:
+        """A catalogued game's room keeps the version that it began with."""
+        return str(self.options["version"] if self.game.catalogued else self.game.version)
+
 
 class ReservedCode(models.Model):
     """A code that no new room draws. Its game passes it from one room to the next."""

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from rooms.games import GameKind
+from rooms.games import GameKind, find_game
 from rooms.models import Game
 from rooms.moderation.policy import policy
 
@@ -14,6 +14,14 @@ def offered_games() -> list[GameKind]:
 
 def find_offered_game(slug: str) -> GameKind | None:
     return next((game for game in offered_games() if game.slug == slug), None)
+
+
+def find_latest_game(slug: str) -> GameKind | None:
+    """For views. Without Redis, a worker hears of `gamesite add_game` only after some seconds."""
+    game = find_game(slug)
+    if game is None or game.is_catalogued:
+        policy.reload()
+    return find_game(slug)
 
 
 def game_row(kind: GameKind) -> Game:

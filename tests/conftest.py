@@ -5,6 +5,7 @@ import pytest
 
 from bench.harness.services import Postgres, Redis
 from rooms.cluster.load import load_monitor
+from tests.support.catalogue import Publisher
 from tests.support.cluster import SECRET_KEY, Cluster, shared_settings
 from tests.support.library import Node, workers
 from tests.support.nginx import Nginx
@@ -196,6 +197,14 @@ async def boss(site):
     if not hasattr(site, "boss"):
         site.boss = await Person(site).sign_in_as_admin()
     return site.boss
+
+
+@pytest.fixture
+async def publisher(boss):
+    yield (publisher := Publisher(boss))
+    for slug in list(publisher.slugs):
+        await publisher.remove(slug)
+    await boss.get("/admin/")  # Takes the admin's messages, which the next test must not find.
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ from rooms.moderation.policy import policy_changed
 
 @admin.register(Game)
 class GameAdmin(NoAddAdmin):
-    list_display = ["name", "version", "kind", "built_in", "featured", "enabled"]
+    list_display = ["name", "version", "kind", "built_in", "catalogued", "featured", "enabled"]
     list_editable = ["featured", "enabled"]
-    list_filter = ["kind", "built_in", "featured", "enabled"]
+    list_filter = ["kind", "built_in", "catalogued", "featured", "enabled"]
     search_fields = ["name", "version"]
-    readonly_fields = ["name", "version", "kind", "built_in"]
-    ordering = ["-built_in", "name", "version"]
+    readonly_fields = ["name", "version", "kind", "built_in", "catalogued"]
+    ordering = ["-built_in", "-catalogued", "name", "version"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:
         return False

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -26,7 +26,8 @@ class GameFilter(admin.SimpleListFilter):
     parameter_name = "game"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(str(game.pk), game.name) for game in Game.objects.filter(built_in=True)]
+        games = Game.objects.filter(Q(built_in=True) | Q(catalogued=True))
+        return [(str(game.pk), game.name) for game in games]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Score]) -> QuerySet[Score]:
         chosen = self.value() or ""
@@ -76,6 +77,8 @@ class ScoreAdmin(NoAddAdmin):
     def status(self, score: Score) -> Any:
         if score.voided:
             return _("Voided")
+        if score.game.catalogued:
+            return _("Reported, ranked") if score.ranked else _("Reported, unranked")
         return _("Ranked") if score.ranked else _("Unranked")
 
     @admin.action(description=_("Void selected scores"), permissions=["change"])

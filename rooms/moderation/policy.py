@@ -6,6 +6,7 @@ from threading import Lock
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -27,6 +28,9 @@ from rooms.moderation.models import (
 from rooms.moderation.words import WordList
 
 Kind = Sanction.Kind
+
+# For apps that keep a copy of their own, which `policy_changed` renews too.
+policy_reloading = Signal()
 
 
 class Policy:
@@ -54,6 +58,7 @@ class Policy:
             self.kinds_off = {game.kind for game in off if not game.is_from_clients}
             self.games_off = {game.pk for game in off}
             self.allow_new_rooms = site.allow_new_rooms
+            policy_reloading.send(None)
             self.revision = site.revision
 
     @property

@@ -11,7 +11,7 @@ class RelayConfig(AppConfig):
     name = "rooms.relay"
 
     def ready(self) -> None:
-        from rooms.relay import forms, room, urls
+        from rooms.relay import forms, pages, room, urls
 
         register(
             GameKind(
@@ -21,6 +21,8 @@ class RelayConfig(AppConfig):
                 room=room.RelayRoom,
                 form=forms.RelayForm,
                 keep_empty=timedelta(seconds=settings.KEEP_RELAY_SECONDS),
+                has_card=False,
+                room_page=pages.room_page,
                 ranks=None,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

@@ -42,7 +42,7 @@ class RoomConfig:
             kind=server.game.kind,
             game_id=server.game_id,
             game_name=server.game.name,
-            game_version=server.game.version,
+            game_version=server.game_version,
             name=server.name,
             description=server.description,
             limit=server.limit,

@@ -13,7 +13,17 @@ from rooms.players import current_player
 from rooms.views.errors import refusal_response, wants_json
 
 # A banned player's data and account are their own, and games need the library to tell of the ban.
-ALWAYS_OPEN = {"download", "delete_me", "sign_out", "text", "set_language", "library", "notices"}
+# A sandboxed game has no cookie, and must not be given one.
+ALWAYS_OPEN = {
+    "game_file",
+    "download",
+    "delete_me",
+    "sign_out",
+    "text",
+    "set_language",
+    "library",
+    "notices",
+}
 
 
 class BanMiddleware(MiddlewareMixin):

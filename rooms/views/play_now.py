@@ -13,17 +13,17 @@ from django.views.decorators.http import require_POST
 
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
-from rooms.games import GameKind, find_game
+from rooms.games import GameKind
 from rooms.lifecycle import open_room
 from rooms.models import Game, Player, Seat, Server
 from rooms.moderation.policy import policy
-from rooms.offers import game_rows
+from rooms.offers import find_latest_game, game_rows
 from rooms.players import current_player
 
 
 @require_POST
 def play_now(request: HttpRequest, slug: str) -> HttpResponse:
-    kind = find_game(slug)
+    kind = find_latest_game(slug)
     if kind is None or kind.play_now is None:
         raise Http404
     player, address = current_player(request), request_address(request)

@@ -17,12 +17,12 @@ from rooms.addresses import request_address
 from rooms.api import json_response, refused
 from rooms.exceptions import RefusalError
 from rooms.forms import ROOM_NAME_LENGTH
-from rooms.games import find_game, get_game
+from rooms.games import get_game
 from rooms.lifecycle import open_room
 from rooms.links import invite_url, pasted_page, site_url
 from rooms.models import Player, Role, Server
 from rooms.moderation.policy import policy
-from rooms.offers import game_row
+from rooms.offers import find_latest_game, game_row
 from rooms.players import current_player, saved_player
 from rooms.runtime.claims import claim_seat
 from rooms.runtime.members import Client
@@ -51,7 +51,7 @@ def accessible_room(server_id: int, player: Player) -> Server:
 
 @never_cache
 def create(request: HttpRequest, slug: str) -> HttpResponse:
-    game = find_game(slug)
+    game = find_latest_game(slug)
     if game is None:
         raise Http404
     policy.check_game(slug)
@@ -106,7 +106,10 @@ def room(request: HttpRequest, server_id: int, kind: str = "", page: str = "room
         return refused(render(request, "rooms/ask_for_code.html", status=404), refusal)
     if access.needs_password(player, server):
         return ask_for_password(request, server)
-    return render(request, f"{server.kind.slug}/{page}.html", room_context(request, server))
+    context = room_context(request, server)
+    if page == "room" and server.kind.room_page:
+        return server.kind.room_page(request, server, context)
+    return render(request, f"{server.kind.slug}/{page}.html", context)
 
 
 def party_of(server_id: int, player: Player) -> Server | None:

@@ -16,11 +16,12 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from buzzar.packs.catalogue import starters
 from gamesite.first_admin import SALT
-from rooms.games import all_games
+from rooms.games import built_in_games
 from rooms.models import Server, Submission
 from rooms.views import submissions
 from tests.support.accounts import PASSWORD
 from tests.support.buzzar import Quiz
+from tests.support.catalogue import ADD, game_files, zipped
 from tests.support.cluster import SECRET_KEY
 from tests.support.forms import last_form
 from tests.support.nightwatch import level_document
@@ -30,10 +31,10 @@ from tests.support.waiting import until
 
 TABLES = ["auth_user", "auth_group", "django_admin_log", "moderation_report", "moderation_sanction"]
 TABLES += ["moderation_announcement", "rooms_player", "rooms_seat", "rooms_server"]
-TABLES += ["packs_pack", "packs_media", "leagues_league", "leagues_night"]
+TABLES += ["packs_pack", "packs_media", "leagues_league", "leagues_night", "catalogue_release"]
 # These answer a POST as they do a GET.
 READ_ONLY = re.compile(
-    r"metrics|language|text/.*|gamesite\\\..*"
+    r"metrics|language|text/.*|gamesite\\\..*|.*\.tgz\$"
     r"|admin/(|autocomplete/|jsi18n/|password_change/done/|r/.*|.*/counts"
     r"|.*/history/|.*/<path:object_id>/|\(.*)"
 )
@@ -145,7 +146,7 @@ async def room_forms(new_person):
     party, party_code = await owner.open_room("party", name="Ann")
     await guest.send("/join", code=party_code)
     await guest.send(f"{party}party/seat", name="Bob")
-    for game in [each for each in all_games() if each.slug != "party"]:
+    for game in [each for each in built_in_games() if each.slug != "party"]:
         url, code = await owner.open_room(game.slug, visibility="unlisted")
         assert (await owner.get(url)).status_code == 200
     await guest.send("/join", code=code)
@@ -212,6 +213,12 @@ async def pack_forms(new_person, boss):
         await owner.send(f"/packs/starters/{slug}")
     for model in ("pack", "media"):
         await boss.fill(f"/admin/packs/{model}/{boss.newest(f'packs_{model}')}/delete/")
+
+
+async def catalogue_forms(boss):
+    await boss.send(ADD, files={"file": zipped(game_files())})
+    [(key,)] = boss.site.query("select key from catalogue_release")
+    await boss.fill(f"/admin/catalogue/release/{key}/delete/")
 
 
 @contextmanager
@@ -289,6 +296,7 @@ async def test_every_form_acts_once_when_two_workers_get_it_and_both_answer_alik
     with without_administrator(site):
         await admin_forms(boss := new_person(), new_person())
         await pack_forms(new_person, boss)
+        await catalogue_forms(boss)
         await league_forms(new_person(), boss)
 
     visitor = Person(site)

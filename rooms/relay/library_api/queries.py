@@ -58,7 +58,7 @@ def check_game(server: Server, name: str, version: str) -> None:
     game = server.game
     if name != (game.kind if game.built_in else tidy(game.name)):
         raise wrong_game()
-    if version != tidy(game.version):
+    if version != tidy(server.game_version):
         message = _("That room runs another version of the game. One of you needs to reload it.")
         raise RefusalError("wrong_version", message, 409)
 

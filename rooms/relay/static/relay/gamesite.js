@@ -6,6 +6,7 @@ import { toJson } from "../rooms/outbox.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
 import { keepOverReload, readSaved, SafeStorage, tabStorage } from "../rooms/storage.js";
 import { Deck } from "./library/deck.js";
+import { isInRoomPage, joinRoomPage } from "./library/frame.js";
 import { call } from "./library/http.js";
 import { Interpolator } from "./library/interpolator.js";
 import { Player } from "./library/player.js";
@@ -41,6 +42,8 @@ export class Gamesite {
 
   /** @param {Api.GamesiteOptions} options */
   constructor({ game, version, name = "", url = import.meta.url, WebSocket, storage }) {
+    // In a room page the library needs no address.
+    if (isInRoomPage()) url = location.href;
     if (!/^https?:/i.test(url)) {
       throw new GamesiteError("no_url", "Pass the site’s address, with http or https, as `url`.");
     }
@@ -64,6 +67,7 @@ export class Gamesite {
 
   /** @returns {Promise<Api.Listing[]>} Public rooms, the fullest first. */
   async list() {
+    if (isInRoomPage()) return [];
     const query = new URLSearchParams(this.#game);
     return (await call(`${this.#url}/relay/api/v1/rooms?${query}`)).rooms;
   }
@@ -73,6 +77,7 @@ export class Gamesite {
    * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
    */
   async create({ hostOnly, ...options } = {}) {
+    if (isInRoomPage()) return this.#joinRoomPage(options.state, hostOnly);
     const body = { ...options, host_only: hostOnly };
     // Other options ask for another room. The state may be random, as a shuffled deck is.
     const name = `create ${toJson({ ...body, state: undefined })}`;
@@ -86,6 +91,7 @@ export class Gamesite {
    * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
    */
   async join(room, { password, watch = false } = {}) {
+    if (isInRoomPage()) return this.#joinRoomPage();
     const given = codeIn(String(room)) ?? String(room);
     // The site's own invite links have the bare code as their fragment.
     const name = given.replace(/^.*#/, "").trim().toUpperCase();
@@ -101,6 +107,7 @@ export class Gamesite {
    * @returns {Promise<Room<State, PlayerState, Message, PrivateState, PlayerLive, RoomLive>>}
    */
   async quickJoin({ hostOnly, ...options } = {}) {
+    if (isInRoomPage()) return this.#joinRoomPage(options.state, hostOnly);
     if (this.invitation) return this.join(this.invitation);
     // A seat that was kept over a reload answers only the same call.
     const name = `quick-join ${options.limit ?? DEFAULT_LIMIT} ${Boolean(hostOnly)}`;
@@ -108,6 +115,16 @@ export class Gamesite {
       const resumed = await this.#resume(name);
       return resumed ?? this.#enter("quick-join", { ...options, host_only: hostOnly }, name);
     });
+  }
+
+  /**
+   * @param {unknown} [state]
+   * @param {boolean} [hostOnly]
+   * @returns {Promise<any>}
+   */
+  #joinRoomPage(state, hostOnly) {
+    checkJson(state);
+    return joinRoomPage({ version: this.#game.version, state, hostOnly });
   }
 
   /**

@@ -1,0 +1,1 @@
+"""Web games that staff add. They run in a sandboxed frame, on the client library."""
