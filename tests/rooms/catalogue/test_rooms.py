@@ -20,6 +20,7 @@ async def start(*pages):
 async def test_a_match_from_the_waiting_room_to_the_leaderboard(site, publisher, boss, alice, bob):
     slug, other = await publisher.add(), await publisher.add(name="Other")
     room = await (await alice.rename("Alice")).create(slug)
+    await publisher.add(slug=slug, version="2")
     first = await alice.enter(room)
     assert await attach(first) == "not_started"
     await first.send(["start"])
@@ -30,7 +31,6 @@ async def test_a_match_from_the_waiting_room_to_the_leaderboard(site, publisher,
     await start(first, second)
 
     await attach(first, state={"turn": 1}, host_only=True)
-    await publisher.add(slug=slug, version="2")
     assert await attach(second, version="2") == "other_version"
     snapshot = (await attach(second, state={"turn": 9}))["snapshot"]
     assert (snapshot["state"], snapshot["room"]["version"]) == ({"turn": 1}, "1")

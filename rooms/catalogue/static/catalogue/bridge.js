@@ -13,6 +13,7 @@ export const IDLE_QUERY = "?hidden=true";
 const IDLE_ANSWERS = new Map([["nudge", '{"t":"ping","hidden":true}'], ["yield", '{"t":"yielded"}']]);
 /** A game that leaves and enters again at once, as in React's strict mode, keeps its seat. */
 const LEAVE_MS = 1000;
+const BACKLOG_MS = 100;
 
 export class Bridge {
   #socket;
@@ -25,6 +26,7 @@ export class Bridge {
   #link;
   #links = 0;
   #leaveTimer = 0;
+  #backlogTimer = 0;
   /** @type {unknown} What the library would keep in storage over a reload. */
   #progress;
 
@@ -115,7 +117,18 @@ export class Bridge {
       this.#leaveTimer = setTimeout(() => this.#socket.send(data), LEAVE_MS);
     } else if (isOpen && isLibraryFrame(data)) {
       this.#socket.send(data);
+      this.#reportBacklog();
     }
+  }
+
+  /** The library holds back live values while the network is behind. */
+  #reportBacklog() {
+    this.#backlogTimer ||= setTimeout(() => {
+      this.#backlogTimer = 0;
+      const { backlog } = this.#socket;
+      this.#link?.port.postMessage({ backlog });
+      if (backlog) this.#reportBacklog();
+    }, BACKLOG_MS);
   }
 
   /** @param {object} [reason] Without one the library connects again. */

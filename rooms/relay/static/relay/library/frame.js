@@ -85,6 +85,7 @@ function keepInRoomPage(progressNow, closed, room) {
  */
 const portSocketClass = (options) =>
   class {
+    bufferedAmount = 0;
     onopen = () => {};
     onclose = () => {};
     /** @type {(event: {data: unknown}) => void} */
@@ -97,7 +98,8 @@ const portSocketClass = (options) =>
       this.#port.onmessage = ({ data: message }) => {
         if (message.open) this.onopen();
         else if (message.close) this.onclose();
-        else this.onmessage(message);
+        else if ("data" in message) this.onmessage(message);
+        else this.bufferedAmount = message.backlog ?? this.bufferedAmount;
       };
     }
 
