@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from playwright.async_api import expect
 
+from bench.harness.proxy import Proxy
 from tests.support.pages import assert_usable, is_live, press
 from tests.support.waiting import until
 
@@ -85,3 +86,34 @@ async def test_a_reload_reports_a_gap_and_keeps_the_seat_only_for_the_same_wish(
     await page.goto(f"{url}?2")
     other = await until(lambda: page.evaluate("globalThis.seat"))
     assert (other["limit"], other["gaps"]) == (2, [])
+
+
+async def test_secrets_and_unsent_calls_survive_a_reload(site, visit, host_page):
+    async with Proxy(site.port) as proxy:
+        url = await host_page(f"""<script type="module">
+          import {{ Gamesite }} from "{site.url}/gamesite.js";
+          const url = location.search ? "{proxy.url}" : undefined;
+          globalThis.room = await new Gamesite({{ game: "{uuid4()}", url }}).quickJoin();
+          room.on("message", (data) => (globalThis.got = [data.constructor.name, ...data]));
+        </script>""")
+        host = await visit(url)
+        await host.wait_for_function("globalThis.room?.isHost")
+        guest = await visit(f"{url}?far")
+        await guest.wait_for_function("globalThis.room")
+        await host.evaluate("room.deck().create([1, 2, 3, 4, 5]), room.deck().deal(2)")
+        await guest.evaluate("room.me.setLive({x: 4}), room.setPrivateState({role: 'spy'})")
+        await host.wait_for_function("room.players[1].live")
+        secrets = "[room.deck().hand.slice(0, 2), room.privateState, room.me.live]"
+        before = await guest.evaluate(secrets)
+        proxy.stall()
+        proxy.cut()
+        await guest.wait_for_function("room.status === 'reconnecting'")
+        await guest.evaluate("""() => {
+          room.setState({zero: -0}), room.deck().draw(), room.send(new Float32Array([1.5, 2]));
+        }""")
+        await guest.reload(wait_until="commit")
+        proxy.resume()
+        assert await until(lambda: host.evaluate("globalThis.got")) == ["Float32Array", 1.5, 2]
+        assert await host.evaluate("Object.is(room.state.zero, -0)")
+        await guest.wait_for_function("globalThis.room?.deck().hand.length === 3")
+        assert await guest.evaluate(secrets) == before

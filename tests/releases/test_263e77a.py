@@ -228,6 +228,12 @@ async def test_its_library_plays_with_todays_and_resumes_after_a_restart(start_s
     await new.until("bob.locked && bob.host.state.b === 2 && bob.all('chat').length")
     assert await old("refusal(site().join(ann.code))") == "room_locked"
 
+    # It gets what it can understand of what is new, and is not upset by the rest.
+    await new("bob.send(new Uint8Array(1)), bob.me.setLive(1), bob.roll(), bob.add('sum', 2)")
+    assert await new("refusal(bob.host.send(new Uint8Array(1)))") == "no_binary"
+    await old.until("ann.state.sum === 2 && eye.state.sum === 2")
+    assert await old("[ann.all('message'), ann.all('error'), ann.all('gap')]") == [[], [], []]
+
     await site.kill()
     await site.start()
     await new.until("bob.all('gap').length && bob.setState({a: 2}).then(() => true)")

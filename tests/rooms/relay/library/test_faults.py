@@ -15,6 +15,8 @@ globalThis.timer = setInterval(() => {
   for (const room of rooms) {
     room.send(sent);
     room.me.setState({ sent });
+    room.add("total");
+    room.me.setLive(sent);
     room.setState({ last: room.me.name, [room.me.name]: sent });
   }
 }, 50),
@@ -56,6 +58,8 @@ async def test_through_cuts_and_stalls_nothing_is_lost_or_doubled_and_one_player
         states = await node("rooms.map((room) => [room.state, room.players.map((p) => p.state)])")
         assert states == [states[0]] * 4
         assert states[0][1] == [{"sent": sent}] * 4
+        assert states[0][0]["total"] == 4 * sent
+        await node.until("rooms.every((room) => room.players.every((p) => p.live === sent))")
         await node.until("rooms.filter((room) => room.isHost).length === 1")
         assert await node("[overlaps, rooms.flatMap((room) => room.all('gap'))]") == [0, []]
         assert await node("new Set(dan.all('host').flat()).size") > 2
@@ -92,6 +96,7 @@ async def test_dropping_is_told_apart_from_leaving_and_each_kind_of_gap_is_named
         await node.enter("ann", "create()", url=proxy.url)
         await node.enter("bob", "join(ann.code)")
         await node("globalThis.id = ann.me.id, ann.me.setState({hat: 'red'})")
+        await node("ann.setPrivateState({a: 1}), ann.deck().create([7]), ann.deck().draw()")
         await cut_off()
         await node.until("bob.isHost && !ann.isHost")
         await node("Promise.all(range(30).map((n) => bob.send(n))), bob.setState({a: 1})")
@@ -104,6 +109,8 @@ async def test_dropping_is_told_apart_from_leaving_and_each_kind_of_gap_is_named
         proxy.resume()
         assert await node.until("ann.all('gap')[1]") == ["seat_expired"]
         await node.until("bob.player(id)?.state.hat === 'red'")
+        await node("ann.add('flush')")
+        assert await node("[ann.privateState, ann.deck().hand]") == [{"a": 1}, [7]]
         await node("ann.leave()")
     await node.until("bob.players.length === 1")
     kinds = ("join", "drop", "return", "leave")
@@ -129,16 +136,26 @@ async def test_after_a_crash_seats_and_state_are_back_and_no_message_is_sent_aga
         await node.enter("bob", "join(first.code)", url=workers(site)[-1].url)
         await node("ann.setState({round: 3}), ann.me.setState({hat: 'red'})")
         ids = await node("bob.players.map((player) => player.id)")
+        await node("first.deck().create(range(9)), first.setLive('ball'), first.deck().deal(2)")
+        await node("bob.setPrivateState({a: 1}), bob.me.setLive(5), bob.roll({secret: true})")
+        await node.until("bob.live && ann.live")
+        secrets = await node("[bob.deck().hand, bob.privateState, bob.me.dice]")
         proxy.stall()
-        await node("void (globalThis.answers = [ann.send(1), ann.setState({b: 1})].map(refusal))")
+        calls = "ann.send(1), ann.add('sum'), ann.deck().draw(), ann.roll(), ann.setState({b: 1})"
+        await node(f"void (globalThis.answers = [{calls}].map(refusal))")
         await owner.kill()
         proxy.cut()
         proxy.resume()
         if site is owner:
             await owner.start()
-        assert await node("Promise.all(answers)") == ["unconfirmed", "none"]
+        assert await node("Promise.all(answers)") == ["unconfirmed", *["none"] * 4]
         await node.until("bob.state.b === 1 && bob.players[1].connected")
         assert await node("[ann.all('gap'), bob.all('gap')]") == [[["restart"]]] * 2
         assert await node("bob.players.map((player) => player.id)") == ids
         assert await node("[bob.state.round, bob.players[1].state]") == [3, {"hat": "red"}]
         assert await node("[bob.all('message'), bob.all('leave')]") == [[], []]
+        assert await node("[bob.deck().hand, bob.privateState, bob.me.dice]") == secrets
+        once = "[bob.state.sum, bob.deck().handSize(ann.me), bob.players[1].dice.number]"
+        assert await node(once) == [1, 3, 1]
+        await node.enter("eye", "join(first.code, {watch: true})", url=workers(site)[-1].url)
+        await node.until("eye.live === 'ball' && eye.players[2].live === 5")

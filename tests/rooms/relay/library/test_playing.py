@@ -111,8 +111,13 @@ async def test_moderators_reach_library_players_whose_identity_lasts(site, boss,
 
     await impose(boss, "mute", room=room, seat=await node("ann.me.id"))
     await node.until("bob.isHost && ann.all('notice')[0]?.[1] === 'muted'")
-    for each in ("ann.chat('x')", "ann.send(1)", "ann.me.setState({a: 1})"):
-        assert await node(f"refusal({each})") == "muted"
+    for each in (
+        *("chat('x')", "send(1)", "me.setState({a: 1})", "send(new Uint8Array(1))"),
+        *("add('a')", "setPrivateState({a: 1})", "roll()", "deck().draw()"),
+    ):
+        assert await node(f"refusal(ann.{each})") == "muted"
+    await node("ann.heard.length = 0, ann.me.setLive(1)")
+    assert await node.until("ann.all('error')[0]") == ["muted"]
 
     await impose(boss, "rename", new_name="Polite", room=room, seat=seat)
     await node.until("ann.players[1].name === 'Polite'")

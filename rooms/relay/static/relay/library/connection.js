@@ -262,6 +262,7 @@ export class RoomConnection {
     const { host } = this;
     if (host === this.#lastHost) return;
     this.#lastHost = host;
+    this.live.sendOwed();
     this.events.emit("host", host);
     this.events.changed();
   }

@@ -23,6 +23,8 @@ export class LiveValues {
   #values = new Map();
   /** @type {Map<string | null, string>} */
   #unsent = new Map();
+  /** @type {Set<string | null>} Those that we have and the server lacks, as after its restart. */
+  #owed = new Set();
   #sentAt = -Infinity;
   #timer = 0;
   #mark = 0;
@@ -88,21 +90,26 @@ export class LiveValues {
   }
 
   /**
-   * Takes a welcome's values, and sends those that the server lacks or has missed.
+   * Takes a welcome's values, and sends those that the server has missed or lost.
    * @param {{mark: number, values: [string | null, number, unknown][]}} frame
    */
   resume({ mark, values }) {
-    const { model, isHost } = this.#connection;
+    const { model, isElected } = this.#connection;
     this.#mark = this.#confirmedMark = mark;
-    const toSend = new Set(isHost ? [model.me.id, null] : [model.me.id]);
+    this.#owed = new Set([model.me.id, null].filter((id) => this.#values.has(id)));
     for (const [id, at, value] of values) {
       const known = this.#values.get(id);
       // Another host may have set the room's meanwhile.
-      if (known?.isOwn && toSend.has(id) && (id !== null || known.at >= at)) continue;
-      toSend.delete(id);
-      if (known?.at !== at) this.#show(id, at, value);
+      if (known?.isOwn && (id !== null || (isElected && known.at >= at))) continue;
+      this.#owed.delete(id);
+      if (known?.at !== at || known.isOwn) this.#show(id, at, value);
     }
-    for (const id of toSend) if (this.#values.has(id)) this.set(id, this.latest(id));
+    this.sendOwed();
+  }
+
+  /** The room's value has to wait until we are the host. */
+  sendOwed() {
+    for (const id of this.#owed) if (id !== null || this.#connection.isHost) this.set(id, this.latest(id));
   }
 
   /** For a ping: how far we have read. */
@@ -128,8 +135,7 @@ export class LiveValues {
     const player = id === null ? null : this.#connection.model.players.get(id);
     if (player === undefined) return;
     this.#keep(id, at, value, false);
-    if (player) this.#connection.events.emit("live", value, player);
-    else this.#connection.events.emit("live", value, null);
+    this.#connection.events.emit("live", value, player);
   }
 
   /**
@@ -141,6 +147,7 @@ export class LiveValues {
   #keep(id, at, value, isOwn) {
     const history = this.#values.get(id)?.history ?? new Interpolator();
     history.add(at, frozen(value));
+    this.#owed.delete(id);
     this.#values.set(id, { value, at, isOwn, history });
   }
 }

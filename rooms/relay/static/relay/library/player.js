@@ -48,7 +48,7 @@ export class Player {
     this.#connection = connection;
   }
 
-  /** @returns {Api.State<PlayerState>} */
+  /** @returns {Api.StateOf<PlayerState>} */
   get state() {
     return /** @type {any} */ (this.#shared.view);
   }

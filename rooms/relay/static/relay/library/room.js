@@ -134,12 +134,12 @@ export class Room {
     return this.#connection.isHost;
   }
 
-  /** @returns {Api.State<State>} */
+  /** @returns {Api.StateOf<State>} */
   get state() {
     return /** @type {any} */ (this.#connection.model.stateOf(null).view);
   }
 
-  /** @returns {Api.State<PrivateState>} What only you get. */
+  /** @returns {Api.StateOf<PrivateState>} What only you get. */
   get privateState() {
     return /** @type {any} */ (this.#connection.model.stateOf(PRIVATE).view);
   }

@@ -8,9 +8,11 @@
 
 /**
  * Never changed in place: each change makes a new object. Any key may be missing.
- * @template [T=any]
- * @typedef {{readonly [Key in keyof T]?: T[Key]}} State
+ * @template T
+ * @typedef {{readonly [Key in keyof T]?: T[Key]}} StateOf
  */
+
+/** @typedef {Readonly<Record<string, Json>>} State The state of a game that gives no types. */
 
 /**
  * Replaces the keys that it has. `null` or `undefined` deletes one.
@@ -119,7 +121,7 @@
  * @property {[changes: Readonly<Patch<PrivateState>>]} privateState
  * @property {[deck: Deck, move: DeckMove<P>]} deck
  * @property {[player: P, dice: Dice]} dice
- * @property {[value: PlayerLive, player: P] | [value: RoomLive, player: null]} live
+ * @property {[value: PlayerLive | RoomLive, player: P | null]} live `player` is null for the room's.
  * @property {[scores: Scores]} finish
  * @property {[host: P | null]} host
  * @property {[status: Status]} status
