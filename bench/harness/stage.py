@@ -14,7 +14,7 @@ from bench.harness.clock import FakeClock
 from buzzar import storage
 from rooms.cluster.leases import LeaseTerm
 from rooms.messages import Params
-from rooms.models import Game, Seat, Server
+from rooms.models import Game, Player, Seat, Server
 from rooms.relay.library.binary import split_binary
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.members import Client, Connection
@@ -107,7 +107,12 @@ class Stage:
     def saved(self) -> tuple[str, list[Seat]]:
         """The state and the held seats, to start another stage from."""
         seats = [
-            Seat(each.id, name=each.name, player_id=each.player_id, key_hash=each.key_hash)
+            Seat(
+                each.id,
+                name=each.name,
+                player=Player(each.player_id) if each.player_id else None,
+                key_hash=each.key_hash,
+            )
             for each in self.room.members.values()
             if each.seat_id
         ]
