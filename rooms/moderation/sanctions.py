@@ -48,6 +48,8 @@ def impose(
     server = subject.server
     if kind == Kind.BAN and not server and subject.player and (seat := last_seat(subject.player)):
         server = seat.server  # The room that newcomers from their address are kept out of.
+    if kind == Kind.BAN and server and server.party:
+        server = server.party  # Its games' rooms last only minutes.
     sanction = Sanction.objects.create(
         kind=kind,
         name=subject.name,

@@ -17,7 +17,7 @@ class MemberForm(ProfileForm):
     def prepare(self, request: HttpRequest, player: Player) -> None:
         self.initial["name"] = player.name if player.has_chosen_name else ""
         self.fields["name"].help_text = ""
-        self.fields["name"].widget.attrs |= {"autocomplete": "nickname", "enterkeyhint": "go"}
+        self.fields["name"].widget.attrs |= {"autocomplete": "nickname", "autofocus": True}
 
     def save_profile(self, player: Player) -> None:
         """A name that a moderator has chosen stays."""

@@ -88,7 +88,7 @@ def own_rooms(player: Player) -> ServerQuerySet:
         return Server.objects.none()
     collaborative = Q(game__kind__in=[game.slug for game in all_games() if game.is_collaborative])
     theirs = Q(owner=player) | Q(visibility=Server.Visibility.UNLISTED) | collaborative
-    rooms = for_cards(Server.objects.live()).filter(theirs, admissions__player=player)
+    rooms = for_cards(Server.objects.live()).filter(theirs, admissions__player=player, party=None)
     return rooms.order_by("-id")
 
 

@@ -6,7 +6,7 @@ import { post } from "../rooms/http.js";
 import { MemberList } from "../rooms/members.js";
 import { envelopeOptions, errorOf } from "../rooms/page-socket.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext } from "../rooms/text.js";
 import { Countdown } from "./countdown.js";
 import { standingRows } from "./standings.js";
 import { destination } from "./view.js";
@@ -53,9 +53,7 @@ function follow(view) {
   if (String(room?.id) !== roomId) return location.replace(url);
   show("party-button", true);
   show("party-end-game", view.leader === list.you);
-  countdown.show(room?.closes_in, (count) =>
-    ngettext("Back to the party in %(count)s second", "Back to the party in %(count)s seconds", count),
-  );
+  countdown.show(room?.closes_in, (seconds) => gettext("Party in %(seconds)s s", { seconds }));
 }
 
 /** @param {string} type */

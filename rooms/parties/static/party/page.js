@@ -133,7 +133,7 @@ function pickerCard(slug) {
 
 /** @type {(screen: Member, leads: boolean) => HTMLElement} */
 function screenRow(screen, leads) {
-  const name = el("span", { className: "person" }, el("bdi", { className: "name truncated" }, screen.name));
+  const name = el("span", { className: "person" }, el("bdi", { className: "name" }, screen.name));
   return keyed(screen.id, el("li", {}, avatarOf(screen), name, leads && memberButton(screen)));
 }
 

@@ -46,5 +46,6 @@ function render() {
   const rows = standingRows(party, list);
   const first = (turns % Math.max(1, Math.ceil(rows.length / ROWS))) * ROWS;
   byId("standings").style.setProperty("--rows", String(Math.min(ROWS, rows.length)));
+  byId("standings").classList.toggle("crowded", rows.length >= ROWS / 2);
   refill(byId("standings"), rows.slice(first, first + ROWS));
 }

@@ -68,11 +68,11 @@ export class Stage {
       return { name: "game", eyebrow: gettext("Now playing"), title: titleOf(current.game), detail, art };
     }
     if (vote) {
-      const detail = gettext("The game with the most votes is next. A tie is decided by lot.");
+      const detail = gettext("The game with the most votes is next.");
       return { name: "vote", eyebrow: gettext("Vote"), title: gettext("What shall we play?"), detail };
     }
     if (party.shows_podium) {
-      const winners = this.#members(party.standings.filter(({ place }) => place === 1).map(({ id }) => id));
+      const winners = this.#members(party.standings.filter(({ place, points }) => place === 1 && points).map(({ id }) => id));
       const title = winnersText(winners, gettext("What a night!"));
       const detail = ngettext("After %(count)s game", "After %(count)s games", party.games_played);
       return { name: "podium", eyebrow: gettext("The evening’s result"), title, detail };
@@ -134,7 +134,7 @@ export class Stage {
   /** @param {Party} party */
   #podium({ standings }) {
     return [1, 2, 3].flatMap((step) => {
-      const tied = standings.filter(({ place }) => place === step);
+      const tied = standings.filter(({ place, points }) => place === step && points);
       const members = this.#members(tied.map(({ id }) => id));
       if (!members.length) return [];
       const names = members.length > MAX_NAMED

@@ -27,12 +27,12 @@ export function standingRows(party, list, control) {
     const row = el(
       "li",
       { className: id === list.you ? "own" : "" },
-      isRanked && el("span", { className: `place place-${place}` }, formatNumber(place)),
+      isRanked && el("span", { className: `place ${points ? `place-${place}` : ""}` }, formatNumber(place)),
       avatarOf(member),
       el(
         "span",
         { className: "person" },
-        el("bdi", { className: "name truncated" }, member.name),
+        el("bdi", { className: "name" }, member.name),
         id === party.leader && el("span", { className: "crown", title: leader }, partyIcon("crown"), el("span", { className: "visually-hidden" }, leader)),
         id === list.you && el("span", { className: "tag" }, gettext("you")),
         !member.connected && el("span", { className: "tag away" }, gettext("away")),
