@@ -120,12 +120,12 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         sketch_url = cy.url
         await play_sketch(list(players.values()), frames)
         # Dee's phone sleeps from the gallery until the others are in the quiz.
-        await expect(dee.locator("#gallery")).to_be_visible()
+        await expect(dee.locator("#results-heading")).to_be_visible()
         proxy.stall()
         proxy.cut()
         for name in ("Ann", "Bob", "Cy"):
             await expect(players[name].locator("#you-name")).to_have_text(name)
-        await expect(dee.locator("#gallery")).to_be_visible()
+        await expect(dee.locator("#results-heading")).to_be_visible()
         await site.kill()
         await site.start()
         proxy.resume()
