@@ -4,6 +4,7 @@ import os
 import re
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -97,3 +98,13 @@ def env_apps(name: str) -> list[str]:
                 f"{name}: there is no package {package!r}. Install it, or set PYTHONPATH."
             )
     return apps
+
+
+def env_folders(name: str) -> list[Path]:
+    """The one folder that it names, or none."""
+    if not (value := env_str(name)):
+        return []
+    folder = Path(value).expanduser().resolve()
+    if not folder.is_dir():
+        raise ImproperlyConfigured(f"{name} must be a folder, and {folder} is not.")
+    return [folder]

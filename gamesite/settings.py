@@ -15,6 +15,7 @@ from gamesite.data_folder import DATABASE_FILE, prepare_data_folder, stored_secr
 from gamesite.environment import (
     env,
     env_apps,
+    env_folders,
     env_int,
     env_networks,
     env_service_url,
@@ -151,6 +152,7 @@ WRONG_GUESSES = env_int("GAMESITE_WRONG_GUESSES", 300)
 GUESS_REFILL_SECONDS = env_int("GAMESITE_GUESS_REFILL_SECONDS", 10)
 REPORTS_PER_HOUR = env_int("GAMESITE_REPORTS_PER_HOUR", 60)
 EVIDENCE_DAYS = env_int("GAMESITE_EVIDENCE_DAYS", 30)
+KEEP_GUEST_DAYS = max(7, env_int("GAMESITE_KEEP_GUEST_DAYS", 90))
 CODE_REST_DAYS = env_int("GAMESITE_CODE_REST_DAYS", 30)
 MESSAGE_BYTES = env_int("GAMESITE_MESSAGE_BYTES", 256 * KIB)
 ROOM_DATA_BYTES = env_int("GAMESITE_ROOM_DATA_BYTES", 256 * KIB)
@@ -169,7 +171,9 @@ BACKLOG_BYTES = env_int("GAMESITE_BACKLOG_BYTES", 4096 * KIB)
 DATA_UPLOAD_MAX_MEMORY_SIZE = env_int("GAMESITE_REQUEST_BYTES", 1024 * KIB)
 UPLOAD_BYTES = env_int("GAMESITE_UPLOAD_BYTES", 54 * MIB)
 # The routes that take UPLOAD_BYTES. deploy/nginx.conf has the same pattern.
-UPLOAD_URLS_REGEX = rf"^({SITE_PATH})?/(packs/(import|media)|admin/catalogue/release/add)/"
+UPLOAD_URLS_REGEX = (
+    rf"^({SITE_PATH})?/(packs/(import|media)|admin/(catalogue/release/add|branding/identity))/"
+)
 GAME_FILES = env_int("GAMESITE_GAME_FILES", 2000)
 GAME_FILE_BYTES = env_int("GAMESITE_GAME_FILE_BYTES", 16 * MIB)
 GAME_BYTES = env_int("GAMESITE_GAME_BYTES", 100 * MIB)
@@ -221,6 +225,7 @@ INSTALLED_APPS = [
     "rooms",
     "rooms.accounts",
     "rooms.moderation",
+    "rooms.branding",
     # The games, in the lobby's order.
     "snake",
     "buzzar",
@@ -268,11 +273,12 @@ if not NPM_PACKAGE_DIR.exists():
 
 ROOT_URLCONF = "gamesite.urls"
 ASGI_APPLICATION = "gamesite.asgi.application"
+OWN_TEMPLATES = env_folders("GAMESITE_TEMPLATES")
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel holds the templates inside the package; a checkout, beside it.
-        "DIRS": [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
+        "DIRS": [*OWN_TEMPLATES, PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -304,6 +310,7 @@ LANGUAGE_COOKIE_SECURE = SESSION_COOKIE_SECURE
 TIME_ZONE = env_time_zone("GAMESITE_TIME_ZONE")
 
 STATIC_URL = f"{SITE_PATH}/static/"
+STATICFILES_DIRS = [each / "static" for each in OWN_TEMPLATES if (each / "static").is_dir()]
 SERVESTATIC_USE_FINDERS = True
 # File names have no hash, so browsers must revalidate. An unchanged file gets a 304.
 SERVESTATIC_MAX_AGE = 0

@@ -19,6 +19,7 @@ handler500 = errors.server_error
 routes: list[Any] = [
     path("", include(rooms.urls)),
     path("", include("rooms.catalogue.urls")),
+    path("", include("rooms.branding.urls")),
     path("packs/", include("buzzar.packs.urls")),
     path("leagues/", include("buzzar.leagues.urls")),
     path("admin/", admin.site.urls),

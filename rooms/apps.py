@@ -20,6 +20,7 @@ class RoomsConfig(AppConfig):
     def ready(self) -> None:
         # These listen to signals.
         import rooms.accounts.placeholders
+        import rooms.accounts.purging
         import rooms.accounts.sessions
         import rooms.scores.bests  # noqa: F401
 

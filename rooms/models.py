@@ -37,6 +37,18 @@ class Game(models.Model):
         db_default=True,
         help_text=_("Switching a game off sends its players out. Its rooms are kept."),
     )
+    shown = models.BooleanField(
+        _("shown"),
+        default=True,
+        db_default=True,
+        help_text=_("A hidden game has no card, and parties do not offer it. Its rooms play on."),
+    )
+    position = models.PositiveSmallIntegerField(
+        _("position"),
+        null=True,
+        blank=True,
+        help_text=_("The lowest number is first in the lobby. Games without one come last."),
+    )
 
     class Meta:
         constraints = [
@@ -75,6 +87,8 @@ class Player(models.Model):
         max_length=20, blank=True, default="", db_default="", editable=False
     )
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    # Of a guest, to within a day.
+    played_at = models.DateTimeField(default=timezone.now, db_default=Now(), editable=False)
 
     def __str__(self) -> str:
         return self.name

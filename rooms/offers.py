@@ -1,15 +1,24 @@
 """The games that a visitor can start: built in, or from the catalogue."""
 
+import math
+
 from django.db.models import QuerySet
 
-from rooms.games import GameKind, find_game
+from rooms.games import GameKind, all_games, find_game
 from rooms.models import Game
 from rooms.moderation.policy import policy
 
 
+def games_with_cards() -> list[GameKind]:
+    """In the lobby's order, whether they are offered or not."""
+    games = [game for game in all_games() if game.has_card]
+    return sorted(games, key=lambda game: policy.positions.get(game.slug, math.inf))
+
+
 def offered_games() -> list[GameKind]:
-    """Those that have a card and are switched on, in the lobby's order. It makes no query."""
-    return [game for game in policy.games_on() if game.has_card]
+    """Those that are shown and switched on, in the lobby's order. It makes no query."""
+    left_out = policy.kinds_hidden | policy.kinds_off
+    return [game for game in games_with_cards() if game.slug not in left_out]
 
 
 def find_offered_game(slug: str) -> GameKind | None:

@@ -10,6 +10,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
@@ -63,7 +64,9 @@ def player_from_cookie(cookie: str) -> Player:
     """The player behind a socket, which has cookies but no request."""
     held = read_cookie(cookie)
     if not held.startswith(SESSION_PREFIX):
-        return guest_from_cookie(cookie)
+        guest = guest_from_cookie(cookie)
+        # A plain client's seat has no row, so nothing else would show that they are in a room.
+        return guest if note_play(guest) else new_guest(guest.uid)
     request = HttpRequest()
     request.session = SessionStore(held.removeprefix(SESSION_PREFIX))
     user = get_user(request)
@@ -92,10 +95,19 @@ def saved_player(request: HttpRequest) -> Player:
 
 
 def save_guest(player: Player, address: str) -> Player:
-    if player.pk is not None:
+    if player.pk is not None and note_play(player):
         return player
     check_guest_limit(address)
-    return Player.objects.get_or_create(uid=player.uid, defaults={"name": player.name})[0]
+    defaults = {"name": player.name, "chosen_avatar": player.chosen_avatar}
+    return Player.objects.get_or_create(uid=player.uid, defaults=defaults)[0]
+
+
+def note_play(player: Player) -> bool:
+    """Keeps a stored guest from being purged. False if that has just happened."""
+    if player.user_id or timezone.now() - player.played_at < timedelta(days=1):
+        return True
+    player.played_at = timezone.now()
+    return bool(Player.objects.filter(pk=player.pk).update(played_at=player.played_at))
 
 
 @transaction.atomic

@@ -97,6 +97,7 @@ def export(player: Player) -> dict[str, Any]:
             "name": player.name,
             "avatar": player.avatar,
             "created_at": player.created_at if player.pk else None,
+            "played_at": player.played_at if player.pk and not user else None,
         },
         "account": user
         and {

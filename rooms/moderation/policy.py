@@ -39,6 +39,8 @@ class Policy:
         self.allow_new_rooms = True
         self.kinds_off: set[str] = set()
         self.games_off: set[int] = set()
+        self.kinds_hidden: set[str] = set()
+        self.positions: dict[str, int] = {}
         self._sanctions: dict[tuple[object, ...], list[Sanction]] = {}
         self._words = WordList([])
         self._announcements: list[Announcement] = []
@@ -55,6 +57,11 @@ class Policy:
             self._sanctions = index(in_force.prefetch_related("guests").order_by("-pk"))
             self._words = WordList(BlockedWord.objects.values_list("word", flat=True))
             self._announcements = list(Announcement.objects.filter(not_expired()).order_by("pk"))
+            cards = list(Game.objects.exclude(built_in=False, catalogued=False))
+            self.kinds_hidden = {game.kind for game in cards if not game.shown}
+            self.positions = {
+                each.kind: each.position for each in cards if each.position is not None
+            }
             self.kinds_off = {game.kind for game in off if not game.is_from_clients}
             self.games_off = {game.pk for game in off}
             self.allow_new_rooms = site.allow_new_rooms

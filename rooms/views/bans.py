@@ -23,6 +23,10 @@ ALWAYS_OPEN = {
     "set_language",
     "library",
     "notices",
+    "privacy",
+    "terms",
+    "imprint",
+    "branding_file",
 }
 
 

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -12,8 +13,8 @@ async def avatar_of(person):
 
 
 def test_each_avatar_has_a_picture():
-    with open(finders.find("rooms/avatars.svg")) as sprite:
-        assert re.findall(r'<symbol id="(\w+)"', sprite.read()) == list(AVATARS)
+    sprite = Path(finders.find("rooms/avatars.svg")).read_text()
+    assert re.findall(r'<symbol id="(\w+)"', sprite) == list(AVATARS)
 
 
 @pytest.mark.two_workers

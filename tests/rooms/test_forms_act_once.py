@@ -257,6 +257,10 @@ async def admin_forms(boss, player):
     await boss.fill(f"/admin/rooms/game/?q={name}", _save="Save", **{"form-0-featured": "on"})
     await boss.fill(page("rooms_game", "change/"), featured=[])
     await boss.fill("/admin/moderation/sitesettings/1/change/")
+    await boss.fill("/admin/branding/identity/1/change/")
+    await boss.fill("/admin/branding/legalpage/terms/change/")
+    await boss.fill("/admin/branding/gamecard/", _save="Save")
+    await boss.fill("/admin/branding/gamecard/1/change/")
     added = {
         "auth_user": {"username": name, "usable_password": "false"},
         "auth_group": {"name": name},

@@ -7,7 +7,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 
-from buzzar.packs.media.files import CleanFile, MediaError
+from rooms.files.media import CleanFile, MediaError
 
 
 def clean_audio(data: bytes) -> CleanFile:

@@ -1,8 +1,8 @@
 """The costly part of an upload, for a child process."""
 
 from buzzar.packs.media.audio import clean_audio
-from buzzar.packs.media.files import Cause, CleanFile, MediaError
-from buzzar.packs.media.pictures import clean_picture, is_picture
+from rooms.files.media import Cause, CleanFile, MediaError
+from rooms.files.pictures import clean_picture, is_picture
 
 
 def clean_file(data: bytes, is_exported: bool = False) -> CleanFile | Cause:

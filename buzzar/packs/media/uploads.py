@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from buzzar.packs import limits
 from buzzar.packs.media.cleaning import clean_file
 from buzzar.packs.media.cleanup import delete_unused
-from buzzar.packs.media.files import CleanFile
 from buzzar.packs.models import NAME_LENGTH, Media, MediaFile
 from rooms.exceptions import RefusalError
+from rooms.files.media import CleanFile
 from rooms.files.subprocesses import ChildFailedError, run_limited
 from rooms.models import Player
 from rooms.names import tidy

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image, ImageCms, ImageOps, ImageSequence
 
-from buzzar.packs.media.files import CleanFile, MediaError
+from rooms.files.media import CleanFile, MediaError
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF"]
 # A JPEG that is not progressive is decoded at a fraction of its size, so a phone

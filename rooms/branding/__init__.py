@@ -1,0 +1,1 @@
+"""What an operator puts on the site: its identity, its cards and its legal pages."""
