@@ -130,7 +130,9 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         await site.start()
         proxy.resume()
         await expect(dee.locator("#you-name")).to_have_text("Dee")
-        await expect(screen.frame_locator("iframe").locator("#slide-round")).to_contain_text("planet")
+        await expect(screen.frame_locator("iframe").locator("#slide-round")).to_contain_text(
+            "planet"
+        )
         for page, answer in ((dee, "Mars"), (ann, "Paris"), (bob, "Paris"), (cy, "Paris")):
             await page.locator("#options button", has_text=answer).click()
 
@@ -150,7 +152,11 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         await from_menu(ann, "Leave the party")
         await ann.wait_for_url(f"{site.url}/")
         del totals["Ann"]
-        new_leader = await screen.locator("#standings li:has(.crown) .name").filter(has_not_text="Ann").text_content()
+        new_leader = (
+            await screen.locator("#standings li:has(.crown) .name")
+            .filter(has_not_text="Ann")
+            .text_content()
+        )
         await press(players[new_leader], "End the evening")
         for page in (bob, cy, dee, screen):
             await shows_standings(page, totals)

@@ -8,13 +8,15 @@ from rooms.transport.close_codes import CloseCode
 from tests.browser.test_adding_a_game import folder  # noqa: F401
 from tests.support.moderation import impose
 from tests.support.parties import Guest, join, points, start_party
-from tests.support.people import Person, RoomLink
+from tests.support.people import Person
 from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
 def open_rooms(site, party):
-    return site.query("select id from rooms_server where party_id = ? and ended_at is null", party.id)
+    return site.query(
+        "select id from rooms_server where party_id = ? and ended_at is null", party.id
+    )
 
 
 def has_result(view):
@@ -60,7 +62,12 @@ async def test_a_game_is_open_to_the_party_and_nobody_else(site, boss):
 
     late = await join(site, party, "Eve")
     playing = {guest: await guest.follow(late.view["current"]) for guest in (bob, cy, dee, late)}
-    assert [each["name"] for each in playing[late].welcome["members"]] == ["Bob", "Cy", "Dee", "Eve"]
+    assert [each["name"] for each in playing[late].welcome["members"]] == [
+        "Bob",
+        "Cy",
+        "Dee",
+        "Eve",
+    ]
     await ann.do("remove", member=bob.id)
     assert worded(await bob.socket.find(site="closing")) == "The party’s leader removed you."
     await impose(boss, "kick", room=party.id, seat=cy.id)
@@ -99,7 +106,9 @@ async def test_a_vote_ends_when_all_have_voted_and_its_winner_starts(site):
     assert await bob.refusal("ballot", vote=vote["id"], game="simplecity") == "not_for_parties"
     for guest, game in ((ann, "nightwatch"), (bob, "nightwatch"), (bob, "snake"), (cy, "snake")):
         await guest.do("ballot", vote=vote["id"], game=game)
-        await guest.sees(lambda view, g=guest, x=game: not view["vote"] or view["vote"]["ballots"].get(g.id) == x)
+        await guest.sees(
+            lambda view, g=guest, x=game: not view["vote"] or view["vote"]["ballots"].get(g.id) == x
+        )
     game = (await ann.sees(lambda view: view["current"]))["current"]
     assert (game["game"], ann.view["queue"]) == ("snake", [])
     assert await cy.refusal("ballot", vote=vote["id"], game="snake") == "vote_is_over"

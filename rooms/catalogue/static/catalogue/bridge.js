@@ -1,6 +1,7 @@
 // Carries the library's frames between a game's frame and the page's socket. The game gets no key,
 // so it can do only what the library's protocol lets this seat do. relay/library/frame.js is the other end.
 
+import { exactJson } from "../relay/library/values.js";
 import { showNotice } from "../rooms/notices.js";
 import { errorOf } from "../rooms/page-socket.js";
 import { keepOverReload, readSaved } from "../rooms/storage.js";
@@ -9,7 +10,7 @@ import { keepOverReload, readSaved } from "../rooms/storage.js";
 /** @typedef {{port: MessagePort, request: string, id: number, isOpen: boolean}} Link One connection of the library. */
 
 /** While no game is connected, the page holds the seat as a hidden tab, which is the last to be host. */
-export const IDLE_QUERY = "?hidden=true";
+export const IDLE_QUERY = "?hidden=true&binary=true";
 const IDLE_ANSWERS = new Map([["nudge", '{"t":"ping","hidden":true}'], ["yield", '{"t":"yielded"}']]);
 /** A game that leaves and enters again at once, as in React's strict mode, keeps its seat. */
 const LEAVE_MS = 1000;
@@ -95,7 +96,8 @@ export class Bridge {
   #open(port, { query, version, hostOnly, state }) {
     this.#close();
     const id = ++this.#links;
-    const request = JSON.stringify(["attach", id, String(query), String(version).slice(0, 50), Boolean(hostOnly), state ?? {}]);
+    const options = [String(query), String(version).slice(0, 50), Boolean(hostOnly), state ?? {}];
+    const request = exactJson.stringify(["attach", id, ...options]);
     const link = (this.#link = { port, request, id, isOpen: false });
     port.onmessage = ({ data }) => link === this.#link && this.#fromGame(link, data);
     if (this.#isLive) this.#socket.send(request);

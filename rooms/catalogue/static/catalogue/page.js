@@ -7,8 +7,7 @@ import { Bridge, IDLE_QUERY } from "./bridge.js";
 
 const area = byId("game-area");
 const frame = byId("game-frame", HTMLIFrameElement);
-/** @type {boolean | undefined} */
-let started;
+let started = false;
 
 const page = new RoomPage(receive, {
   query: () => IDLE_QUERY,
@@ -30,7 +29,7 @@ function receive(message, raw) {
   const isNews = message.started && !started;
   started = message.started;
   area.classList.toggle("started", started);
-  showWaitingRoom();
+  waiting.show(started ? null : { min: Number(area.dataset.min), startsItself: "group" in area.dataset });
   if (isNews) {
     closeDialogs();
     if (document.activeElement?.id !== "chat-text") frame.focus();
@@ -38,10 +37,5 @@ function receive(message, raw) {
   if (started) bridge.connect();
 }
 
-function showWaitingRoom() {
-  waiting.show(started === false ? { min: Number(area.dataset.min), startsItself: "group" in area.dataset } : null);
-}
-
-page.list.onRender(showWaitingRoom);
 // Only now, so that the bridge hears the game's first message.
 frame.src = frame.dataset.src ?? "";

@@ -2,7 +2,7 @@
 
 import { showConnection } from "../rooms/page-socket.js";
 import { appendToLog, byId, el, keyed, onSubmit, refill, write } from "../rooms/dom.js";
-import { gettext, truncate } from "../rooms/text.js";
+import { gettext, ngettext, truncate } from "../rooms/text.js";
 import { Gamesite } from "./gamesite.js";
 
 /** @import { GamesiteError, Listing, Player, Room } from "./gamesite.js" */
@@ -12,6 +12,7 @@ const STATE_CHARACTERS = 20_000;
 const DRAW_MS = 100;
 const EVENTS = /** @type {const} */ ([
   "join", "drop", "return", "leave", "host", "message", "chat", "state", "playerState", "gap", "notice",
+  "deck", "dice", "finish",
 ]);
 
 const site = new Gamesite({ game: "" });
@@ -78,11 +79,23 @@ function follow(room) {
 function log(name, args, anyPlayer) {
   const parts = args.flatMap((each) => {
     const isPlayer = each instanceof anyPlayer.constructor;
-    const text = isPlayer ? /** @type {Player} */ (each).name : JSON.stringify(each);
+    const text = isPlayer ? /** @type {Player} */ (each).name : describe(each, anyPlayer);
     return [" ", el("bdi", {}, truncate(text, LINE_CHARACTERS))];
   });
   const time = el("span", { className: "muted" }, new Date().toTimeString().slice(0, 9));
   appendToLog(byId("events"), el("p", {}, time, el("strong", {}, name), ...parts));
+}
+
+/**
+ * @param {unknown} value
+ * @param {Player} anyPlayer
+ */
+function describe(value, anyPlayer) {
+  if (value instanceof ArrayBuffer || ArrayBuffer.isView(value)) {
+    const kind = value.constructor.name;
+    return ngettext("%(kind)s, %(count)s byte", "%(kind)s, %(count)s bytes", value.byteLength, { kind });
+  }
+  return JSON.stringify(value ?? null, (_, each) => (each instanceof anyPlayer.constructor ? each.name : each));
 }
 
 /** @param {Room} room */
