@@ -2,6 +2,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from rooms.forms import LimitField, RoomForm, refusal_as_form_error
@@ -14,6 +15,7 @@ from sketch.rules.game import MAX_PLAYERS, MIN_PLAYERS
 from sketch.rules.words import keys_of
 
 MAX_ROUNDS = 10
+TYPICAL_TURN_SECONDS = 45
 MAX_WORDS = 500
 MAX_WORD_LENGTH = 30
 SEPARATORS = re.compile(r"[,;\t\r\n、，；]")
@@ -53,7 +55,8 @@ class SketchForm(RoomForm):
 
     @classmethod
     def group_data(cls, player: Player, size: int) -> dict[str, Any]:
-        rounds, seconds = 2 if size <= 3 else 1, 60 if size <= 8 else 45
+        rounds = settings.GROUP_GAME_SECONDS // (size * TYPICAL_TURN_SECONDS)
+        rounds, seconds = min(max(rounds, 1), MAX_ROUNDS), 60 if size <= 8 else 45
         return super().group_data(player, size) | {"rounds": rounds, "drawing_seconds": seconds}
 
     @refusal_as_form_error()

@@ -46,7 +46,8 @@ class SketchRoom(Room[protocol.PageCommand]):
         deck = Deck(built_in_words(), options.words, options.only_own_words)
         self.game = Game(msgspec.json.decode(state or "{}", type=State), settings, deck, Random())
         self.drawing = self._new_drawing()
-        self.drawing.load()
+        if self.game.state.turn:
+            self.drawing.load()
         # Of all who have been here, since a page that comes back is sent the chat.
         self._languages: set[str] = set()
         self._timer: Timer | None = None
@@ -165,6 +166,7 @@ class SketchRoom(Room[protocol.PageCommand]):
         if (progress := self._read_progress()) != self._progress:
             self._progress, show = progress, True
             self._save_progress()
+            self._stop_timer()
         if show:
             self._show(list(self.connections))
         self._set_timer()
@@ -201,10 +203,15 @@ class SketchRoom(Room[protocol.PageCommand]):
                 self.save_score(member, score, ranked=ranked)
 
     def _set_timer(self) -> None:
-        """A timer that is due stays, or a flood of messages could put it off for ever."""
+        """One that is running stays, or a flood of messages could put it off for ever."""
         left = self.game.state.seconds_left
         if not self._timer and (self.game.is_running or left):
             self._timer = self.after(min(left, TICK_SECONDS) or TICK_SECONDS, self._tick)
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
 
     def _tick(self) -> None:
         self._timer = None

@@ -10,11 +10,10 @@ HEIGHT = 900
 COLOURS = 16
 MAX_BRUSH = 80
 MAX_MARK_POINTS = 200
-# In the units of `cost`: about three minutes of unbroken scribbling, and 200 KB.
+# A point costs 1. This is about three minutes of unbroken scribbling, and at most 250 KB.
 MAX_COST = 20_000
-MARK_COST = 1
-# Every screen floods the picture again for each of these, after each Undo.
-FILL_COST = 100
+# Every screen sets up to a million pixels for a Fill or a Clear.
+MARK_COSTS = {"pen": 2, "line": 1, "undo": 1, "fill": 100, "clear": 100}
 # A line of this length costs as much as a point.
 LENGTH_PER_COST = 50
 
@@ -79,7 +78,7 @@ class Picture:
         return self.marks[start:]
 
     def _charge(self, mark: Mark) -> None:
-        self._cost += FILL_COST if isinstance(mark, Fill) else MARK_COST
+        self._cost += MARK_COSTS[str(mark.__struct_config__.tag)]
         if isinstance(mark, Pen):
             self._pen = (mark.x, mark.y)
         elif isinstance(mark, Line):

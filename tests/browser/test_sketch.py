@@ -59,7 +59,7 @@ async def fits_a_phone(page, sizes, *parts):
 
 
 async def test_a_whole_game_on_a_phone_and_a_desktop(site, visit, alice):
-    room = await create_sketch(alice, rounds=1, reveal_seconds=0.5)
+    room = await create_sketch(alice, rounds=1, drawing_seconds=180, reveal_seconds=0.5)
     phone = await visit(room.url, phone=True)
     await expect(phone.locator("#waiting-status")).to_have_text("1 more player is needed.")
     await expect(phone.locator("#start")).to_be_disabled()
@@ -68,10 +68,10 @@ async def test_a_whole_game_on_a_phone_and_a_desktop(site, visit, alice):
         desktop = await visit(f"{proxy.url}{room.url}")
         await press(phone, "Start")
         word = await take_first_word(phone)
+        await stroke(phone, *SQUARE)
         await fits_a_phone(phone, [SIDEWAYS], "#tools")
         await assert_usable(phone)
 
-        await stroke(phone, *SQUARE)
         await shows(desktop, BLACK, 0.5, 0.2)
         await phone.get_by_label("Red", exact=True).check()
         await phone.get_by_label("Fill").check()

@@ -11,7 +11,7 @@ import psycopg
 import pytest
 from django.core.signing import TimestampSigner
 
-from tests.support import library, nightwatch
+from tests.support import library, nightwatch, sketch
 from tests.support.buzzar import Quiz, points
 from tests.support.cluster import SECRET_KEY
 from tests.support.people import Person, RoomLink
@@ -33,6 +33,30 @@ def upgraded_tutorial(folder):
     return folder
 
 
+def add_sketch_room(site):
+    """The dump has none. Sketch stored what any library room did, with its round and points."""
+    seats = [
+        {"id": name, "name": name.title(), "player_id": player, "colour": player}
+        | {"joined": player, "last_request": 9, "state": {"round": 4, "1": [1, 0, 5, 5]}}
+        for name, player in (("ada", 2), ("gus", 3))
+    ]
+    data = {
+        "round": {"number": 4, "phase": "drawing", "ends": 1, "drawer": "ada", "turn": 2},
+        "points": {"ada": 7, "gus": 12, "gone": "many"},
+    }
+    state = f"{json.dumps(data)}\n{json.dumps({'joins': 3, 'locked': False, 'seats': seats})}"
+    site.query(
+        """insert into rooms_server select 90, '5ce7c4000000400080000000000000aa', 'SKTCHS',
+        'Studio', false, '', 5, 'unlisted', '', false, false, '{"host_only": true}', keep_empty,
+        created_at, ended_at, ?, 1, '', 0, 0, expires_at, 5, 2 from rooms_server where id = 8""",
+        state,
+    )
+    for player in (2, 3):
+        site.query(
+            "insert into rooms_admission values (?, true, '', null, ?, 90)", 90 + player, player
+        )
+
+
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def restored(request, tmp_path_factory):
     """A site's data as the release left it, but with nothing run out since."""
@@ -51,6 +75,7 @@ def restored(request, tmp_path_factory):
         with psycopg.connect(settings["DATABASE_URL"]) as database:
             database.execute(dump)
     site = Site(data, seat_wait_seconds=600, **settings)
+    add_sketch_room(site)
     site.query("update rooms_server set expires_at = '2999-01-01 00:00:00'")
     site.query("update django_session set expire_date = '2999-01-01 00:00:00'")
     site.kept = json.loads((RELEASE / "clients.json").read_text())[request.param]
@@ -152,6 +177,20 @@ async def test_a_city_and_its_builder(old):
     page = await person(old, "gus").enter(city)
     assert list(json.loads(state)["builders"]) == [page.member]
     assert await (await plain_client(old, city)).ask("getZoneGrid") == old.kept["city"]["zones"]
+
+
+async def test_a_sketch_room_keeps_its_code_settings_and_points(old):
+    room, ada = RoomLink(90, "SKTCHS", "/ws/sketch/90"), person(old, "ada")
+    assert (await ada.post("/join", code=room.code)).headers["Location"] == room.url
+    creator, _ = await sketch.enter(ada, room), await sketch.enter(person(old, "gus"), room)
+    assert json.loads(creator.texts[0]).items() >= {"name": "Studio", "limit": 5}.items()
+    await creator.send({"type": "start", "turn": 0})
+    for view in (creator.view, await creator.find(phase="choosing")):
+        assert [(each["name"], each["points"]) for each in view["players"]] == [
+            ("Gus", 12),
+            ("Ada", 7),
+        ]
+        assert view["drawing_seconds"] == 75
 
 
 async def test_relay_data(old):

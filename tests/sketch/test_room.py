@@ -12,7 +12,7 @@ from tests.support.sketch import choose, create_sketch, enter, say, watch
 from tests.support.waiting import until
 
 DOT, LINE = ["pen", 2, 14, 10, 10], ["line", [[20, 20], [30, 25]]]
-WORDS = ["zyzzyva", "quokkas", "axolotl", "narwhal"]
+WORDS = ["zyzzyva", "qwyjibo", "vorpalx", "snarkum"]
 OWN_WORDS = {"words": ",".join(WORDS), "only_own_words": "on"}
 
 
@@ -147,26 +147,41 @@ async def test_a_muted_player_guesses_but_does_not_draw(site, boss):
 
 
 async def test_a_game_ends_with_scores_and_a_gallery_that_follows_its_drawers(site):
-    room, *pages = await started_game(site, "en", "en", "en", rounds=1)
-    for turn, drawer in enumerate(pages, 1):
+    room, *pages = await started_game(site, "en", "en", "en")
+    for turn, drawer in enumerate(pages * 3, 1):
         word, *_ = await choose(drawer, turn)
         await draw(drawer, 0, DOT, LINE, turn=turn)
         for page in set(pages) - {drawer}:
             await page.find(type="draw", turn=turn)
             await say(page, word)
     view = await pages[0].find(phase="over")
-    assert [each["drawer"] for each in view["gallery"]] == [page.member for page in pages]
+    assert [each["drawer"] for each in view["gallery"]] == [page.member for page in pages * 3]
     scores = site.query("select points, ranked from rooms_score where server_id = ?", room.id)
-    assert sorted(scores) == sorted((each // 3, False) for each in points(view).values())
+    assert sorted(scores) == sorted((each // 9, False) for each in points(view).values())
 
     first, last, path = pages[0].person, pages[2].person, f"{room.url}pictures/3"
     assert (await first.get(path)).json() == [DOT, LINE]
     assert (await Person(site).get(path)).status_code == 404
-    assert (await last.get("/me/data")).json()["sketch_pictures"] == [[DOT, LINE]]
+    assert (await last.get("/me/data")).json()["sketch_pictures"] == [[DOT, LINE]] * 3
     await last.post("/me/delete")
-    view = await pages[0].find(lambda message: len(message.get("gallery", "")) == 2)
+    view = await pages[0].find(lambda message: len(message.get("gallery", "")) == 6)
     assert pages[2].member not in json.dumps(view)
     assert (await first.get(path)).json() == []
+
+
+async def test_a_game_among_two_networks_is_ranked(site, alice):
+    room, people = await create_sketch(alice), [alice, Person(site), Person(site)]
+    pages = [await enter(person, room) for person in people[:2]]
+    token = await people[2].token(room)
+    pages.append(await site.socket(room.socket_path, token=token, local_addr=("127.0.0.2", 0)))
+    await pages[0].send({"type": "start", "turn": 0})
+    for turn, drawer in enumerate(pages * 3, 1):
+        word, *_ = await choose(drawer, turn)
+        for page in set(pages) - {drawer}:
+            await say(page, word)
+    await pages[0].find(phase="over")
+    ranked = "select points from rooms_score where server_id = ? and ranked"
+    assert [400 < score <= 500 for (score,) in site.query(ranked, room.id)] == [True] * 3
 
 
 async def test_a_crash_keeps_the_word_the_picture_and_the_points(start_site):

@@ -66,7 +66,7 @@ function showView(next) {
   waitingRoom.show(next.phase === "waiting" ? { min: next.min_players, startsItself: next.is_for_group } : null);
   show("board", isPlaying);
   show("results", next.phase === "over");
-  guessField.placeholder = isGuessing ? gettext("Type your guess") : chatPlaceholder;
+  guessField.placeholder = isGuessing ? gettext("Your guess") : chatPlaceholder;
   paper.showTurn(next.turn);
   pen.enable(isDrawing(next));
   showTurn(next, you, (index) => command("choose", { index }));
