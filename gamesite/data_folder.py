@@ -9,6 +9,7 @@ from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
 DATABASE_FILE = "gamesite.sqlite3"
+KEY_FILE = "secret_key"
 
 
 def prepare_data_folder(folder: Path) -> None:
@@ -34,7 +35,7 @@ def prepare_data_folder(folder: Path) -> None:
 
 def stored_secret_key(folder: Path) -> str:
     """Reads the key in the data folder, and generates it on first use."""
-    path = folder / "secret_key"
+    path = folder / KEY_FILE
     with FileLock(folder / "secret_key.lock"):
         if not path.exists():
             path.touch(mode=0o600)

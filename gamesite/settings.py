@@ -11,7 +11,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
-from gamesite.data_folder import DATABASE_FILE, prepare_data_folder, stored_secret_key
+from gamesite.data_folder import DATABASE_FILE, KEY_FILE, prepare_data_folder, stored_secret_key
 from gamesite.environment import (
     env,
     env_apps,
@@ -39,6 +39,7 @@ DEBUG = env.bool("GAMESITE_DEBUG", False)
 
 DATA_DIR = Path(env_str("GAMESITE_DATA", user_data_dir("gamesite"))).expanduser().resolve()
 SECRET_KEY = env_str("SECRET_KEY")
+SECRET_KEY_FILE = None if SECRET_KEY else DATA_DIR / KEY_FILE
 database: dict[str, Any]
 if env_str("DATABASE_URL"):
     if not SECRET_KEY:

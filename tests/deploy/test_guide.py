@@ -1,10 +1,6 @@
 """The commands of the deploy guide do what it says."""
 
-import sqlite3
 import ssl
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from threading import Event
 
 import httpx
 
@@ -13,37 +9,6 @@ from tests.support.nginx import Nginx
 from tests.support.services import installed
 from tests.support.site import Site
 from tests.support.waiting import program, until
-
-
-async def test_the_sqlite_backup_finishes_while_the_site_keeps_writing(tmp_path):
-    program("sqlite3")
-    (data := tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(data / "gamesite.sqlite3")) as db:
-        db.executescript("""
-            pragma journal_mode = wal;
-            create table history as select zeroblob(40000000);
-            create table room as select 0 as writes;
-        """)
-    is_over = Event()
-
-    def keep_writing():
-        with closing(sqlite3.connect(data / "gamesite.sqlite3", isolation_level=None)) as db:
-            while not is_over.wait(0.001):
-                db.execute("update room set writes = writes + 1")
-
-    with ThreadPoolExecutor() as threads:
-        writer = threads.submit(keep_writing)
-        try:
-            for _ in ("a first backup", "one that replaces it"):
-                await run_block(block_with("VACUUM INTO"), tmp_path, {"/var/lib/gamesite": data})
-        finally:
-            is_over.set()
-        writer.result()
-
-    assert (tmp_path / "gamesite.sqlite3").stat().st_mode & 0o077 == 0
-    with closing(sqlite3.connect(tmp_path / "gamesite.sqlite3")) as backup:
-        assert backup.execute("pragma integrity_check").fetchall() == [("ok",)]
-        assert backup.execute("select writes from room").fetchone()[0] > 0
 
 
 async def test_after_certbot_renews_nginx_serves_the_new_certificate(tmp_path):

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
+from gamesite.backups.before_migration import copy_if_migrating
 from gamesite.banner import print_banner
 from gamesite.first_admin import has_admin
 from gamesite.listeners import listen
@@ -75,6 +76,8 @@ class Command(BaseCommand):
         try:
             acquire_worker_lock()
             with database_lock("migrate", wait=True):
+                if copy := copy_if_migrating():
+                    self.stdout.write(f"Migrating the database. A copy from before is in {copy}")
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=False)
             return not has_admin()
         finally:
