@@ -11,8 +11,14 @@ import ts from "typescript";
 const checkout = fileURLToPath(new URL("..", import.meta.url));
 const { config } = ts.readConfigFile(join(checkout, "tsconfig.json"), ts.sys.readFile);
 const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, checkout);
-const emit = { noEmit: false, declaration: true, emitDeclarationOnly: true, stripInternal: true };
+const emit = { noEmit: false, declaration: true, emitDeclarationOnly: true };
 const program = ts.createProgram([join(checkout, "rooms/relay/static/relay/gamesite.js")], { ...options, ...emit });
+
+/** tsc's own stripInternal does not apply to JavaScript. A constructor stays, as a private one. */
+function withoutInternals(text) {
+  const member = /^( +)\/\*\*\n +\* @internal\n[^]*?\*\/\n +(constructor)?.*\n/gm;
+  return text.replace(member, (_, indent, isConstructor) => (isConstructor ? `${indent}private constructor();\n` : ""));
+}
 
 const folder = mkdtempSync(join(tmpdir(), "gamesite-types-"));
 try {
@@ -20,7 +26,7 @@ try {
     // The apps' static folders become one, as they do when the site serves them.
     const path = join(folder, name.replace(/^.*\/static\//, ""));
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, withoutInternals(text));
   });
   if (diagnostics.length) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));
   const joined = await rollup({ input: join(folder, "relay/gamesite.d.ts"), plugins: [dts()] });

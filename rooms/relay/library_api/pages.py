@@ -8,7 +8,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import conditional_page, require_safe
 
 from rooms.api import json_response
-from rooms.links import site_url
+from rooms.links import site_origin, site_url
 from rooms.relay.library_api import package
 
 
@@ -19,7 +19,7 @@ def library_file(suffix: str) -> tuple[str, str]:
 
 
 def tarball_url(request: HttpRequest) -> str:
-    return site_url(request) + reverse("npm_tarball", args=[package.tarball_name()])
+    return site_origin(request) + reverse("npm_tarball", args=[package.tarball_name()])
 
 
 @require_safe
