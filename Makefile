@@ -23,6 +23,7 @@ check: .venv/installed-dev node_modules/installed
 	npx eslint .
 	npx tsc
 	$(BIN)/python clients/generate.py --check
+	npx tsc --project examples
 
 # After a change to the client library: its npm package and type declarations.
 clients: .venv/installed-dev node_modules/installed

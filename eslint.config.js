@@ -16,10 +16,10 @@ const computedText = {
   selector: 'CallExpression[callee.name=/^[np]?gettext$/][arguments.0.type!="Literal"]',
   message: "Only a literal text reaches the translators.",
 };
-const scripts = ["**/static/**/*.js"];
+const scripts = ["**/static/**/*.js", "examples/*/game.js"];
 
 export default [
-  { ignores: [".venv/", "build/", "**/dist/", "clients/js/", "tests/releases/**/static/"] },
+  { ignores: [".venv/", "build/", "**/dist/", "clients/js/", "examples/*/gamesite.js", "tests/releases/**/static/"] },
   { plugins: { browsers: browserSupport }, settings: { oldestBrowsers } },
   {
     files: ["**/*.{js,mjs}"],
@@ -36,7 +36,7 @@ export default [
   { files: scripts, ...es.configs["flat/restrict-to-es2022"] },
   {
     files: scripts,
-    languageOptions: { parser: typedParser, parserOptions: { project: "tsconfig.json" } },
+    languageOptions: { parser: typedParser, parserOptions: { project: ["tsconfig.json", "examples/tsconfig.json"] } },
     rules: {
       "browsers/scripts": "error",
       // The parts of ES2022 that came with Safari 16.4.
@@ -57,5 +57,10 @@ export default [
     ignores: ["rooms/static/rooms/text.js"],
     rules: { "no-restricted-syntax": ["error", computedText] },
   },
-  { files: ["**/static/**/*.css"], plugins: { css }, language: "css/css", rules: { "browsers/styles": "error" } },
+  {
+    files: ["**/static/**/*.css", "examples/*/*.css"],
+    plugins: { css },
+    language: "css/css",
+    rules: { "browsers/styles": "error" },
+  },
 ];
