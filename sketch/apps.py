@@ -27,7 +27,7 @@ class SketchConfig(AppConfig):
                 reports_results=True,
                 screen_page="room",
                 ranks=options.is_standard,
-                play_now=options.is_standard,
+                play_now=options.suits_play_now,
                 open_to_watchers=True,
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

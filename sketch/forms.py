@@ -52,6 +52,11 @@ class SketchForm(RoomForm):
         widget=forms.Textarea({"rows": 3}),
     )
     only_own_words = forms.BooleanField(label=_("Use only my words"), required=False)
+    for_everybody = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    @classmethod
+    def play_now_data(cls, player: Player) -> dict[str, Any]:
+        return super().play_now_data(player) | {"for_everybody": True}
 
     @classmethod
     def group_data(cls, player: Player, size: int) -> dict[str, Any]:

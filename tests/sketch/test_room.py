@@ -91,6 +91,15 @@ async def test_the_creator_starts_and_anybody_does_without_them(site, alice, bob
     await choose(guest, 1)
 
 
+async def test_play_now_does_not_leave_strangers_waiting_for_a_creator(site, alice, bob):
+    await enter(alice, own := await create_sketch(alice))
+    is_counted = "select 1 from rooms_server where id = ? and member_count = 1"
+    await until(lambda: site.query(is_counted, own.id))
+    rooms = {(await each.post("/play/sketch")).headers["Location"] for each in (bob, Person(site))}
+    assert len(rooms) == 1
+    assert own.url not in rooms
+
+
 async def test_a_second_tab_takes_over_the_seat(site):
     room, _, guesser = await started_game(site, "en", "en")
     assert (await enter(guesser.person, room)).member == guesser.member
