@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import msgspec
 from django.db.models import QuerySet
 
-from rooms.models import Player
+from rooms.models import Player, Seat
 from sketch.models import PicturePart
 from sketch.rules.picture import Mark
 
@@ -17,8 +17,10 @@ def parts_in(server_id: int) -> QuerySet[PicturePart]:
 
 
 def add_marks(drawer: str, turn: int, marks: Sequence[Mark]) -> None:
-    text = msgspec.json.encode(marks).decode()
-    PicturePart.objects.create(drawer_id=drawer, turn=turn, marks=text)
+    """Not if the room has just ended, which deletes its seats, or the drawer was removed."""
+    if Seat.objects.filter(pk=drawer, removed=False).exists():
+        text = msgspec.json.encode(marks).decode()
+        PicturePart.objects.create(drawer_id=drawer, turn=turn, marks=text)
 
 
 def read_picture(server_id: int, turn: int) -> bytes:

@@ -193,6 +193,18 @@ async def test_a_game_among_two_networks_is_ranked(site, alice):
     assert [400 < score <= 500 for (score,) in site.query(ranked, room.id)] == [True] * 3
 
 
+async def test_closing_the_room_in_mid_stroke_leaves_no_picture(site):
+    room, drawer, guesser = await started_game(site, "en", "en")
+    await choose(drawer, 1)
+    await draw(drawer, 0, DOT)
+    await guesser.find(type="draw")
+    await drawer.person.post(f"{room.url}close")
+    await guesser.find(site="closing", code="room_ended")
+    is_released = "select 1 from rooms_server where id = ? and lease = ''"
+    await until(lambda: site.query(is_released, room.id))
+    assert site.query("select 1 from sketch_picturepart where drawer_id = ?", drawer.member) == []
+
+
 async def test_a_crash_keeps_the_word_the_picture_and_the_points(start_site):
     site = await start_site()
     room, drawer, quick, slow = await started_game(site, "en", "en", "en")
