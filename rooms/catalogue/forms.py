@@ -14,7 +14,9 @@ def form_for(release: Release) -> type[RoomForm]:
     fewest, most = release.min_players, release.max_players
 
     class CatalogueRoomForm(RoomForm):
-        limit = LimitField(min_value=fewest, max_value=most, initial=most, disabled=fewest == most)
+        limit = LimitField(min_value=fewest, max_value=most, initial=most)
+        if fewest == most:
+            limit.disabled, limit.widget = True, forms.HiddenInput()
 
         def options(self) -> dict[str, Any]:
             return {

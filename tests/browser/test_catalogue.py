@@ -90,6 +90,9 @@ async def test_two_players_find_an_added_game_play_it_and_are_on_its_leaderboard
     await ben.goto(f"/leaderboards/{slug}")
     await expect(ben.locator("tbody th")).to_have_text(["Ann", "Ben You"])
     await expect(ben.get_by_text("Reported by players")).to_be_visible()
+    await ben.goto("/me")
+    await expect(ben.get_by_text("Reported by players")).to_have_count(2)
+    await assert_usable(ben)
 
 
 # Each attempt gives true if it worked. SITE is the test's own server.

@@ -1,7 +1,14 @@
+import asyncio
+
 import pytest
 
+from tests.support.catalogue import game_files, write_folder
 from tests.support.forms import last_form
+from tests.support.parties import points, start_party
+from tests.support.people import Person
 from tests.support.waiting import until
+
+JOIN = "/relay/api/v1/join"
 
 
 async def attach(page, version="1", state=None, host_only=False):
@@ -39,7 +46,7 @@ async def test_a_match_from_the_waiting_room_to_the_leaderboard(site, publisher,
     await second.find(t="refused", code="not_host")
 
     await first.send({"t": "finish", "n": 1, "scores": {first.member: 1234, second.member: 3}})
-    await second.find(t="finish")
+    await second.find(t="finished")
     board = (await alice.get(f"/leaderboards/{slug}")).text
     assert "with a best of 1,234" in board
     assert "Reported by players" in board
@@ -73,6 +80,38 @@ async def test_a_room_of_play_now_starts_afresh_once_it_is_empty(site, publisher
         assert (await attach(page, state={"turn": turn}))["snapshot"]["state"] == {"turn": turn}
         await page.send({"t": "leave"})
         await page.rest()
+
+
+async def test_in_a_party_it_starts_by_itself_and_its_result_counts(site, publisher):
+    slug = await publisher.add()
+    ann, bob = await start_party(site, "Ann", "Bob")
+    game = await ann.play(slug)
+    first, second = await ann.follow(game), await bob.follow(game)
+    await first.find(page="status", started=True)
+    await attach(first)
+    await first.send({"t": "finish", "n": 1, "scores": {first.member: 0, second.member: 1}})
+    await first.find(t="finished")
+    standings = points(await ann.end(game))
+    assert standings[bob.id] > standings[ann.id]
+
+
+async def test_a_bot_joins_by_code_and_a_match_outlasts_a_restart(start_site, tmp_path):
+    site = await start_site()
+    folder = write_folder(tmp_path, game_files())
+    assert (await asyncio.to_thread(site.manage, "add_game", folder)).returncode == 0
+    room = await (alice := Person(site)).create("duel")
+    page = await alice.enter(room)
+    bot = {"room": room.code, "game": "Duel", "version": "2"}
+    assert (await site.http.post(JOIN, json=bot)).json()["code"] == "wrong_version"
+    ticket = (await site.http.post(JOIN, json=bot | {"version": "1"})).json()
+    await site.socket(room.socket_path, token=ticket["token"])
+    await start(page)
+    await attach(page, state={"turn": 1}, host_only=True)
+    await site.kill()
+    await site.start()
+    page = await alice.enter(room, page.token)
+    snapshot = (await attach(page, state={"turn": 2}))["snapshot"]
+    assert (snapshot["state"], snapshot["room"]["host_only"]) == ({"turn": 1}, True)
 
 
 async def test_a_room_that_a_program_made_opens_without_taking_a_seat(site, alice):
