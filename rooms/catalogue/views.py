@@ -49,10 +49,11 @@ def find_file(request: HttpRequest, key: str, path: str) -> HttpResponse:
     release = Release.objects.filter(pk=key).first()
     if not release or "\0" in path:
         raise Http404
-    if release.game_id in policy.games_off and path != release.picture:
-        raise Http404
     if not path or path.endswith("/"):
         path += PAGE
+    # The lobby keeps the card of a game that is off, hidden.
+    if release.game_id in policy.games_off and path != release.picture:
+        raise Http404
     file = release.files.filter(path=path)
     if (size := file.values_list("size", flat=True).first()) is None:
         if path.rpartition("/")[2] == LIBRARY:

@@ -7,7 +7,9 @@ from selenium.webdriver import Keys
 
 from tests.support import script_errors
 from tests.support.buzzar import Quiz
+from tests.support.catalogue import Publisher
 from tests.support.other_browsers import start_firefox, start_webkit
+from tests.support.people import Person
 from tests.support.site import Site
 from tests.support.waiting import until
 
@@ -116,3 +118,22 @@ async def test_a_script_error_is_noticed_also_after_the_page_is_left(site, page)
     await until(lambda: page.evaluate("sessionStorage.getItem('errors')"))
     await page.goto(f"{site.url}/me")
     assert len(await page.evaluate("takeErrors()")) == 1
+
+
+CONFINED_GAME = """
+import { Gamesite } from "./gamesite.js";
+const own = await (await fetch("gamesite.json")).json();
+const attempts = [() => document.cookie, () => parent.document.title, () => fetch("../../me")];
+const results = await Promise.allSettled(attempts.map(async (attempt) => attempt()));
+const room = await new Gamesite({ game: own.name }).quickJoin();
+room.chat(`${own.name} in ${origin}: ${results.filter((each) => each.value).length} leaks`);
+"""
+
+
+async def test_a_published_game_runs_and_is_confined(page, site):
+    publisher = Publisher(await Person(site).sign_in_as_admin())
+    slug = await publisher.add({"game.js": CONFINED_GAME}, players=1)
+    await page.goto(site.url + (await Person(site).create(slug)).url)
+    await page.click("#start")
+    await page.find("#chat-log", "Duel in null: 0 leaks")
+    await publisher.remove(slug)
