@@ -6,11 +6,11 @@ It may not open windows or dialogs, download files, or navigate the page around 
 from urllib.parse import urlsplit
 
 from csp.utils import build_policy
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
 from rooms.catalogue.models import Release
+from rooms.links import site_origin
 
 # Without `allow-forms` a form has no submit event. `form-action` keeps it from being sent.
 SANDBOX = "allow-scripts allow-forms allow-pointer-lock"
@@ -20,8 +20,8 @@ HEADER = "Content-Security-Policy"
 
 def own_sources(request: HttpRequest, *paths: str) -> list[str]:
     """These paths of this site, and no others."""
-    # A proxy may have dropped the port from the Host header.
-    hosts = sorted({request.get_host(), urlsplit(settings.SITE_ORIGIN).netloc} - {""})
+    # A proxy may have dropped the port from the Host header, and a game may name the public host.
+    hosts = sorted({request.get_host(), urlsplit(site_origin(request)).netloc})
     if any(host.startswith("[") for host in hosts):
         return ["'self'"]  # A policy cannot name an IPv6 address. The sandbox still holds.
     return [f"{request.scheme}://{host}{path}" for host in hosts for path in paths]

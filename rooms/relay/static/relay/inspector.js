@@ -95,7 +95,8 @@ function describe(value, anyPlayer) {
     const kind = value.constructor.name;
     return ngettext("%(kind)s, %(count)s byte", "%(kind)s, %(count)s bytes", value.byteLength, { kind });
   }
-  return JSON.stringify(value ?? null, (_, each) => (each instanceof anyPlayer.constructor ? each.name : each));
+  const isPlayer = (/** @type {unknown} */ each) => each instanceof anyPlayer.constructor;
+  return JSON.stringify(value ?? null, (_, each) => (isPlayer(each) ? each.name : each));
 }
 
 /** @param {Room} room */
