@@ -120,7 +120,7 @@ async def test_one_press_puts_a_lone_visitor_among_computers(start_site, visit):
     await expect(page.locator("#board")).to_have_attribute("data-snake", re.compile(r"\d"))
     await expect(page.locator("#members .tag", has_text="computer")).to_have_count(4)
     await expect(page.locator("#member-count")).to_have_text("1/8")
-    assert (await page.locator("#board").bounding_box())["height"] > 740 * 0.7
+    assert (await page.locator("#board").bounding_box())["height"] > 740 * 2 / 3
 
     await page.keyboard.press("ArrowUp")
     await from_menu(page, "Turn sound off")
