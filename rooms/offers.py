@@ -21,10 +21,6 @@ def offered_games() -> list[GameKind]:
     return [game for game in games_with_cards() if game.slug not in left_out]
 
 
-def find_offered_game(slug: str) -> GameKind | None:
-    return next((game for game in offered_games() if game.slug == slug), None)
-
-
 def find_latest_game(slug: str) -> GameKind | None:
     """For views. Without Redis, a worker hears of `gamesite add_game` only after some seconds."""
     game = find_game(slug)

@@ -17,6 +17,7 @@ class GameAdmin(NoAddAdmin):
     list_filter = ["kind", "built_in", "catalogued", "featured", "enabled"]
     search_fields = ["name", "version"]
     readonly_fields = ["name", "version", "kind", "built_in", "catalogued"]
+    exclude = ["shown", "position"]  # "Games in the lobby" has those.
     ordering = ["-built_in", "-catalogued", "name", "version"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Game | None = None) -> bool:

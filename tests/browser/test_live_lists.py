@@ -200,6 +200,8 @@ async def test_no_layout_shift_sends_a_click_to_another_row(site, visit, phone):
 @pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
 async def test_a_second_click_on_a_players_cross_removes_nobody_else(site, visit, phone):
     page, _room, others = await crowded_room(visit, site, 3, phone=phone)
+    if phone:
+        await press(page, "Players and more")
     await stop_time(page)
     cross = page.locator(f"#remove-{others[0].uid}")
     point = await centre(cross)

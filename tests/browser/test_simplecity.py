@@ -176,6 +176,7 @@ async def test_a_large_city_opens_zoomed_in_on_a_phone_where_a_swipe_builds_noth
     await expect(page.locator("#money")).to_have_text("90")
     await press(page, "Players and more")
     await expect(page.get_by_text("does not have the standard settings")).to_be_visible()
+    await press(page, "Players and more")
     await page.get_by_role("radio", name="Clear").check()
     box = await page.locator("#map").bounding_box()
     middle = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}

@@ -222,6 +222,7 @@ async def test_the_names_of_snakes_side_by_side_do_not_overlap(alice, visit):
     for a, b in combinations(await drawn.json_value(), 2):
         assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
+    await press(page, "Players and more")
     row = page.locator("#members li", has_text="Rattlesnake 1")
     score, best = [await row.locator(tag).bounding_box() for tag in ("strong", "small")]
     assert best["y"] >= score["y"] + score["height"] - 1

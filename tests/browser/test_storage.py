@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from rooms.games import all_games
-from tests.support.pages import is_live, press
+from tests.support.pages import from_menu, is_live, press
 from tests.support.people import Person
 
 BLOCKED = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -35,7 +35,8 @@ async def play_party(page):
 
 async def play_snake(page):
     await open_room(page, "snake")
-    await page.locator("#sound").click()
+    await from_menu(page, "Turn sound off")
+    await press(page, "Close menu")
     await page.get_by_label("Chat message").fill("Hello")
     await press(page, "Send")
     await expect(page.locator("#chat-log")).to_contain_text("Hello")

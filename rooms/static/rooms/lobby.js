@@ -14,6 +14,7 @@ let loadedAt = -Infinity;
 let timer = 0;
 let latest = 0;
 let latestCards = 0;
+let isLoadingCards = false;
 /** @type {Record<string, number> | undefined} By game. */
 let playing;
 let stale = false;
@@ -69,8 +70,11 @@ function showPlaying() {
 
 async function loadCards() {
   const request = ++latestCards;
+  isLoadingCards = true;
   const fresh = (await fetchPage(location.pathname))?.getElementById("games");
-  if (!fresh || request !== latestCards) return;
+  if (request !== latestCards) return;
+  isLoadingCards = false;
+  if (!fresh) return;
   refill(cards, [...fresh.children]);
   showPlaying();
 }
@@ -78,7 +82,7 @@ async function loadCards() {
 /** @param {{games: string[], new_rooms: boolean, party: boolean}} offers */
 function showOffers({ games, new_rooms: allowsNewRooms, party }) {
   const shown = [...cards.querySelectorAll("[data-game]")].map((card) => card.getAttribute("data-game"));
-  if (String(shown) !== String(games)) loadCards();
+  if (isLoadingCards || String(shown) !== String(games)) loadCards();
   show("start-party", party);
   for (const each of document.querySelectorAll("[data-new-rooms]")) {
     each.toggleAttribute("hidden", each.getAttribute("data-new-rooms") !== String(allowsNewRooms));

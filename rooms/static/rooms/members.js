@@ -83,11 +83,12 @@ export class MemberList {
   /** @param {Member} member */
   #row(member) {
     const tag = this.#tag(member);
+    const isAway = !member.connected && !this.computers.has(member.id);
     // Copies, since `refill` takes apart what it is given.
     const details = this.details.get(member.id)?.map((each) => (each instanceof Node ? each.cloneNode(true) : each));
     return el(
       "li",
-      { className: member.id === this.you ? "own" : "" },
+      { className: [member.id === this.you && "own", isAway && "away"].filter(Boolean).join(" ") },
       avatarOf(member),
       el(
         "span",

@@ -99,13 +99,13 @@ def test_games_can_be_reordered_and_hidden_while_their_rooms_play_on(save, admin
 
     change("nightwatch", shown="on", position=2)
     change("simplecity", shown="on", position=0)
-    change("relay")
+    change("snake")
     slugs = [game.slug for game in offered_games()]
-    assert slugs == ["simplecity", "nightwatch", "snake", "buzzar", "sketch"]
+    assert slugs == ["simplecity", "nightwatch", "buzzar", "sketch"]
     assert re.findall(r'data-game="(\w+)"', Browser().get("/").text) == slugs
     listed = admin_client.get("/admin/branding/gamecard/").context["cl"].result_list
-    assert [game.kind for game in listed] == [*slugs, "relay"]
-    assert Browser().post("/new/relay", {"name": "Den", "visibility": "public"}).status_code == 302
+    assert [game.kind for game in listed] == [*slugs[:2], "snake", *slugs[2:]]
+    assert Browser().post("/play/snake").status_code == 302
 
 
 @pytest.mark.django_db
