@@ -18,6 +18,7 @@ from bench.loads import (
     fairness,
     idle,
     isolation,
+    library,
     nightwatch,
     overload,
     pack,
@@ -33,6 +34,7 @@ from bench.loads import (
 LOADS: dict[str, ModuleType] = {
     "relay": relay,
     "capacity": capacity,
+    "library": library,
     "snake": snake,
     "idle": idle,
     "busy-quiz": busy_quiz,

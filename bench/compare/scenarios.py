@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from bench.harness.compared_servers import COMPARED_SERVERS
 from bench.loads.capacity import MAX_THROUGHPUT
+from bench.loads.library import CPU as CPU_A_CHANGE
+from bench.loads.library import MAX_ROOMS
 
 CPU = "server CPU a delivery, us"
 
@@ -54,6 +56,31 @@ SCENARIOS = {
         },
         [Target(CPU, "half of Colyseus", "colyseus", factor=1 / 2)],
         extra_metrics=("delay p50, ms",),
+    ),
+    "state": Scenario(
+        "Library rooms of 8 at 20 Hz, stored state",
+        {"gamesite": "library --search --rooms 80"},
+        [Target(MAX_ROOMS, "80", offset=80, at_least=True)],
+    ),
+    "large-state": Scenario(
+        "20 such rooms, each with 200 KB of other state",
+        {"gamesite": "library --state-kb 200"},
+        [Target("delay p99, ms", "under 100", offset=100)],
+        extra_metrics=(CPU_A_CHANGE,),
+    ),
+    "live": Scenario(
+        "Library rooms of 8 at 20 Hz, live values",
+        dict.fromkeys(["gamesite", "colyseus"], "library --mode live --search --rooms 160"),
+        [
+            Target(MAX_ROOMS, "160", offset=160, at_least=True),
+            Target(MAX_ROOMS, "ahead of Colyseus's state sync", "colyseus", at_least=True),
+        ],
+    ),
+    "live-delay": Scenario(
+        "80 such rooms",
+        dict.fromkeys(["gamesite", "colyseus"], "library --mode live --rooms 80"),
+        [Target("delay p50, ms", "ahead of Colyseus's state sync", "colyseus")],
+        extra_metrics=(CPU_A_CHANGE,),
     ),
     "snake": Scenario(
         "Snake, 1,000 players",
