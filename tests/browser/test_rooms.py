@@ -79,7 +79,7 @@ async def test_a_relay_client_on_another_origin_plays_until_a_moderator_closes_i
     await admin.get_by_label("Username").fill(ADMIN["username"])
     await admin.get_by_label("Password").fill(ADMIN["password"])
     await press(admin, "Log in")
-    await is_live(await visit(f"/rooms/{room_id(site, room)}/"))
+    await is_live(await visit(f"/rooms/{room_id(site, room)}/?console"))
     await expect(admin.locator("[data-count-of]")).to_have_text("2")
     await admin.locator("[name=_selected_action]").check()
     await admin.locator("[name=action]").select_option("close_rooms")

@@ -14,7 +14,7 @@ async def test_pages_resume_by_themselves_after_kill_9_of_their_rooms_owner(star
     await join(owner, room)
     await call(other, f"room/data/{room['uid']}", {"data": {"turn": 7}})
     async with Proxy(owner.port) as balancer:
-        path = f"/rooms/{room_id(owner, room)}/"
+        path = f"/rooms/{room_id(owner, room)}/?console"
         near, far = await visit(balancer.url + path), await visit(other.url + path)
         for page in (near, far):
             await expect(page.locator("#members li")).to_have_count(3)
