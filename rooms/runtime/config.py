@@ -30,6 +30,8 @@ class RoomConfig:
     lease: str
     # How many are expected, if a known group plays here once, with no host. Otherwise 0.
     group_size: int = 0
+    # The code that people are shown, which in a party is the party's.
+    invite_code: str = ""
     # When the row was read. `Room.awaits_group` is up to date.
     awaited_group: bool = field(default=False, compare=False)
 
@@ -55,6 +57,7 @@ class RoomConfig:
             fence=server.fence,
             lease=server.lease,
             group_size=server.group_size,
+            invite_code=server.invite_code,
             awaited_group=server.group_size > 0 and server.stage == Server.Stage.WAITING,
         )
 

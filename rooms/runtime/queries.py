@@ -34,7 +34,7 @@ def claim_room(server_id: int, lease_id: str) -> tuple[Server | None, list[Seat]
         # after waiting for a rival's lock.
         unchanged = Server.objects.filter(pk=server_id, fence=server.fence, ended_at=None)
         if unchanged.update(lease=lease_id, fence=server.fence + 1):
-            server = Server.objects.select_related("game").get(pk=server_id)
+            server = Server.objects.select_related("game", "party").get(pk=server_id)
             held = (
                 server.seats.filter(held=True).select_related("player").order_by("joined_at", "pk")
             )
@@ -49,7 +49,7 @@ def own_row(config: RoomConfig) -> ServerQuerySet:
 
 
 def read_configs(server_ids: list[int]) -> dict[int, RoomConfig]:
-    servers = Server.objects.live().filter(pk__in=server_ids).with_game()
+    servers = Server.objects.live().filter(pk__in=server_ids).with_game().select_related("party")
     return {server.pk: RoomConfig.of(server) for server in servers}
 
 

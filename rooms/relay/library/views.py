@@ -21,7 +21,7 @@ from rooms.runtime.room import Room
 def room(config: RoomConfig, watchers: int) -> protocol.RoomView:
     return protocol.RoomView(
         id=config.uid,
-        code=config.code,
+        code=config.invite_code,
         name=config.name,
         game=config.game_name,
         version=config.game_version,

@@ -6,17 +6,16 @@ import pytest
 
 from rooms.transport.close_codes import CloseCode
 from tests.browser.test_adding_a_game import folder  # noqa: F401
+from tests.rooms.catalogue.test_rooms import attach
 from tests.support.moderation import impose
 from tests.support.parties import Guest, join, points, start_party
-from tests.support.people import Person
+from tests.support.people import Person, RoomLink
 from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
 def open_rooms(site, party):
-    return site.query(
-        "select id from rooms_server where party_id = ? and ended_at is null", party.id
-    )
+    return site.query("select id from rooms_server where party_id = ? and ended_at is null", party.id)
 
 
 def has_result(view):
@@ -62,12 +61,8 @@ async def test_a_game_is_open_to_the_party_and_nobody_else(site, boss):
 
     late = await join(site, party, "Eve")
     playing = {guest: await guest.follow(late.view["current"]) for guest in (bob, cy, dee, late)}
-    assert [each["name"] for each in playing[late].welcome["members"]] == [
-        "Bob",
-        "Cy",
-        "Dee",
-        "Eve",
-    ]
+    names = [each["name"] for each in playing[late].welcome["members"]]
+    assert names == ["Bob", "Cy", "Dee", "Eve"]
     await ann.do("remove", member=bob.id)
     assert worded(await bob.socket.find(site="closing")) == "The party’s leader removed you."
     await impose(boss, "kick", room=party.id, seat=cy.id)
@@ -82,6 +77,19 @@ async def test_a_game_is_open_to_the_party_and_nobody_else(site, boss):
     assert (await bob.ask(f"{party.url}party/seat", name="Bob")).json()["code"] == "room_locked"
     await ann.do("close")
     assert await playing[late].close_code() == CloseCode.ROOM_ENDED
+
+
+async def test_a_catalogued_game_starts_by_itself_and_its_ties_count(site, publisher):
+    slug = await publisher.add(players=3)
+    everybody = ann, bob, cy = await start_party(site, "Ann", "Bob", "Cy")
+    game = await ann.play(slug)
+    pages = [await guest.follow(game) for guest in everybody]
+    await pages[0].find(page="status", started=True)
+    assert (await attach(pages[0]))["snapshot"]["room"]["code"] == ann.party.code
+    scores = {page.member: score for page, score in zip(pages, (5, 9, 9), strict=True)}
+    await pages[0].send({"t": "finish", "n": 1, "scores": scores})
+    await pages[0].find(t="finish")
+    assert points(await ann.end(game)) == {ann.id: 20, bob.id: 80, cy.id: 80}
 
 
 async def test_only_a_partys_games_can_be_framed_by_its_big_screen(site):
@@ -104,11 +112,11 @@ async def test_a_vote_ends_when_all_have_voted_and_its_winner_starts(site):
     assert {"snake", "nightwatch", "buzzar"} <= set(vote["games"]) - {"simplecity", "party"}
     assert await ann.refusal("play", game="snake") == "party_is_busy"
     assert await bob.refusal("ballot", vote=vote["id"], game="simplecity") == "not_for_parties"
-    for guest, game in ((ann, "nightwatch"), (bob, "nightwatch"), (bob, "snake"), (cy, "snake")):
-        await guest.do("ballot", vote=vote["id"], game=game)
-        await guest.sees(
-            lambda view, g=guest, x=game: not view["vote"] or view["vote"]["ballots"].get(g.id) == x
-        )
+    for guest in (ann, bob):
+        await guest.do("ballot", vote=vote["id"], game="nightwatch")
+    await bob.do("ballot", vote=vote["id"], game="snake")
+    await cy.sees(lambda view: view["vote"] == vote | {"ballots": {ann.id: "nightwatch", bob.id: "snake"}})
+    await cy.do("ballot", vote=vote["id"], game="snake")
     game = (await ann.sees(lambda view: view["current"]))["current"]
     assert (game["game"], ann.view["queue"]) == ("snake", [])
     assert await cy.refusal("ballot", vote=vote["id"], game="snake") == "vote_is_over"
