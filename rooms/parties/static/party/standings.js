@@ -23,6 +23,7 @@ export function standingRows(party, list, control) {
     const member = list.members.get(id);
     if (!member) return [];
     const gained = !party.current && !party.shows_podium && party.last?.points[id];
+    const gain = gained ? el("span", { className: "gained" }, `+${formatNumber(gained)}`) : null;
     const leader = gettext("Leader");
     const row = el(
       "li",
@@ -37,8 +38,7 @@ export function standingRows(party, list, control) {
         id === list.you && el("span", { className: "tag" }, gettext("you")),
         !member.connected && el("span", { className: "tag away" }, gettext("away")),
       ),
-      gained ? el("span", { className: "gained" }, `+${formatNumber(gained)}`) : null,
-      isRanked && el("strong", { className: "points" }, formatNumber(points)),
+      isRanked && el("span", { className: "score" }, gain, el("strong", { className: "points" }, formatNumber(points))),
       control?.(member),
     );
     return [keyed(id, row)];
