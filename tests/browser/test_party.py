@@ -11,11 +11,16 @@ from tests.support.pages import assert_usable, from_menu, is_live, press
 
 CELLS = "Question\tA\tB\tAnswer\nWhich is a planet?\tMars\tParis\tA\n"
 SHORT = {"group_game_seconds": 3, "party_result_seconds": 2, "party_break_seconds": 1}
-# No form offers this pause.
-SHORT_REVEALS = """create trigger short_reveals after insert on rooms_server
+# A party cannot set these: a short pause, and words that occur in no frame by chance.
+SKETCH_OPTIONS = {
+    "reveal_seconds": 0.1,
+    "words": [f"zq{letter * 6}" for letter in "abcdefghijklmnop"],
+    "only_own_words": True,
+}
+SET_SKETCH_OPTIONS = f"""create trigger sketch_options after insert on rooms_server
   when json_extract(new.options, '$.drawing_seconds') is not null begin
-  update rooms_server set options = json_set(options, '$.reveal_seconds', 0.1) where id = new.id;
-end"""
+  update rooms_server set options = json_patch(options, '{json.dumps(SKETCH_OPTIONS)}')
+  where id = new.id; end"""
 
 
 async def write_pack(page):
@@ -57,11 +62,12 @@ async def play_sketch(pages, frames):
         await drawer.locator("#choices button").first.click()
         await expect(drawer.locator("#tools")).to_be_visible()
         word = await drawer.locator("#word").text_content()
+        assert word in SKETCH_OPTIONS["words"]
+        assert word in "".join(frames[drawer])
+        frames[drawer].clear()  # The words that they did not choose may come up again.
         for page in guessers:
             await expect(page.locator("#hint")).to_be_visible()
-            assert f'"{word}"' in "".join(frames[drawer])
-            assert f':"{word}"' not in "".join(frames[page])
-            assert f'["{word}"' not in "".join(frames[page])
+            assert word not in "".join(frames[page])
             await page.get_by_label("Chat message").fill(word)
             await page.keyboard.press("Enter")
 
@@ -90,7 +96,7 @@ async def shows_standings(page, totals):
 
 async def test_four_players_go_through_three_games_on_one_code(start_site, visit):
     site = await start_site(**SHORT)
-    site.query(SHORT_REVEALS)
+    site.query(SET_SKETCH_OPTIONS)
     ann = await visit("/packs/import/", base_url=site.url)
     await write_pack(ann)
     await ann.goto("/new/party")

@@ -9,13 +9,15 @@ from tests.browser.test_adding_a_game import folder  # noqa: F401
 from tests.rooms.catalogue.test_rooms import attach
 from tests.support.moderation import impose
 from tests.support.parties import Guest, join, points, start_party
-from tests.support.people import Person, RoomLink
+from tests.support.people import Person
 from tests.support.sockets import worded
 from tests.support.waiting import until
 
 
 def open_rooms(site, party):
-    return site.query("select id from rooms_server where party_id = ? and ended_at is null", party.id)
+    return site.query(
+        "select id from rooms_server where party_id = ? and ended_at is null", party.id
+    )
 
 
 def has_result(view):
@@ -29,7 +31,7 @@ async def test_five_people_play_duels_and_a_room_that_is_stuck_costs_nobody(site
     assert [len(room["players"]) for room in game["rooms"]] == [1, 2, 2]
     winner, loser = (g for g in everybody if g.id in game["rooms"][1]["players"])
     _, losing = await winner.follow(game), await loser.follow(game)
-    await losing.find(lambda message: "N_LevelLoad" in message)
+    await losing.find(lambda message: "N_Setup" in message)
     await losing.send({"N_Quit": True})
     await ann.sees(has_result)
 
@@ -88,7 +90,7 @@ async def test_a_catalogued_game_starts_by_itself_and_its_ties_count(site, publi
     assert (await attach(pages[0]))["snapshot"]["room"]["code"] == ann.party.code
     scores = {page.member: score for page, score in zip(pages, (5, 9, 9), strict=True)}
     await pages[0].send({"t": "finish", "n": 1, "scores": scores})
-    await pages[0].find(t="finish")
+    await pages[0].find(t="finished")
     assert points(await ann.end(game)) == {ann.id: 20, bob.id: 80, cy.id: 80}
 
 
@@ -115,7 +117,9 @@ async def test_a_vote_ends_when_all_have_voted_and_its_winner_starts(site):
     for guest in (ann, bob):
         await guest.do("ballot", vote=vote["id"], game="nightwatch")
     await bob.do("ballot", vote=vote["id"], game="snake")
-    await cy.sees(lambda view: view["vote"] == vote | {"ballots": {ann.id: "nightwatch", bob.id: "snake"}})
+    await cy.sees(
+        lambda view: view["vote"] == vote | {"ballots": {ann.id: "nightwatch", bob.id: "snake"}}
+    )
     await cy.do("ballot", vote=vote["id"], game="snake")
     game = (await ann.sees(lambda view: view["current"]))["current"]
     assert (game["game"], ann.view["queue"]) == ("snake", [])
