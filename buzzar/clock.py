@@ -17,6 +17,10 @@ SAVE_SECONDS = 1
 RECONNECT_SECONDS = 10
 # Delays below this are noise, and not worth holding a buzz for.
 NEGLIGIBLE_SECONDS = 0.003
+# Phones that all hear of an opening within this time open together anyway.
+TOGETHER_SECONDS = 0.015
+# For storing an opening, and sending it to a crowd.
+OPENING_MARGIN_SECONDS = 0.05
 
 
 class QuizClock:
@@ -48,6 +52,15 @@ class QuizClock:
         # As of the last save, or a restart would take one that has ended since for running.
         if self._room.quiz.round.is_counting_down(self._room.state.saved_at or 0):
             self._room.save()
+
+    def open_together(self, now: float) -> None:
+        """Puts off the buzzers that have just opened, until the slowest phone can have heard."""
+        quiz, subscribers = self._room.quiz, self._room.subscribers
+        if quiz.round.type != "Buzz" or not quiz.credits_lag:
+            return
+        if (delay := subscribers.longest_delay_to_phones()) > TOGETHER_SECONDS:
+            wait = subscribers.seconds_to_next_update()
+            quiz.round.delay_opening(now, wait + delay + OPENING_MARGIN_SECONDS)
 
     def advance(self) -> bool:
         """Does what is due, sets the timer for what is not, and says whether anything was."""

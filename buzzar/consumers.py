@@ -35,7 +35,7 @@ class PageConsumer(RoomConsumer[Request]):
 
     async def connect(self) -> None:
         await super().connect()
-        self.buffer.transport.measure_round_trips()
+        self.buffer.transport.measure_round_trips(all_at_once=True)
 
 
 class BuzzarConsumer(SocketConsumer):
@@ -62,7 +62,7 @@ class BuzzarConsumer(SocketConsumer):
 
     async def websocket_measured(self, message: Any) -> None:
         for link in list(self.links.values()):
-            link.set_round_trip(self.buffer.transport.round_trip())
+            link.set_round_trips(*self.buffer.transport.round_trips())
 
     def receive_binary(self) -> None:
         self.buffer.send(protocol.error(RefusalError(protocol.BAD_MESSAGE, "Send text frames.")))
@@ -103,7 +103,7 @@ class BuzzarConsumer(SocketConsumer):
             client = Client(self.address, None, self.is_page, player.pk)
             if credentials.is_host and not self.is_page:
                 client = moderation.plain_host(client, credentials, server.owner_id)
-            client.round_trip = self.buffer.transport.round_trip()
+            client.round_trip, client.slow_round_trip = self.buffer.transport.round_trips()
             connection = Connection(client, self.buffer.send, self.close_with)
             self.links[server.pk] = await worker.attach(server.pk, connection)
             if self.closing:

@@ -48,7 +48,7 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
 
     if room.state.history_is_full and isinstance(command, ADDS_HISTORY):
         raise RefusalError("history_full")
-    was_finished = quiz.finished
+    was_finished, open_before = quiz.finished, quiz.round if quiz.round.is_open else None
     match command:
         case protocol.PackCommand():
             _move_through_pack(room, host, command)
@@ -115,6 +115,8 @@ def apply_command(room: BuzzarRoom, host: Member, command: protocol.HostCommand)
             quiz.deal_teams(Random())
         case protocol.Configure():
             _configure(room, command)
+    if quiz.round.is_open and quiz.round is not open_before:
+        room.clock.open_together(now)
     if quiz.finished and not was_finished:
         _save_scores(room)
         room.save_to_league(recording.write_finish, recording.Finish.of(quiz))

@@ -48,16 +48,28 @@ class Subscribe(Command):
     view: View | None = None
 
 
+class Time(Command):
+    """A page asks for the room's clock."""
+
+    # On the page's own clock. The answer repeats it.
+    sent_at: float
+
+
 class ParticipantCommand(Command):
     pass
 
 
-class Buzz(ParticipantCommand):
+class Press(ParticipantCommand, kw_only=True):
     is_for_one_round = True
+    # A phone page's stamp: its estimate of the room's clock, in milliseconds.
+    pressed_at: float | None = None
 
 
-class Answer(ParticipantCommand):
-    is_for_one_round = True
+class Buzz(Press):
+    pass
+
+
+class Answer(Press):
     text: str = ""
     last_call: bool = False
     # For a prepared question: the indexes of the picked options, and how its writer writes 1.5.
@@ -224,6 +236,7 @@ def _destinations(prefix: str, command: type[Command]) -> dict[str, type[Command
 DESTINATIONS = {
     **_destinations("buzzar.participant", ParticipantCommand),
     **_destinations("buzzar.game", Subscribe),
+    **_destinations("buzzar.game", Time),
     **_destinations("buzzar.game", HostCommand),
 }
 

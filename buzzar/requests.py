@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from buzzar import bluff_moderation, host_commands, moderation, protocol, validators
 from buzzar.protocol import Request
 from buzzar.rules.errors import RuleError
-from buzzar.rules.round import credit_for
 from buzzar.subscribers import Subscriber
 from rooms.exceptions import RefusalError
 from rooms.runtime.members import Connection
@@ -17,6 +16,10 @@ if TYPE_CHECKING:
 
 
 def receive(room: BuzzarRoom, connection: Connection, request: Request) -> None:
+    if isinstance(request.command, protocol.Time):
+        times = {"sentAt": request.command.sent_at, "now": round(room.time() * 1000, 1)}
+        room.send(connection, protocol.message("buzzar.time", times), at_once=True)
+        return
     try:
         _handle(room, connection, request)
     except (RuleError, RefusalError) as error:
@@ -71,13 +74,13 @@ def _apply(room: BuzzarRoom, subscriber: Subscriber, request: Request) -> bool:
             host = moderation.host_behind(connection, request.credentials, room.config.owner_id)
             host_commands.apply_command(room, host, command)
         case protocol.Answer():
-            _answer(room, user_id, connection, command)
+            _answer(room, user_id, subscriber, command)
         case protocol.ChooseTeam(team):
             if room.quiz.participant(user_id).team:
                 raise RefusalError("has_team")
             room.quiz.assign(user_id, team)
         case protocol.Buzz():
-            if not _buzz(room, user_id, connection):
+            if not _buzz(room, user_id, subscriber, command):
                 return False
     if request.id is not None:
         applied.add(user_id, request.id)
@@ -87,21 +90,25 @@ def _apply(room: BuzzarRoom, subscriber: Subscriber, request: Request) -> bool:
 # Answers and buzzes
 
 
-def _credit(room: BuzzarRoom, connection: Connection) -> float:
-    return credit_for(connection.client.round_trip) if room.quiz.credits_lag else 0.0
+def _arrival_and_credit(
+    room: BuzzarRoom, subscriber: Subscriber, press: protocol.Press
+) -> tuple[float, float]:
+    arrival = room.time() - subscriber.connection.message_age
+    claimed = None if press.pressed_at is None else arrival - press.pressed_at / 1000
+    return arrival, subscriber.credit(claimed) if room.quiz.credits_lag else 0.0
 
 
 def _answer(
-    room: BuzzarRoom, user_id: str, connection: Connection, command: protocol.Answer
+    room: BuzzarRoom, user_id: str, subscriber: Subscriber, command: protocol.Answer
 ) -> None:
-    current, answer = room.quiz.round, ""
-    prepared, arrival = current.prepared, room.time() - connection.message_age
+    current, prepared, answer = room.quiz.round, room.quiz.round.prepared, ""
+    arrival, credit = _arrival_and_credit(room, subscriber, command)
     if not (prepared and prepared.options and command.choices is not None):
         limit = validators.answer_length(current)
         answer = validators.validate_answer(command.text, limit, shortens=command.last_call)
     if prepared:
         answer = prepared.read_answer(answer, command.choices, command.decimal_sign)
-        arrival -= _credit(room, connection)
+        arrival -= credit
     if current.is_writing_bluffs:
         bluff_moderation.hear_written(room, room.members[user_id], answer)
     elif not prepared or prepared.kind == "text":
@@ -110,9 +117,8 @@ def _answer(
     current.answer(user_id, answer, arrival, last_call=command.last_call)
 
 
-def _buzz(room: BuzzarRoom, user_id: str, connection: Connection) -> bool:
-    arrival = room.time() - connection.message_age
-    is_new = room.quiz.round.buzz(user_id, arrival, _credit(room, connection))
+def _buzz(room: BuzzarRoom, user_id: str, subscriber: Subscriber, command: protocol.Buzz) -> bool:
+    is_new = room.quiz.round.buzz(user_id, *_arrival_and_credit(room, subscriber, command))
     if is_new:
         room.save()
         room.subscribers.invalidate()

@@ -191,6 +191,7 @@ class Screens:
                 "hidden": current.hidden,
                 "skipped": current.is_skipped,
                 "deadline": current.deadline and milliseconds(current.deadline),
+                "opensAt": milliseconds(current.opens_at) or None,
             },
             turn=turn and self._user(turn.user_id) | {"won": turn.user_id in current.marks},
         )

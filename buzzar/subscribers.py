@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING
 
+from msgspec import Raw
+
 from buzzar import protocol
 from buzzar.protocol import Credentials, Request, View
-from buzzar.rules.round import MAX_CREDIT, credit_for
+from buzzar.rules.credit import MAX_CREDIT, credit_for, credit_limit, stamped_credit
 from buzzar.screens import Parts, Screens, milliseconds
+from buzzar.throttle import Throttle
 from rooms.runtime.frames import Frames
 from rooms.runtime.members import Connection
 
@@ -18,8 +20,13 @@ if TYPE_CHECKING:
     from buzzar.room import BuzzarRoom
 
 THROTTLE_SECONDS = 0.1
-# The host's own page is one socket, and everybody is waiting for what it shows.
-HOST_THROTTLE_SECONDS = 0.04
+# The host's own page is one socket, and everybody is waiting for what it shows. It waits as
+# long as its last update takes at this rate, within these bounds.
+HOST_BYTES_PER_SECOND = 200_000
+MIN_HOST_SECONDS = 0.01
+MAX_HOST_SECONDS = 0.04
+# This many places of a round reach the host and the projectors with no wait at all.
+FIRST_PLACES = 3
 # The way from another worker varies, so allow for more than it last took.
 TRANSIT_MARGIN = 2
 # A crowd buzzes at once, and each buzz must not look at every socket's lag again.
@@ -49,30 +56,20 @@ class Subscriber:
         """The participant whose phone this is, if it is one."""
         return self.credentials.user_id if self.view == "phone" else None
 
+    def credit(self, claimed: float | None) -> float:
+        """`claimed` is the time since a press's stamp, which only a phone page may give."""
+        client = self.connection.client
+        if claimed is None or not self.phone_id:
+            return credit_for(client.round_trip)
+        return stamped_credit(claimed, client.round_trip, client.slow_round_trip)
 
-class Throttle:
-    """The first request is met at once, and those that follow it closely are met together."""
-
-    def __init__(self, room: BuzzarRoom, seconds: float, action: Callable[[], None]) -> None:
-        self.is_due = False
-        self._room = room
-        self._seconds = seconds
-        self._action = action
-        self._done_at = -inf
-
-    def request(self) -> None:
-        if self.is_due:
-            return
-        wait = self._done_at + self._seconds - self._room.now()
-        if wait > 0:
-            self.is_due = True
-            self._room.after(wait, self._act)
-        else:
-            self._act()
-
-    def _act(self) -> None:
-        self.is_due, self._done_at = False, self._room.now()
-        self._action()
+    def longest_delay(self, *, with_credit: bool) -> float:
+        """How long a message is believed to take between its client and the room, at most."""
+        client, transit = self.connection.client, min(TRANSIT_MARGIN * self.transit, MAX_CREDIT)
+        if not with_credit:
+            return transit
+        slow = client.slow_round_trip if self.phone_id else client.round_trip
+        return transit + credit_limit(client.round_trip, slow)
 
 
 class Subscribers:
@@ -89,8 +86,12 @@ class Subscribers:
         self._delay_expires_at = -inf
         self._screens: Screens | None = None
         self._updates: dict[bool, Frames] = {}
-        self._others = Throttle(room, THROTTLE_SECONDS, self._show_others)
-        self._hosts = Throttle(room, HOST_THROTTLE_SECONDS, self._show_hosts)
+        # The round's serial, and how many of its first places have been shown.
+        self._first_places = 0, 0
+        # Plain participants, whose update waits for the buzzers to open.
+        self._awaiting_opening: set[Subscriber] = set()
+        self._others = Throttle(room, self._show_others)
+        self._hosts = Throttle(room, self._show_hosts)
 
     def update(self, connection: Connection, request: Request) -> Subscriber:
         """Any command subscribes its socket."""
@@ -112,20 +113,27 @@ class Subscribers:
 
     def remove(self, connection: Connection) -> None:
         if subscriber := self.by_connection.pop(connection, None):
+            self._awaiting_opening.discard(subscriber)
             self._discard(subscriber)
 
     def longest_delay(self, *, with_credit: bool) -> float:
         """How far back in time a buzz that is yet to come could be placed."""
         if (now := self._room.now()) >= self._delay_expires_at:
             delays = (
-                min(TRANSIT_MARGIN * each.transit, MAX_CREDIT)
-                + (credit_for(each.connection.client.round_trip) if with_credit else 0)
+                each.longest_delay(with_credit=with_credit)
                 for each in self.by_connection.values()
                 if each.user_ids
             )
             self._longest_delay = max(delays, default=0.0)
             self._delay_expires_at = now + DELAY_CACHE_SECONDS
         return self._longest_delay
+
+    def longest_delay_to_phones(self) -> float:
+        phones = (each for group in self._phones_of.values() for each in group if each.awake)
+        return max((each.longest_delay(with_credit=True) for each in phones), default=0.0)
+
+    def seconds_to_next_update(self) -> float:
+        return self._others.wait
 
     def publish(self, only_phone_of: str | None = None) -> None:
         """Give a participant's id if the change shows on nobody else's phone."""
@@ -136,6 +144,7 @@ class Subscribers:
         self.invalidate()
         self._hosts.request()
         self._others.request()
+        self._show_first_places()
 
     def invalidate(self) -> None:
         self._screens = None
@@ -164,33 +173,62 @@ class Subscribers:
         if subscriber.phone_id and not group:
             del self._phones_of[subscriber.phone_id]
 
-    def _show_hosts(self) -> None:
-        for subscriber in self._hosts_pages:
-            self._show(subscriber)
+    def _show_first_places(self) -> None:
+        current = self._room.quiz.round
+        places = current.serial, min(current.placed, FIRST_PLACES)
+        if current.placed and places > self._first_places:
+            self._first_places = places
+            for subscriber in (*self._hosts_pages, *self._viewers):
+                if subscriber.view:
+                    self._show_page(subscriber)
 
-    def _show_others(self) -> None:
+    def _show_hosts(self) -> float:
+        size = max(map(self._show_page, self._hosts_pages), default=0)
+        return min(max(size / HOST_BYTES_PER_SECOND, MIN_HOST_SECONDS), MAX_HOST_SECONDS)
+
+    def _show_others(self) -> float:
         user_ids = self._phones_of if self._changed_ids is None else self._changed_ids
         self._changed_ids = set()
         phones = [phone for each in user_ids for phone in self._phones_of.get(each, ())]
         for subscriber in (*self._viewers, *phones):
             self._show(subscriber)
+        return THROTTLE_SECONDS
 
     def _show(self, subscriber: Subscriber) -> None:
         room = self._room
-        screens = self._screens = self._screens or Screens(room)
-        if subscriber.view is None:
-            room.send(subscriber.connection, self._update(screens, subscriber.credentials.is_host))
-            return
-        parts = self._parts(screens, subscriber)
-        changed = {name: part for name, part in parts.items() if subscriber.shown.get(name) != part}
-        subscriber.shown = parts
-        if changed:
-            payload = {"now": milliseconds(room.time()), **changed}
-            room.send(subscriber.connection, protocol.message("buzzar.game.view", payload))
+        if subscriber.view:
+            self._show_page(subscriber)
+        elif subscriber.user_ids and (wait := room.quiz.round.opens_at - room.time()) > 0:
+            # It cannot wait for the moment by itself, and would have a head start.
+            if not self._awaiting_opening:
+                room.after(wait + 0.001, self._show_opening)
+            self._awaiting_opening.add(subscriber)
+        else:
+            room.send(subscriber.connection, self._update(subscriber.credentials.is_host))
 
-    def _update(self, screens: Screens, for_host: bool) -> Frames:
+    def _show_opening(self) -> None:
+        waiting, self._awaiting_opening = self._awaiting_opening, set()
+        for subscriber in waiting:
+            self._show(subscriber)
+
+    def _show_page(self, subscriber: Subscriber) -> int:
+        """Returns the bytes that it sent."""
+        parts = self._parts(self._current_screens(), subscriber)
+        changes, subscriber.shown = _changes(subscriber.shown, parts), parts
+        if not changes:
+            return 0
+        payload = {"now": milliseconds(self._room.time()), **changes}
+        frames = protocol.message("buzzar.game.view", payload)
+        self._room.send(subscriber.connection, frames)
+        return len(frames)
+
+    def _current_screens(self) -> Screens:
+        self._screens = self._screens or Screens(self._room)
+        return self._screens
+
+    def _update(self, for_host: bool) -> Frames:
         if for_host not in self._updates:
-            state = screens.update(for_host=for_host)
+            state = self._current_screens().update(for_host=for_host)
             self._updates[for_host] = protocol.message("buzzar.game.update", state)
         return self._updates[for_host]
 
@@ -210,3 +248,14 @@ class Subscribers:
             if subscriber.awake and user_id in self._room.connected
         }
         return [lags.get(user_id) for user_id in self._room.quiz.participants]
+
+
+def _changes(shown: Parts, parts: Parts) -> Parts:
+    """The parts that differ. If the list of buzzes has only grown, `moreBuzzes` has the rest."""
+    changes = {name: part for name, part in parts.items() if shown.get(name) != part}
+    if "buzzes" in changes and "buzzes" in shown:
+        start, buzzes = bytes(shown["buzzes"])[:-1] + b",", bytes(changes["buzzes"])
+        if buzzes.startswith(start):
+            del changes["buzzes"]
+            changes["moreBuzzes"] = Raw(b"[" + buzzes.removeprefix(start))
+    return changes

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
 from msgspec.json import encode
 
@@ -90,10 +91,19 @@ def quiz_command(name: str, credentials: dict[str, str], **payload: object) -> b
     return encode({"destination": f"buzzar.{name}", "payload": credentials | payload})
 
 
+def merged_view(view: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A quiz page's view after a `buzzar.game.view` message."""
+    view = view | changes
+    if more := view.pop("moreBuzzes", None):
+        view["buzzes"] = view["buzzes"] + more
+    return view
+
+
 def quiz_player(rng: Random, credentials: dict[str, str]) -> bytes:
     name = rng.choice(["buzz", "answer", "heartbeat", "chooseTeam"])
     text = f"Answer {rng.randrange(1000)}"
-    return quiz_command(f"participant.{name}", credentials, text=text, team="Owls")
+    fields = {"text": text, "team": "Owls", "pressedAt": rng.choice([None, 0, 1e15])}
+    return quiz_command(f"participant.{name}", credentials, **fields)
 
 
 def quiz_host(rng: Random, credentials: dict[str, str], user_ids: list[str]) -> bytes:

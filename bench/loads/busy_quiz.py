@@ -11,9 +11,16 @@ from bench.harness.relay_clients import GamesiteClient
 from bench.harness.stats import Stats, percentiles
 from bench.harness.timing import run_at_rate
 from bench.harness.traffic import relay_traffic
-from bench.loads.buzzar import QuizPage, create_quiz, start_round, subscribe, wait_for_view
+from bench.loads.buzzar import (
+    QuizPage,
+    SyncedPhone,
+    create_quiz,
+    start_round,
+    subscribe,
+    wait_for_clocks,
+    wait_for_view,
+)
 
-START_DELAY_SECONDS = 0.3
 MAX_ROUND_SECONDS = 10
 
 
@@ -26,7 +33,7 @@ class HostPage(QuizPage):
 
     def receive(self, text: bytes) -> None:
         super().receive(text)
-        for buzz in self.view.get("buzzes", []):
+        for buzz in self.view.get("buzzes", [])[len(self.shown_at) :]:
             self.shown_at.setdefault(buzz["id"], self.received_at)
 
 
@@ -36,49 +43,61 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--within", type=float, default=0.5, help="seconds in which all buzz")
     parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument(
+        "--settle",
+        type=float,
+        default=30,
+        help="seconds before the first round, to replace the round trips of connecting all at once",
+    )
+    parser.add_argument(
         "--deliveries", type=float, default=96_000, help="a second, in 20 relay rooms of 16"
     )
 
 
 async def run(options: Namespace) -> Stats:
     async with SERVERS[options.server].running() as server:
-        host, phones = await create_quiz(server, [server.port] * options.players)
+        host, pages = await create_quiz(server, [server.port] * options.players)
+        phones = [SyncedPhone(page) for page in pages]
         host_page = HostPage(host.url, host.credentials)
         async with (
             connected([host_page, *phones]),
             relay_traffic(server, GamesiteClient, 20, 16) as traffic,
         ):
             await subscribe([host_page, *phones])
+            await wait_for_clocks(phones)
             await traffic.wait_until_idle()
             latencies: list[float] = []
 
             async def play() -> None:
-                await asyncio.sleep(START_DELAY_SECONDS)
+                await asyncio.sleep(options.settle)
+                host_page.bytes = 0
                 for _ in range(options.rounds):
                     latencies.extend(await play_round(host_page, phones, options.within))
 
             playing = asyncio.create_task(play())
-            max_seconds = options.rounds * (options.within + MAX_ROUND_SECONDS)
+            max_seconds = options.settle + options.rounds * (options.within + MAX_ROUND_SECONDS)
             relay = await traffic.trial(options.deliveries, max_seconds, until=playing.done)
             await playing
             closed = count_closed([host_page, *phones, *traffic.clients])
-            return {**percentiles("buzz to screen", latencies), **relay, "sockets closed": closed}
+            return {
+                **percentiles("buzz to screen", latencies),
+                "largest credit in the last round, ms": max(
+                    buzz["credit"] for buzz in host_page.view["buzzes"]
+                ),
+                "sent to the host in a round, KB": host_page.bytes / options.rounds / 1000,
+                **relay,
+                "sockets closed": closed,
+            }
 
 
-async def play_round(host_page: HostPage, phones: list[QuizPage], within: float) -> list[float]:
+async def play_round(host_page: HostPage, phones: list[SyncedPhone], within: float) -> list[float]:
     await start_round(host_page, phones, "Buzz")
     host_page.shown_at.clear()
     pressed_at = {}
 
-    def press(phone: QuizPage) -> None:
-        pressed_at[phone.credentials["userId"]] = perf_counter()
-        phone.command("participant.buzz")
+    def press(phone: SyncedPhone) -> None:
+        now = pressed_at[phone.credentials["userId"]] = perf_counter()
+        phone.buzz(now)
 
     await run_at_rate([partial(press, phone) for phone in phones], 1 / within, within)
     await wait_for_view([host_page], lambda view: len(view["buzzes"]) == len(phones))
-    # Subtract the intended wait for a buzz with more lag credit, which could still rank first.
-    credit = {buzz["id"]: buzz["credit"] / 1000 for buzz in host_page.view["buzzes"]}
-    largest = max(credit.values())
-    return [
-        host_page.shown_at[each] - pressed_at[each] - (largest - credit[each]) for each in credit
-    ]
+    return [host_page.shown_at[each] - at for each, at in pressed_at.items()]

@@ -6,18 +6,19 @@ so that the server holds every buzz as long as it would on slow Wi-Fi.
 
 import asyncio
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from secrets import token_hex
-from time import perf_counter
+from time import perf_counter, time
 from typing import Any
 
 import msgspec
 
 from bench.harness.browser import browser, page_subprotocols, redirected_room_id
 from bench.harness.clients import Client, connected, count_closed
-from bench.harness.messages import page_request, quiz_command
+from bench.harness.messages import merged_view, page_request, quiz_command
 from bench.harness.proxy import Proxy
+from bench.harness.server_clock import QUICK_SYNC_MS, SYNC_MS, ServerClock
 from bench.harness.servers import RunningServer, gamesite
 from bench.harness.services import HOST
 from bench.harness.stats import Stats, percentiles
@@ -53,8 +54,42 @@ class QuizPage(Client):
         self.bytes += len(text)
         self.received_at = perf_counter()
         message = msgspec.json.decode(text)
-        if message.get("destination") == "buzzar.game.view":
-            self.view |= message["payload"]
+        self.handle(message.get("destination"), message.get("payload"))
+
+    def handle(self, destination: str | None, payload: Any) -> None:
+        if destination == "buzzar.game.view":
+            self.view = merged_view(self.view, payload)
+
+
+class SyncedPhone(QuizPage):
+    """Also follows the server's clock and stamps its presses, as the phone page does."""
+
+    def __init__(self, page: QuizPage) -> None:
+        super().__init__(page.url, "phone", page.credentials)
+        self.clock = ServerClock()
+
+    def subscribe(self) -> None:
+        self.ask_time()
+        super().subscribe()
+
+    def ask_time(self) -> None:
+        self.send(quiz_command("game.time", self.credentials, sentAt=perf_counter() * 1000))
+
+    def handle(self, destination: str | None, payload: Any) -> None:
+        super().handle(destination, payload)
+        if destination == "buzzar.game.view":
+            self.clock.add(payload["now"], self.received_at * 1000)
+        elif destination == "buzzar.time":
+            self.clock.add(payload["now"], self.received_at * 1000, payload["sentAt"])
+            pause = QUICK_SYNC_MS if self.clock.needs_samples else SYNC_MS
+            asyncio.get_running_loop().call_later(pause / 1000, self.ask_time)
+
+    def opens_at(self) -> float:
+        """When its buzzer opens, by `perf_counter`."""
+        return float((self.view["round"]["opensAt"] or 0) - self.clock.at(0)) / 1000
+
+    def buzz(self, pressed_at: float) -> None:
+        self.command("participant.buzz", pressedAt=round(self.clock.at(pressed_at * 1000)))
 
 
 async def create_quiz(server: RunningServer, ports: list[int]) -> tuple[QuizPage, list[QuizPage]]:
@@ -79,7 +114,7 @@ async def join_quiz(
     return QuizPage(server.socket_url(path), "host", game), phones
 
 
-async def wait_for_view(pages: list[QuizPage], condition: Callable[[View], object]) -> None:
+async def wait_for_view(pages: Sequence[QuizPage], condition: Callable[[View], object]) -> None:
     if not await wait_until(lambda: all(condition(page.view) for page in pages), TIMEOUT_SECONDS):
         raise RuntimeError("Some pages did not receive the expected view.")
 
@@ -90,10 +125,19 @@ async def subscribe(pages: list[QuizPage]) -> None:
     await wait_for_view(pages, bool)
 
 
-async def start_round(host: QuizPage, phones: list[QuizPage], kind: str) -> None:
+async def wait_for_clocks(phones: list[SyncedPhone]) -> None:
+    if not await wait_until(
+        lambda: not any(each.clock.needs_samples for each in phones), TIMEOUT_SECONDS
+    ):
+        raise RuntimeError("Some phones did not learn the server's time.")
+
+
+async def start_round(host: QuizPage, phones: Sequence[QuizPage], kind: str) -> None:
     serial = host.view["round"]["serial"] + 1
     host.command("game.nextRound", questionType=kind)
     await wait_for_view([host, *phones], lambda view: view["round"]["serial"] == serial)
+    # The server is on this machine, and its clock is the time of day.
+    await asyncio.sleep((host.view["round"]["opensAt"] or 0) / 1000 - time())
 
 
 def add_arguments(parser: ArgumentParser) -> None:

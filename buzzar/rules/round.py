@@ -13,7 +13,6 @@ from rooms.spellings import answer_key
 
 QuestionType = Literal["Buzz", "Question"]
 
-MAX_CREDIT = 0.150
 # Two buzzes are too close to call within this, plus a share of the larger credit.
 CLOSE_CALL = 0.020
 CREDIT_DOUBT = 0.25
@@ -21,11 +20,6 @@ CREDIT_DOUBT = 0.25
 LAST_CALL_SECONDS = 3
 # A tap is sent at once, so only its lag is waited for.
 LAST_TAP_SECONDS = 0.4
-
-
-def credit_for(round_trip: float) -> float:
-    """How long a buzz is taken to have travelled."""
-    return min(round_trip / 2, MAX_CREDIT)
 
 
 class Buzz(Struct):
@@ -77,6 +71,8 @@ class Round(Struct):
     # The host has left it without a reveal.
     is_skipped: bool = False
     bluffs: Bluffs | None = None
+    # When the buzzers open on the phones, if they wait for the news to reach the slowest.
+    opens_at: float = 0.0
 
     @property
     def was_played(self) -> bool:
@@ -115,7 +111,15 @@ class Round(Struct):
     def open(self, now: float) -> None:
         self.is_open, self.hidden, self.opened_at = True, True, now
         self.paused_seconds, self.last_call_until, self.closed_by_mark = 0.0, 0.0, False
-        self.is_skipped = False
+        self.is_skipped, self.opens_at = False, 0.0
+
+    def delay_opening(self, now: float, seconds: float) -> None:
+        """Call when it has just opened or gone on. Its countdown waits too."""
+        self.opens_at = now + seconds
+        if self.opened_at == now:
+            self.opened_at = self.opens_at
+        else:
+            self.paused_seconds += seconds
 
     def close(self, now: float) -> None:
         self.closed_by_mark = False
@@ -173,6 +177,7 @@ class Round(Struct):
 
     def postpone(self, stopped_at: float, now: float, at_least: float) -> None:
         """Gives back the time that was left at `stopped_at`, or `at_least` if that is more."""
+        self.opens_at = min(self.opens_at, now)  # The time of day may have been set back.
         if deadline := self.deadline:
             self.paused_seconds += now + max(deadline - stopped_at, at_least) - deadline
         elif stopped_at < self.last_call_until:
@@ -190,7 +195,7 @@ class Round(Struct):
         if self.has_buzzed(user_id):
             return False
         last_place = self.buzzes[self.placed - 1].at if self.placed else self.opened_at
-        at = max(arrival - credit, self.opened_at, last_place)
+        at = max(arrival - credit, self.opened_at, self.opens_at, last_place)
         buzz = Buzz(user_id, at, max(0.0, arrival - at))
         insort(self.buzzes, buzz, lo=self.placed, key=lambda each: each.at)
         return True

@@ -984,7 +984,59 @@ class Emitter {
   }
 }
 
+// Estimates the server's clock. All times are in milliseconds, and ours are of `performance.now()`.
+
+const SAMPLES_KEPT = 12;
+const SAMPLES_NEEDED = 8;
+// Allows for rounding and drift. Samples that disagree by more have seen a clock jump.
+const TOLERANCE_MS = 5;
+
+/**
+ * The server read its clock after we asked and before we heard, which bounds the offset on both sides.
+ * The estimate is the middle of the tightest bounds, so it needs one quick trip each way, not both at once.
+ */
+class ServerClock {
+  /** @type {{low: number, high: number}[]} */
+  #samples = [];
+  #low = -Infinity;
+  #high = Infinity;
+
+  /** Whether a round trip has been measured since the last jump. Until then the estimate is late. */
+  get isMeasured() {
+    return this.#high < Infinity;
+  }
+
+  get needsSamples() {
+    return this.#samples.length < SAMPLES_NEEDED;
+  }
+
+  /**
+   * @param {number} serverTime
+   * @param {number} receivedAt
+   * @param {number} [sentAt] Left out for a message that we did not ask for.
+   */
+  add(serverTime, receivedAt, sentAt = -Infinity) {
+    const [low, high] = [serverTime - receivedAt, serverTime - sentAt];
+    if (low > this.#high + TOLERANCE_MS || high < this.#low - TOLERANCE_MS) {
+      [this.#samples, this.#low, this.#high] = [[], -Infinity, Infinity];
+    }
+    if (high < Infinity) {
+      this.#samples = [...this.#samples.slice(1 - SAMPLES_KEPT), { low, high }];
+      this.#low = Math.max(...this.#samples.map((each) => each.low));
+      this.#high = Math.min(...this.#samples.map((each) => each.high));
+    } else if (!this.isMeasured) {
+      this.#low = Math.max(this.#low, low);
+    }
+  }
+
+  /** The server's time at that moment of ours. */
+  at(moment = performance.now()) {
+    return moment + (this.isMeasured ? (this.#low + this.#high) / 2 : this.#low);
+  }
+}
+
 // What the answers to our pings tell: the server's clock, and how long we may act as the host.
+
 
 // The server names another host after five silent seconds, so this must be shorter.
 const LEASE_MS = 4000;
@@ -992,7 +1044,7 @@ const LEASE_MS = 4000;
 class HostLease {
   /** Its end, on the clock that runs in sleep and on the steady one. */
   #end = { wall: 0, steady: 0 };
-  #clock = { offset: 0, roundTrip: Infinity };
+  #clock = new ServerClock();
   #timer = 0;
   #onExpiry;
 
@@ -1006,21 +1058,17 @@ class HostLease {
   }
 
   serverTime() {
-    return Math.round(performance.now() + this.#clock.offset);
+    return Math.round(this.#clock.at());
   }
 
-  /** @param {{t: string, at: number, now: number}} answer To what we sent at `at`. */
-  renew({ t, at, now }) {
+  /** @param {{at: number, now: number}} answer To what we sent at `at`. */
+  renew({ at, now }) {
     const roundTrip = Math.max(0, Date.now() - at);
     const left = LEASE_MS - roundTrip;
     this.stop();
     this.#timer = setTimeout(this.#onExpiry, Math.max(0, left) + 10);
     this.#end = { wall: Date.now() + left, steady: performance.now() + left };
-    const offset = now + roundTrip / 2 - performance.now();
-    // The quickest answer on this socket tells the time best, unless a clock has jumped since.
-    const hasJumped = Math.abs(offset - this.#clock.offset) > roundTrip + this.#clock.roundTrip;
-    const isBest = t === "welcome" || roundTrip <= this.#clock.roundTrip;
-    if (isBest || hasJumped) this.#clock = { offset, roundTrip };
+    this.#clock.add(now, performance.now(), performance.now() - roundTrip);
   }
 
   stop() {

@@ -38,6 +38,8 @@ class Client(Struct):
     # The lowest recent one, in seconds, if the consumer measures it.
     round_trip: float = 0.0
     avatar: str = ""
+    # The second highest recent one.
+    slow_round_trip: float = 0.0
 
 
 @dataclass(eq=False, slots=True)
@@ -56,8 +58,8 @@ class Connection:
     message_age: float = 0.0
     message_id: str | None = None
 
-    def set_round_trip(self, seconds: float) -> None:
-        self.client.round_trip = seconds
+    def set_round_trips(self, lowest: float, slow: float) -> None:
+        self.client.round_trip, self.client.slow_round_trip = lowest, slow
 
 
 @dataclass(eq=False, slots=True)

@@ -37,7 +37,8 @@ class Deliver(Item, tag="deliver"):
 
 
 class RoundTrip(Item, tag="round_trip"):
-    seconds: float
+    lowest: float
+    slow: float
 
 
 class Detach(Item, tag="detach"):

@@ -39,7 +39,7 @@ class Link:
     # Takes a text frame, and its age in seconds if it has waited.
     deliver: Callable[..., None]
     detach: Callable[[DisconnectReason], None]
-    set_round_trip: Callable[[float], None]
+    set_round_trips: Callable[[float, float], None]
     refusal: CloseCode | None
 
 
@@ -63,7 +63,7 @@ class RoomRegistry:
         runner = await self._runner(server_id)
         refusal = runner.attach(connection)
         deliver, detach = partial(runner.deliver, connection), partial(runner.detach, connection)
-        return Link(deliver, detach, connection.set_round_trip, refusal)
+        return Link(deliver, detach, connection.set_round_trips, refusal)
 
     async def call(self, server_id: int, call: RoomCall | None) -> bytes:
         """Without a call, the room reads its row again."""

@@ -56,7 +56,7 @@ class RemoteRooms(PeerChannel):
         return Link(
             lambda data, age=0.0: self.send(peer.Deliver(number, data, monotonic() - age)),
             partial(self._detach, number),
-            lambda seconds: self.send(peer.RoundTrip(number, seconds)),
+            lambda lowest, slow: self.send(peer.RoundTrip(number, lowest, slow)),
             reply.refusal,
         )
 

@@ -33,7 +33,7 @@ class RemoteSockets(PeerChannel):
                 link.deliver(item.data, self.age_of(item.arrived_at))
         elif isinstance(item, peer.RoundTrip):
             if link := self._links.get(item.number):
-                link.set_round_trip(item.seconds)
+                link.set_round_trips(item.lowest, item.slow)
         elif isinstance(item, peer.Detach):
             if link := self._links.pop(item.number, None):
                 link.detach(item.reason)

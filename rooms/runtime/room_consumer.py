@@ -145,7 +145,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
 
     async def websocket_measured(self, message: Any) -> None:
         if self.link:
-            self.link.set_round_trip(self.buffer.transport.round_trip())
+            self.link.set_round_trips(*self.buffer.transport.round_trips())
 
     def release(self, reason: DisconnectReason) -> None:
         link, self.link = self.link, None

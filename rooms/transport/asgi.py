@@ -31,12 +31,15 @@ class Transport:
     def stop_listening(self) -> None:
         """Discards input unparsed. The consumer ignores what still arrives."""
 
-    def measure_round_trips(self) -> None:
-        """The consumer's `websocket_measured` then runs after each new sample."""
+    def measure_round_trips(self, *, all_at_once: bool = False) -> None:
+        """The consumer's `websocket_measured` then runs after each new sample.
 
-    def round_trip(self) -> float:
-        """The lowest recent round trip in seconds, or 0 if none is known."""
-        return 0.0
+        A few are enough for the lowest. The slow one needs all, which otherwise takes a while.
+        """
+
+    def round_trips(self) -> tuple[float, float]:
+        """The lowest recent one and a slow one, in seconds, or zeros if none is known."""
+        return 0.0, 0.0
 
 
 class AsgiTransport(Transport):

@@ -140,13 +140,16 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         super().onPing(payload)
         self.application_queue.put_nowait({"type": "websocket.control"})
 
-    def measure_round_trips(self) -> None:
+    def measure_round_trips(self, *, all_at_once: bool = False) -> None:
         if not self._measuring:
             self._measuring = True
+            self._first_samples = RECENT_SAMPLES if all_at_once else FIRST_SAMPLES
             self._ping()
 
-    def round_trip(self) -> float:
-        return min(self._round_trips, default=0.0)
+    def round_trips(self) -> tuple[float, float]:
+        ordered = sorted(self._round_trips) or [0.0]
+        # The second slowest, so that one stall does not count.
+        return ordered[0], ordered[-2:][0]
 
     def _ping(self) -> None:
         # Random, so that a client cannot answer before it was asked.
@@ -162,7 +165,7 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         self._round_trips.append(monotonic() - self._pinged_at)
         if self._measuring:
             self.application_queue.put_nowait({"type": "websocket.measured"})
-            if len(self._round_trips) < FIRST_SAMPLES:
+            if len(self._round_trips) < self._first_samples:
                 self._ping()
 
     def check_timeouts(self) -> None:

@@ -172,6 +172,12 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
         await expect(phone.locator("#you-points")).to_have_text("1")
 
 
+FIX_SERVER_TIME = """async (seconds) => {
+  const { ServerClock } = await import("/static/rooms/server-clock.js");
+  ServerClock.prototype.at = () => seconds * 1000;
+}"""
+
+
 async def test_what_stands_in_the_box_when_a_question_closes_is_the_answer(site, visit):
     quiz = await Quiz.create(site)
     phone = await visit(f"/join#{quiz.code}", phone=True)
@@ -183,13 +189,13 @@ async def test_what_stands_in_the_box_when_a_question_closes_is_the_answer(site,
     await host.do("nextRound", questionType="Question", seconds=600)
     box, now = phone.get_by_label("Your answer"), await phone.evaluate("Date.now() / 1000")
     await box.fill("Pari")
-    await phone.clock.set_fixed_time(now + 599)
+    await phone.evaluate(FIX_SERVER_TIME, now + 599)
     await says(phone, "#timer", "0:01")
     await box.press("s")
-    await phone.clock.set_fixed_time(now + 601)
+    await phone.evaluate(FIX_SERVER_TIME, now + 601)
     await host.sees(lambda state: [each["text"] for each in state["answers"]] == ["Paris"])
 
-    await phone.clock.set_fixed_time(now)
+    await phone.evaluate(FIX_SERVER_TIME, now)
     await host.do("nextRound", questionType="Question")
     await says(phone, "#round-name", "Question 2")
     await box.fill("x" * 501)

@@ -1,5 +1,8 @@
 """A quiz's pages under hasty hands, on small screens, and when something is not allowed."""
 
+import json
+import time
+
 from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
@@ -7,6 +10,7 @@ from tests.support.buzzar import Quiz, points
 from tests.support.moderation import announce, impose
 from tests.support.pages import centre, create_room, press
 from tests.support.projector import UNREADABLE
+from tests.support.waiting import until
 
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 
@@ -211,3 +215,43 @@ async def test_mutes_show_after_a_reload_and_a_closed_quiz_offers_only_the_lobby
         await press(host, button)
     await host.locator("#confirm-close .danger").click()
     await expect(phone.locator("#ended :is(a, button):visible")).to_have_text(["Go to the lobby"])
+
+
+# Records when the buzzer opens, and lets the test stop the page's steady clock as a sleep does.
+WATCH_BUZZER = """
+const steady = performance.now.bind(performance);
+window.slept = 0;
+performance.now = () => steady() + 100_000 - slept;
+new MutationObserver((changes) => {
+  if (changes.some((each) => each.target.dataset.state === "ready")) window.opened ??= Date.now();
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+"""
+
+
+async def test_a_quick_phone_waits_for_the_opening_and_stamps_its_press_also_after_a_sleep(
+    site, visit
+):
+    quiz = await Quiz.create(site)
+    host, frames = await quiz.host("host"), []
+    phone = await visit(f"/join#{quiz.code}", phone=True, script=WATCH_BUZZER)
+    phone.on("websocket", lambda socket: socket.on("framesent", lambda text: frames.append(text)))
+    await phone.get_by_label("Your name").fill("Near")
+    await press(phone, "Join the quiz")
+    async with Proxy(site.port, delay=0.15) as proxy:
+        await quiz.player("Far", "phone", proxy)
+        await host.sees(lambda state: any((each or 0) >= 300 for each in state["phones"]))
+        await phone.evaluate("slept = 60_000")
+        await host.do("configure", locked=True)
+        asked = len(frames)
+        await until(lambda: sum("game.time" in each for each in frames[asked:]) >= 3)
+        await host.do("nextRound", questionType="Buzz")
+        state = await host.sees(lambda state: state["round"]["open"])
+        await expect(phone.locator("#buzzer")).to_have_attribute("data-state", "ready")
+    # The page's estimate is off by at most half of a round trip on a busy machine.
+    assert await phone.evaluate("opened") > state["round"]["opensAt"] - 100
+    before = time.time() * 1000
+    await phone.locator("#buzzer").tap()
+    await host.sees(lambda state: state["buzzes"])
+    request = json.loads(next(each for each in frames if "participant.buzz" in each)[1:])
+    stamp = json.loads(request["text"])["payload"]["pressedAt"]
+    assert before - 100 < stamp < time.time() * 1000 + 100

@@ -23,6 +23,7 @@ async def test_a_slow_phone_that_pressed_first_comes_first_on_every_screen(site)
             await host.do("nextRound", questionType="Buzz")
             for screen in (host, far):
                 await screen.sees(lambda state, serial=serial: state["round"]["serial"] == serial)
+            await asyncio.sleep(far.state["round"]["opensAt"] / 1000 - time.time())
             await far.send("buzz")
             await asyncio.sleep(0.05)
             await near.send("buzz")
@@ -46,7 +47,7 @@ async def test_a_lag_that_is_faked_while_it_is_measured_gains_only_the_cap(site)
     async with Proxy(site.port, delay=0.25) as proxy:
         cheat = await quiz.player("Cheat", "phone", proxy)
         await host.sees(lambda state: state["phones"] and (state["phones"][0] or 0) >= 500)
-        await cheat.send("buzz", buzzedAt="2000-01-01T00:00:00.000Z", roundTrip=9)
+        await cheat.send("buzz", pressedAt=0, buzzedAt="2000-01-01T00:00:00.000Z", roundTrip=9)
         state = await host.sees(lambda state: state["buzzes"])
     assert state["buzzes"][0]["credit"] == 150
 

@@ -92,6 +92,17 @@ async def test_the_speed_bonus_uses_the_corrected_time_of_the_last_change():
     assert night.points == [175, 150, 175]
 
 
+async def test_the_speed_bonus_believes_a_stamp_as_far_as_a_buzz_does():
+    night = Night(CHOICE, speed_bonus=True)
+    night.advance()
+    for player, seconds_ago in ((night.ann, 0.12), (night.bob, 4)):
+        player.connection.set_round_trips(0.2, 0.3)
+        night.say(player, "subscribe", view="phone")
+        await night.run(5)
+        night.say(player, "answer", choices=[1], pressedAt=(night.room.time() - seconds_ago) * 1000)
+    assert list(night.room.quiz.round.answer_times.values()) == [4880, 9850]
+
+
 async def test_a_near_miss_waits_for_the_host_who_can_overrule_any_mark():
     night = Night(TEXT)
     night.advance()

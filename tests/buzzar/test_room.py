@@ -104,7 +104,7 @@ async def test_the_hosts_page_waits_less_for_a_burst_than_the_others():
     page = quiz.client(adminKey="host")
     quiz.say(page, "subscribe", view="host")
     for player in (ann, bob):
-        quiz.say(player, "buzz")
+        quiz.say(quiz.host, "increaseParticipantPoints", userId=player.credentials["userId"])
     await quiz.run()
     page.take(), ann.take()
     await quiz.run(0.05)

@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from buzzar.rules.controller import QuizController
+from buzzar.rules.credit import MAX_CREDIT, credit_for
 from buzzar.rules.errors import RuleError
 from buzzar.rules.history import Entry
 from buzzar.rules.quiz import Participant, Quiz
-from buzzar.rules.round import MAX_CREDIT, Buzz, Mark, Round, answer_key, credit_for
+from buzzar.rules.round import Buzz, Mark, Round, answer_key
 from buzzar.rules.teams import Team, identify_teams
 
 RIGHT, WRONG = Mark(True, 3), Mark(False, -1)

@@ -2,6 +2,7 @@
 
 from unittest.mock import patch
 
+from bench.harness.messages import merged_view
 from buzzar import subscribers
 from buzzar.screens import Screens
 from tests.support.buzzar import StagedQuiz
@@ -21,7 +22,7 @@ def view(socket):
     shown = {}
     for message in socket.heard:
         if message["destination"].startswith("buzzar.game."):
-            shown |= message["payload"]
+            shown = merged_view(shown, message["payload"])
     return shown
 
 
@@ -66,9 +67,32 @@ async def test_a_burst_of_answers_or_buzzes_looks_at_each_phones_lag_at_most_onc
     for kind, command in (("Question", "answer"), ("Buzz", "buzz")):
         quiz, phones = await crowd(kind)
         await quiz.run(1)
-        with counted(subscribers, "credit_for") as looked:
+        with counted(subscribers, "credit_limit") as looked:
             for phone in phones:
                 quiz.say(phone, command, text="Oslo")
         await quiz.run(1)
         assert looked.call_count <= len(phones)
         assert len(quiz.room.quiz.round.took_part) == len(phones)
+
+
+async def test_the_first_places_are_shown_at_once_and_the_host_is_sent_each_buzz_only_once():
+    quiz, phones = await crowd("Buzz")
+    host, projector = quiz.client(adminKey="host"), quiz.client()
+    quiz.say(host, "subscribe", view="host")
+    quiz.say(projector, "subscribe", view="projector")
+    quiz.say(quiz.host, "configure", rightPoints=2)  # Both have just had an update.
+    await quiz.run()
+    phones[-1].take()
+    for count, phone in enumerate(phones[:-1], 1):
+        quiz.say(phone, "buzz")
+        await quiz.run()
+        assert [len(view(each)["buzzes"]) for each in (host, projector)] == [min(count, 3)] * 2
+    await quiz.run(0.04)
+    assert len(host.heard[-1]["payload"]["moreBuzzes"]) == 16
+    assert [each["place"] for each in view(host)["buzzes"]] == list(range(1, 20))
+    assert phones[-1].take() == []
+
+    quiz.say(quiz.host, "mark", userId=phones[0].credentials["userId"], right=False)
+    quiz.say(phones[-1], "buzz")
+    await quiz.run(1)
+    assert [bool(each["mark"]) for each in view(host)["buzzes"]] == [True] + [False] * 19

@@ -6,6 +6,7 @@ import io
 from unittest.mock import patch
 from uuid import uuid4
 
+from bench.harness.messages import merged_view
 from bench.harness.stage import HOST_KEY, Stage, client
 from buzzar import storage
 from rooms.seats import hash_key
@@ -35,7 +36,7 @@ class Caller:
     async def next(self):
         message = await self.socket.next()
         if message.get("destination") in ("buzzar.game.update", "buzzar.game.view"):
-            self.state = self.state | message["payload"]
+            self.state = merged_view(self.state, message["payload"])
         return message
 
     async def attempt(self, command, **payload):

@@ -108,7 +108,7 @@ function onError({ code }) {
 export async function send(command, payload, effect, answer = "") {
   const [mine, before] = [sent, { buzzed: sent.buzzed, answer: sent.answer }];
   Object.assign(mine, effect, { late: "" }).waiting += 1;
-  const isAccepted = await client.command(`participant.${command}`, payload).then(
+  const isAccepted = await client.command(`participant.${command}`, { pressedAt: client.stamp(), ...payload }).then(
     () => true,
     (refusal) => {
       Object.assign(mine, before);
@@ -127,25 +127,26 @@ export async function send(command, payload, effect, answer = "") {
 }
 
 function canBuzz() {
-  const { round, you } = client.view;
-  return round?.type === "Buzz" && round.open && !you.buzzed && !sent.buzzed;
+  const { round, you, isOpening } = client.view;
+  return round?.type === "Buzz" && round.open && !isOpening && !you.buzzed && !sent.buzzed;
 }
 
-function buzz() {
+/** @param {Event} event */
+function buzz(event) {
   if (!canBuzz()) return;
-  send("buzz", {}, { buzzed: true });
+  send("buzz", { pressedAt: client.stamp(event) }, { buzzed: true });
   play("buzz");
 }
 
 buzzer.addEventListener("pointerdown", buzz);
 // A screen reader sends only the click. A finger's own click comes too late to be meant.
-buzzer.addEventListener("click", (event) => event.detail === 0 && buzz());
+buzzer.addEventListener("click", (event) => event.detail === 0 && buzz(event));
 buzzer.addEventListener("contextmenu", (event) => event.preventDefault());
 addEventListener("keydown", (event) => {
   const isFree = event.target === document.body || event.target === buzzer;
   if (!isFree || ![" ", "Enter"].includes(event.key)) return;
   event.preventDefault();
-  if (!event.repeat) buzz();
+  if (!event.repeat) buzz(event);
 });
 
 new ResizeObserver(([{ contentRect }]) => {
@@ -252,7 +253,7 @@ function showStatus(view, { title, detail = "", tone }) {
   byId("status").dataset.tone = tone ?? "";
 
   const { round, you } = view;
-  let sound = round.open && !you.buzzed && !you.answer ? "open" : "";
+  let sound = round.open && !view.isOpening && !you.buzzed && !you.answer ? "open" : "";
   if (tone === "turn" && round.type === "Buzz") sound = "turn";
   if (you.mark) sound = you.mark.right ? "right" : "wrong";
   if (sound && `${round.serial} ${sound}` !== lastSound) play(sound);

@@ -121,7 +121,7 @@ function lengthClass({ length }) {
 }
 
 /** @param {ProjectorView} view */
-function headline({ round, turn, counts, solution }) {
+function headline({ round, turn, counts, solution, isOpening }) {
   if (!round.played) return [gettext("Get ready"), "", ""];
   if (round.type === "Question") {
     const tally = gettext("%(answers)s of %(players)s answered", counts);
@@ -136,6 +136,7 @@ function headline({ round, turn, counts, solution }) {
       ? [turn.alias, gettext("got it right!"), "right"]
       : [turn.alias, gettext("is answering"), "turn"];
   if (!round.open) return [gettext("Buzzers are closed"), "", ""];
+  if (isOpening) return [gettext("Get ready"), "", ""];
   return [gettext("Buzz now!"), counts.buzzes ? gettext("It is still open") : "", "open"];
 }
 

@@ -1,6 +1,7 @@
 // A page's view of its quiz, and its commands.
 
 import { RoomPage, root } from "../rooms/room-page.js";
+import { ServerClock } from "../rooms/server-clock.js";
 
 /**
  * @typedef {{right: boolean, points: number}} Mark
@@ -20,10 +21,12 @@ import { RoomPage, root } from "../rooms/room-page.js";
  * @property {boolean} hidden
  * @property {boolean} skipped The host has left it, and it is not shown.
  * @property {number | null} deadline On the server's clock, in milliseconds.
+ * @property {number | null} opensAt Likewise. The buzzers wait for it, so that they open together.
  *
  * @typedef {object} View What every page is shown. buzzar/screens.py builds it.
  * @property {{title: string, locked: boolean, finished: boolean, creditLag: boolean, slide: string}} quiz
  * @property {Round} round
+ * @property {boolean} isOpening Set by the page itself, until the round's `opensAt`.
  * @property {import("./options.js").PackSummary | null} pack
  * @property {import("./options.js").Prepared | null} prepared Null for a question that was typed live.
  * @property {import("./options.js").Solution | null} solution From the reveal on.
@@ -35,11 +38,18 @@ import { RoomPage, root } from "../rooms/room-page.js";
 
 export const HOST_KEY = `secret quiz host ${root.dataset.uid}`;
 
+const QUICK_SYNC_MS = 100;
+const SYNC_MS = 5000;
+// Some browsers date events by another clock after a sleep.
+const MAX_EVENT_AGE_MS = 1000;
+
 /** @template {View} V */
 export class QuizClient {
   view = /** @type {V} */ ({});
-  #clockOffset = 0;
-  #isNewSocket = true;
+  #clock = new ServerClock();
+  #syncTimer = 0;
+  #openingTimer = 0;
+  #frame = 0;
 
   /**
    * @param {"phone" | "host" | "projector"} view
@@ -49,10 +59,13 @@ export class QuizClient {
   constructor(view, onChange, options) {
     this.onChange = () => this.view.quiz && onChange();
     const onState = (/** @type {string} */ state) => {
-      this.#isNewSocket = true;
-      if (state === "live") this.send("game.subscribe", { view });
+      if (state !== "live") return;
+      this.#askTime();
+      this.send("game.subscribe", { view });
     };
     this.page = new RoomPage((message) => this.#receive(message), { ...options, onState });
+    // Our clock may have stood still while the device slept.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#askTime());
   }
 
   /** The number of commands that have no answer yet. */
@@ -84,13 +97,26 @@ export class QuizClient {
     return answer.finally(this.onChange);
   }
 
+  /**
+   * When that happened on the server's clock, if the page knows.
+   * @param {Event} [event] Without one, now.
+   */
+  stamp(event) {
+    const now = performance.now();
+    const age = now - (event?.timeStamp ?? now);
+    if (!this.#clock.isMeasured) return undefined;
+    return Math.round(this.#clock.at(age >= 0 && age < MAX_EVENT_AGE_MS ? now - age : now));
+  }
+
   secondsLeft() {
-    return this.secondsUntil(this.view.round?.deadline);
+    const { deadline, opensAt } = this.view.round ?? {};
+    const left = this.secondsUntil(deadline);
+    return left && deadline && opensAt ? Math.min(left, (deadline - opensAt) / 1000) : left;
   }
 
   /** @param {number | null | undefined} moment On the server's clock, in milliseconds. */
   secondsUntil(moment) {
-    return moment ? Math.max(0, (moment - Date.now() - this.#clockOffset) / 1000) : null;
+    return moment ? Math.max(0, (moment - this.#clock.at()) / 1000) : null;
   }
 
   /**
@@ -103,11 +129,41 @@ export class QuizClient {
 
   /** @param {{destination: string, payload: any}} message */
   #receive({ destination, payload }) {
-    if (destination !== "buzzar.game.view") return;
-    // The message that travelled fastest tells the server's time best.
-    this.#clockOffset = Math.max(this.#isNewSocket ? -Infinity : this.#clockOffset, payload.now - Date.now());
-    this.#isNewSocket = false;
-    Object.assign(this.view, payload);
+    if (destination === "buzzar.time") this.#receiveTime(payload);
+    else if (destination === "buzzar.game.view") this.#receiveView(payload);
+  }
+
+  /** @param {{now: number, moreBuzzes?: Buzz[]}} payload The rest are the parts that have changed. */
+  #receiveView({ now, moreBuzzes, ...parts }) {
+    const { isMeasured } = this.#clock;
+    this.#clock.add(now, performance.now());
+    if (isMeasured && !this.#clock.isMeasured) this.#askTime();
+    const view = /** @type {V & {buzzes: Buzz[]}} */ (Object.assign(this.view, parts));
+    if (moreBuzzes) view.buzzes = [...view.buzzes, ...moreBuzzes];
+    cancelAnimationFrame(this.#frame);
+    // A crowd's buzzes can come faster than a screen shows them.
+    if (Object.keys(parts).length || document.hidden) this.#show();
+    else this.#frame = requestAnimationFrame(() => this.#show());
+  }
+
+  #show() {
+    const { open, opensAt } = this.view.round;
+    const seconds = (open && this.secondsUntil(opensAt)) || 0;
+    this.view.isOpening = seconds > 0;
+    clearTimeout(this.#openingTimer);
+    if (seconds) this.#openingTimer = setTimeout(() => this.#show(), Math.ceil(seconds * 1000));
     this.onChange();
+  }
+
+  #askTime() {
+    clearTimeout(this.#syncTimer);
+    this.send("game.time", { sentAt: performance.now() });
+  }
+
+  /** @param {{now: number, sentAt: number}} answer */
+  #receiveTime({ now, sentAt }) {
+    this.#clock.add(now, performance.now(), sentAt);
+    clearTimeout(this.#syncTimer);
+    this.#syncTimer = setTimeout(() => this.#askTime(), this.#clock.needsSamples ? QUICK_SYNC_MS : SYNC_MS);
   }
 }

@@ -59,7 +59,7 @@ export function markStatus({ right, points }, detail) {
  * @param {PhoneView} view
  * @returns {Status}
  */
-function buzzStatus({ round, turn, you }) {
+function buzzStatus({ round, turn, you, isOpening }) {
   const name = turn?.alias ?? "";
   const others = turn?.won
     ? gettext("%(name)s got it.", { name })
@@ -72,6 +72,7 @@ function buzzStatus({ round, turn, you }) {
     return { title, detail: others };
   }
   if (you.buzzed) return { title: gettext("Buzz received") };
+  if (isOpening) return { title: gettext("Get ready"), detail: others };
   if (!round.open) return { title: gettext("Buzzers are closed"), detail: others };
   return { title: name ? gettext("Buzz to be next") : gettext("Know it? Buzz!"), detail: others };
 }

@@ -53,9 +53,9 @@ def test_nothing_is_decoded_without_the_secret_key(settings):
 
 
 def test_an_item_names_no_class_and_may_gain_fields():
-    assert msgspec.to_builtins(peer_protocol.RoundTrip(3, 0.5)) == ["round_trip", 3, 0.5]
-    later = msgspec.msgpack.encode(["round_trip", 3, 0.5, "a new field"])
-    assert msgspec.msgpack.decode(later, type=peer_protocol.ToOwner).seconds == 0.5
+    assert msgspec.to_builtins(peer_protocol.RoundTrip(3, 0.5, 1)) == ["round_trip", 3, 0.5, 1]
+    later = msgspec.msgpack.encode(["round_trip", 3, 0.5, 1, "a new field"])
+    assert msgspec.msgpack.decode(later, type=peer_protocol.ToOwner).lowest == 0.5
 
 
 def test_a_worker_of_another_protocol_version_is_ignored_and_named(caplog):

@@ -1,12 +1,14 @@
 // What the answers to our pings tell: the server's clock, and how long we may act as the host.
 
+import { ServerClock } from "../../rooms/server-clock.js";
+
 // The server names another host after five silent seconds, so this must be shorter.
 const LEASE_MS = 4000;
 
 export class HostLease {
   /** Its end, on the clock that runs in sleep and on the steady one. */
   #end = { wall: 0, steady: 0 };
-  #clock = { offset: 0, roundTrip: Infinity };
+  #clock = new ServerClock();
   #timer = 0;
   #onExpiry;
 
@@ -20,21 +22,17 @@ export class HostLease {
   }
 
   serverTime() {
-    return Math.round(performance.now() + this.#clock.offset);
+    return Math.round(this.#clock.at());
   }
 
-  /** @param {{t: string, at: number, now: number}} answer To what we sent at `at`. */
-  renew({ t, at, now }) {
+  /** @param {{at: number, now: number}} answer To what we sent at `at`. */
+  renew({ at, now }) {
     const roundTrip = Math.max(0, Date.now() - at);
     const left = LEASE_MS - roundTrip;
     this.stop();
     this.#timer = setTimeout(this.#onExpiry, Math.max(0, left) + 10);
     this.#end = { wall: Date.now() + left, steady: performance.now() + left };
-    const offset = now + roundTrip / 2 - performance.now();
-    // The quickest answer on this socket tells the time best, unless a clock has jumped since.
-    const hasJumped = Math.abs(offset - this.#clock.offset) > roundTrip + this.#clock.roundTrip;
-    const isBest = t === "welcome" || roundTrip <= this.#clock.roundTrip;
-    if (isBest || hasJumped) this.#clock = { offset, roundTrip };
+    this.#clock.add(now, performance.now(), performance.now() - roundTrip);
   }
 
   stop() {
