@@ -145,7 +145,8 @@ async def test_five_tricks_is_played_against_the_bot_in_the_docs(site, publisher
         await ann.reload()
         await expect(hand).to_have_text(cards)
         for left in reversed(range(5)):
-            await (allowed.tap() if left % 2 else allowed.press("Enter"))
+            # One tap only, since the game ignores a second that follows as quickly as this.
+            await (allowed.tap() if left == 4 else allowed.press("Enter"))
             await expect(hand).to_have_count(left)
         await expect(game(ann).locator("#status")).to_contain_text("Most tricks")
         scores = await leaderboard(site, visit, "five-tricks")

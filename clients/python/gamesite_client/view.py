@@ -42,6 +42,8 @@ class RoomView:
         self._term = ""
         self._decks: dict[str, Frame | None] = {}
         self._hands: dict[str, list[Any]] = {}
+        # Waits for its move's `deck` event, so that the hand and the table always agree.
+        self._next_hand: list[Any] | None = None
 
     def _apply(self, frame: Frame) -> list[Event]:
         match frame:
@@ -72,12 +74,12 @@ class RoomView:
                 self.players[player_id].state = patched(self.players[player_id].state, patch)
             case {"t": "private_state", "patch": patch}:
                 self.private_state = patched(self.private_state, patch)
-            case {"t": "hand", "deck": name, "cards": cards}:
-                self._hands[name] = cards
+            case {"t": "hand", "cards": cards}:
+                self._next_hand = cards
             case {"t": "deck", "deck": name, "view": view, "action": action}:
                 self._decks[name] = view
-                if action == "create":
-                    self._hands[name] = []
+                if self._next_hand is not None or action == "create":
+                    self._hands[name], self._next_hand = self._next_hand or [], None
             case {"t": "dice", "player": player_id, "dice": dice}:
                 self.players[player_id].dice = dice
             case {"t": "live", "values": values}:
@@ -103,7 +105,7 @@ class RoomView:
         self.host_id, self._term = snapshot["host"], snapshot["term"]
         self.state, self.private_state = snapshot["state"], snapshot["private_state"]
         self._decks, self._hands = snapshot["decks"], snapshot["hands"]
-        self.result = snapshot["result"]
+        self.result, self._next_hand = snapshot["result"], None
         return events
 
     def _show_player(self, shown: Frame) -> list[Event]:

@@ -28,7 +28,6 @@ def bundle(path: str, done: set[str]) -> str:
 
 @cache
 def module() -> str:
-    # Minifiers keep a comment that begins like this.
     notice = "/*! Gamesite library. Copyright (c) the Gamesite contributors. MIT License. */\n"
     return notice + bundle("relay/gamesite.js", set())
 
