@@ -190,8 +190,9 @@ async def test_a_large_city_opens_zoomed_in_on_a_phone_where_a_swipe_builds_noth
 
     await page.get_by_role("radio", name="Homes").check()
     await page.get_by_label("Zoom out").click(click_count=4)
-    await page.evaluate("scrollTo(0, 0)")
-    await swipe(page, middle, {"x": middle["x"], "y": middle["y"] - 100})
-    await page.wait_for_function("() => scrollY > 50")
+    # On a screen too short for the game, a swipe that the map has no use for scrolls the stage.
+    await page.set_viewport_size({"width": 360, "height": 440})
+    await swipe(page, {"x": 180, "y": 250}, {"x": 180, "y": 110})
+    await page.wait_for_function("() => document.querySelector('.stage').scrollTop > 0")
     await expect(page.locator("#build")).to_be_hidden()
     assert await builder.ask("getMoney") == "90"

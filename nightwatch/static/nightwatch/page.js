@@ -49,7 +49,6 @@ const messages = {
     closeDialogs();
     showPhase();
     board.focus({ preventScroll: true });
-    scrollTo(0, 0);
   },
   N_Phase(phase) {
     match?.enter(phase);

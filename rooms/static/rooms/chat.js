@@ -1,6 +1,6 @@
 // A room's chat, on pages that have #chat-log, #chat-form and #chat-text.
 
-import { appendToLog, byId, el, isInView } from "./dom.js";
+import { appendToLog, byId, el, followOnResize, isInView } from "./dom.js";
 import { sendOnSubmit } from "./message-field.js";
 
 const PREVIEW_LINES = 3;
@@ -17,8 +17,7 @@ export class Chat {
   constructor(send) {
     this.send = send;
     sendOnSubmit("chat-form", "chat-text", (text) => this.send(text));
-    // The log shrinks with a phone's dock, and its latest lines must stay in view.
-    new ResizeObserver(() => (this.#log.scrollTop = this.#log.scrollHeight)).observe(this.#log);
+    followOnResize(this.#log);
   }
 
   /**

@@ -4,6 +4,8 @@ export { keyed, refill } from "./live-list.js";
 
 const TOAST_MS = 5000;
 const LOG_LINES = 200;
+// A reader who is this close to a log's end is following it.
+const FOLLOWING_PX = 40;
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -40,7 +42,11 @@ export const onSubmit = (id, action) =>
     action();
   });
 
-export const closeDialogs = () => document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+/** And the dock of a room on a phone, which also covers the game. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  document.getElementById("side-toggle")?.setAttribute("aria-expanded", "false");
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -104,7 +110,7 @@ export function isInView(element) {
  */
 export function appendToLog(log, line, memberId) {
   if (memberId) line.dataset.member = memberId;
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  const following = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOWING_PX;
   log.append(line);
   if (log.childElementCount > LOG_LINES) {
     const { scrollTop, scrollHeight } = log;
@@ -113,6 +119,19 @@ export function appendToLog(log, line, memberId) {
     log.scrollTop = scrollTop - (scrollHeight - log.scrollHeight);
   }
   if (following) log.scrollTop = log.scrollHeight;
+}
+
+/**
+ * Keeps a log's end in view as it shrinks or its lines wrap anew, unless the reader has scrolled up.
+ * @param {HTMLElement} log
+ */
+export function followOnResize(log) {
+  let [width, height] = [log.clientWidth, log.clientHeight];
+  new ResizeObserver(() => {
+    const following = log.scrollHeight - log.scrollTop - height < FOLLOWING_PX;
+    if (following || width !== log.clientWidth) log.scrollTop = log.scrollHeight;
+    [width, height] = [log.clientWidth, log.clientHeight];
+  }).observe(log);
 }
 
 let toastTimer = 0;

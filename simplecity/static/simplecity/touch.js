@@ -53,7 +53,7 @@ export function listenToTouch(canvas, builder) {
     const { top } = camera;
     camera.pan(dx * devicePixelRatio, dy * devicePixelRatio);
     if (before.span && after.span) camera.zoom(after.span / before.span, onCanvas(after).x, onCanvas(after).y);
-    else if (camera.top === top && Math.abs(dy) > Math.abs(dx)) scrollBy(0, -dy);
+    else if (camera.top === top && Math.abs(dy) > Math.abs(dx)) document.querySelector(".stage")?.scrollBy(0, -dy);
     view.redraw();
   }
 
