@@ -11,19 +11,32 @@ from prometheus_client import (
     ProcessCollector,
     disable_created_metrics,
 )
-from prometheus_client.metrics_core import GaugeMetricFamily, Metric
+from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 USAGE_SECONDS = 5
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 registry = CollectorRegistry()
 
+
+class LoopCounter:
+    """Only the event loop adds to it, so it can do without the lock that makes `Counter` slow."""
+
+    def __init__(self, name: str, description: str) -> None:
+        self.total = 0
+        self._about = name, description
+        registry.register(self)
+
+    def collect(self) -> list[Metric]:
+        return [CounterMetricFamily(*self._about, self.total)]
+
+
 ROOMS = Gauge("gamesite_rooms", "Rooms running", registry=registry)
 SOCKETS = Gauge("gamesite_sockets", "Sockets open", registry=registry)
 TIMERS = Gauge("gamesite_timers", "Timers that games have running", registry=registry)
 OVERLOADED = Gauge("gamesite_overloaded", "1 while newcomers are refused", registry=registry)
-MESSAGES = Counter("gamesite_messages", "Messages received from sockets", registry=registry)
-SENT_BYTES = Counter("gamesite_sent_bytes", "Bytes sent to sockets", registry=registry)
+MESSAGES = LoopCounter("gamesite_messages", "Messages received from sockets")
+SENT_BYTES = LoopCounter("gamesite_sent_bytes", "Bytes sent to sockets")
 CLOSES = Counter(
     "gamesite_closes",
     "Sockets that the server closed; too_slow is a slow reader",

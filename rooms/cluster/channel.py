@@ -60,7 +60,6 @@ class PeerChannel:
         self.peer = peer
         self.session = session
         self.heard_at = monotonic()
-        self.flushed_at = -math.inf
         self.closed = False
         # Set by the peer's first packet.
         self.connected = asyncio.Event()

@@ -69,7 +69,7 @@ class Worker:
         self._starting: asyncio.Task[None] | None = None
         self._tasks: list[asyncio.Task[None]] = []
         bus.listen(PolicyChanged, lambda event: spawn(attempt(self._enforce_policy)))
-        flusher.before_flush = self.leases.current
+        flusher.before_flush = self.leases.current if settings.REDIS_URL else None
         metrics.ROOMS.set_function(self.rooms.__len__)
         metrics.OVERLOADED.set_function(lambda: load_monitor.is_overloaded)
         metrics.SOCKETS.set_function(open_sockets.__len__)

@@ -176,7 +176,7 @@ class SocketConsumer(AsyncWebsocketConsumer):
     def _within_limits(self, data: bytes) -> bool:
         if self.closing:
             return False
-        MESSAGES.inc()
+        MESSAGES.total += 1
         if len(data) > self._max_bytes:
             self._abort(CloseCode.TOO_BIG)
             return False

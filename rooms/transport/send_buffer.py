@@ -1,11 +1,12 @@
-"""A socket's outgoing frames. They are batched, so that one system call sends many."""
+"""A socket's outgoing frames. They leave at the end of the event loop's turn.
+
+A quiet worker so adds no delay. A busy one reads more in a turn, and one system call sends it all.
+"""
 
 import asyncio
 import logging
 from collections.abc import Callable
 from contextvars import Context
-from math import inf
-from time import monotonic
 from typing import Protocol
 
 from django.conf import settings
@@ -16,17 +17,10 @@ from rooms.transport.framing import Frames, joined
 
 logger = logging.getLogger(__name__)
 
-# After writing for a time t, batch for this many times t. A quiet worker then adds no delay,
-# and a busy one trades up to MAX_BATCH_SECONDS of it for fewer system calls.
-BATCH_FACTOR = 6
-MAX_BATCH_SECONDS = 0.02
-TIMER_RESOLUTION = 0.001
-
 
 class SendBuffer:
     def __init__(self, transport: Transport, on_backlog: Callable[[], None]) -> None:
         self.transport = transport
-        self.flushed_at = -inf
         self.on_backlog: Callable[[], None] | None = on_backlog
         self._waiting: list[Frames] = []
         self._is_open = False
@@ -58,11 +52,12 @@ class SendBuffer:
     def flush(self) -> int:
         if not self._is_open:
             return 0
+        waiting = self._waiting
         if self._reason:
-            self._waiting.append(self._reason)
-        frames = joined(self._waiting)
+            waiting.append(self._reason)
+        frames = waiting[0] if len(waiting) == 1 else joined(waiting)
         backlog = self.transport.write_frames(frames) if frames else 0
-        self._waiting.clear()
+        waiting.clear()
         if self._close_code is not None:
             self._is_open = False
             self.transport.close_with(self._close_code)
@@ -72,54 +67,33 @@ class SendBuffer:
 
 
 class Flushable(Protocol):
-    flushed_at: float
-
     def flush(self) -> int:
         """Sends what is waiting, and returns how many bytes went to a client."""
 
 
 class Flusher:
     def __init__(self) -> None:
-        # The worker's last chance to find that its lease has expired.
-        self.before_flush: Callable[[], object] = lambda: None
-        self._prompt: list[Flushable] = []
-        self._batching: list[Flushable] = []
-        self._not_before = 0.0
+        # A worker's last chance to find that its lease has expired.
+        self.before_flush: Callable[[], object] | None = None
+        self._due: list[Flushable] = []
 
     def add(self, buffer: Flushable) -> None:
-        now = monotonic()
-        wait = self._not_before - now
-        # A socket that gets little would gain nothing by waiting, however busy the others are.
-        if wait < TIMER_RESOLUTION or now - buffer.flushed_at > MAX_BATCH_SECONDS:
-            buffers, wait = self._prompt, 0
-        else:
-            buffers = self._batching
-        if not buffers:
-            asyncio.get_running_loop().call_later(wait, self._flush, buffers, context=Context())
-        buffers.append(buffer)
+        if not self._due:
+            asyncio.get_running_loop().call_soon(self.flush_now, context=Context())
+        self._due.append(buffer)
 
     def flush_now(self) -> None:
-        """Sends now what would wait only for the loop, which may first read every busy socket."""
-        self._flush(self._prompt)
-
-    def _flush(self, waiting: list[Flushable]) -> None:
-        if not waiting:
-            return
-        buffers = waiting.copy()
-        waiting.clear()
-        started, sent = monotonic(), 0
+        """Call it to send before the loop has read every busy socket."""
+        buffers, self._due = self._due, []
+        before_flush, sent = self.before_flush, 0
         for buffer in buffers:
             try:
-                self.before_flush()
+                if before_flush:
+                    before_flush()
                 sent += buffer.flush()
             except Exception:
                 logger.exception("Could not write to a socket")
-        SENT_BYTES.inc(sent)
-        finished = monotonic()
-        for buffer in buffers:
-            buffer.flushed_at = finished
-        earned = max(self._not_before, finished) + BATCH_FACTOR * (finished - started)
-        self._not_before = min(earned, finished + MAX_BATCH_SECONDS)
+        SENT_BYTES.total += sent
 
 
 flusher = Flusher()

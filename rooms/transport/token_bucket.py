@@ -12,7 +12,9 @@ class TokenBucket:
         self.checked_at = now
 
     def take(self, now: float, amount: float = 1) -> bool:
-        tokens = min(self.burst, self.tokens + (now - self.checked_at) * self.per_second)
+        tokens = self.tokens + (now - self.checked_at) * self.per_second
+        if tokens > self.burst:  # Quicker than `min`.
+            tokens = self.burst
         self.checked_at = now
         enough = tokens >= amount
         self.tokens = tokens - amount if enough else tokens
