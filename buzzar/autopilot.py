@@ -5,13 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from django.utils.translation import gettext as _
-
 from buzzar import host_commands, protocol, storage
 from buzzar.rules.bluffing import reveal_seconds
 from buzzar.rules.errors import RuleError
 from buzzar.rules.pack_player import AUTOPILOT_TYPING_SECONDS, PackPlayer
 from rooms.exceptions import RefusalError
+from rooms.languages import HOST_NAME
 from rooms.models import Role
 from rooms.runtime.members import Member
 from rooms.runtime.timers import Timer
@@ -93,7 +92,7 @@ class Autopilot:
         room = self._room
         if room.quiz.slide == "join":
             room.save(partial(storage.mark_as_started, room.config.id))
-        host = Member("autopilot", _("Host"), room.config.owner_id, role=Role.HOST)
+        host = Member("autopilot", HOST_NAME, room.config.owner_id, role=Role.HOST)
         try:
             host_commands.apply_command(room, host, protocol.Advance())
         except (RefusalError, RuleError):

@@ -2,10 +2,10 @@
 
 from uuid import NAMESPACE_OID, uuid5
 
-from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from buzzar.protocol import Credentials
+from rooms.languages import HOST_NAME
 from rooms.models import Role
 from rooms.moderation.policy import policy
 from rooms.runtime.members import Client, Connection, Member
@@ -16,7 +16,7 @@ def plain_host(client: Client, credentials: Credentials, owner_id: int | None) -
     """The same on every socket. Without a cookie, the room's creator answers for their key."""
     seat_id = str(uuid5(NAMESPACE_OID, credentials.key_hash or ""))
     player_id = client.player_id or owner_id
-    return replace(client, role=Role.HOST, name=_("Host"), seat_id=seat_id, player_id=player_id)
+    return replace(client, role=Role.HOST, name=HOST_NAME, seat_id=seat_id, player_id=player_id)
 
 
 def host_behind(connection: Connection, credentials: Credentials, owner_id: int | None) -> Member:

@@ -9,6 +9,7 @@ from rooms.games import GameKind, PlayerRange, register
 
 class NightwatchConfig(AppConfig):
     name = "nightwatch"
+    verbose_name = _("Nightwatch")
 
     def ready(self) -> None:
         from nightwatch import forms, queries, queue, room, urls
@@ -24,6 +25,7 @@ class NightwatchConfig(AppConfig):
                 keep_empty=timedelta(seconds=settings.KEEP_NIGHTWATCH_SECONDS),
                 players=PlayerRange(1, 2),
                 reports_results=True,
+                room_names=queries.ROOM_NAMES,
                 start_page="nightwatch",
                 urlpatterns=urls.urlpatterns,
                 websocket_urlpatterns=urls.websocket_urlpatterns,

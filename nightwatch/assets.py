@@ -19,6 +19,12 @@ BUILT_IN_FILES = {
     f"N_{name}": APP / f"levels/{name.lower()}.lif"
     for name in (gettext_noop("Park"), gettext_noop("Museum"), gettext_noop("Prison"))
 }
+# For the translators, since no texts are extracted from level files.
+DESCRIPTIONS = (
+    gettext_noop("Long sight lines. Hide in tall grass, and keep off the crunching gravel."),
+    gettext_noop("Rooms and doorways, with cameras, creaking parquet and quick alarms."),
+    gettext_noop("Four guards in tight corridors, and air vents that only the thief fits."),
+)
 
 
 class LevelSummary(NamedTuple):
@@ -48,7 +54,7 @@ def parse_level(source: str) -> Level:
 
 def available_levels() -> list[LevelSummary]:
     built_in = [
-        LevelSummary(key, gettext(each.name), each.description)
+        LevelSummary(key, gettext(each.name), gettext(each.description))
         for key, each in built_in_levels().items()
     ]
     uploaded = UploadedLevel.objects.filter(offered=True).values_list(*LevelSummary._fields)

@@ -13,12 +13,13 @@ from nightwatch import assets, protocol, queries
 from nightwatch.protocol import ErrorCode, Message, Request
 from nightwatch.queue import QueueRequest
 from nightwatch.rules.matchmaking import Criteria, MatchType
+from rooms.envelope import Refused
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
 from rooms.models import Server, ServerQuerySet
 from rooms.moderation.policy import policy
 from rooms.ratelimit import check_hourly_limit
-from rooms.runtime.frames import Frames
+from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.members import Client
 from rooms.runtime.room_consumer import RoomConsumer
 from rooms.runtime.timers import Timer, Timers
@@ -121,6 +122,8 @@ class QueueConsumer(NightwatchConsumer):
         try:
             self.criteria = await database_sync_to_async(self.build_criteria)(request)
         except RefusalError as refusal:
+            if self.is_page:
+                self.buffer.send(json_frame(Refused(refusal.code, refusal.params)))
             self.close_with_error(ErrorCode.NO_SEARCH, refusal.message)
         else:
             await self.queue_enter({})

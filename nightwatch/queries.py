@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from nightwatch import assets
 from nightwatch.options import Options
@@ -15,6 +15,11 @@ SLUG = "nightwatch"
 QUEUE = "queue"
 KEEP_QUEUE = timedelta(days=30)
 KEEP_MATCH = timedelta(minutes=1)
+QUICK_MATCH = gettext_noop("Quick match: %(level)s")
+RELAYED_MATCH = gettext_noop("Relayed match")
+COMPUTER_MATCH = gettext_noop("Against the computer")
+FRIENDS_MATCH = gettext_noop("A match between friends")
+ROOM_NAMES = (QUICK_MATCH, RELAYED_MATCH, COMPUTER_MATCH, FRIENDS_MATCH)
 
 
 def get_or_create_queue() -> Server:
@@ -45,7 +50,7 @@ def open_match(options: Options, pages: dict[str, int], *, private: bool) -> int
     # A relayed level's name comes from a client, so it is kept out of the room's name.
     level = None if options.relayed else assets.find_level(options.level)
     server = Server(
-        name=_("Quick match: %(level)s") % {"level": level.name} if level else _("Relayed match"),
+        name=QUICK_MATCH % {"level": level.name} if level else RELAYED_MATCH,
         limit=2,
         locked=True,
         visibility=Server.Visibility.UNLISTED if private else Server.Visibility.PUBLIC,

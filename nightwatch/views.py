@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from nightwatch import assets
 from nightwatch.options import Options
-from nightwatch.queries import SLUG
+from nightwatch.queries import COMPUTER_MATCH, FRIENDS_MATCH, SLUG
 from nightwatch.rules.actors import ROLES
 from rooms import access
 from rooms.addresses import request_address
@@ -51,7 +51,7 @@ def open_table(request: HttpRequest) -> HttpResponse:
     server = Server(
         game=built_in_game(SLUG),
         owner=owner,
-        name=_("Against the computer") if computer else _("A match between friends"),
+        name=COMPUTER_MATCH if computer else FRIENDS_MATCH,
         limit=2,
         visibility=Server.Visibility.UNLISTED,
         options=Options(random.choice(levels), random.choice(roles), computer).stored(),

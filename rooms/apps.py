@@ -4,6 +4,7 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 from django.urls import register_converter
 from django.urls.converters import IntConverter
+from django.utils.translation import gettext_lazy as _
 
 from rooms.games import built_in_games
 
@@ -16,6 +17,7 @@ class IdConverter(IntConverter):
 
 class RoomsConfig(AppConfig):
     name = "rooms"
+    verbose_name = _("Rooms")
 
     def ready(self) -> None:
         # These listen to signals.

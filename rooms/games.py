@@ -64,6 +64,8 @@ class GameKind:
     start_page: str = ""
     # More links on its card in the lobby: by the name of a URL, their text.
     links: Mapping[str, StrOrPromise] = field(default_factory=dict)
+    # The names that it gives to rooms. They are stored in English, and shown translated.
+    room_names: Sequence[str] = ()
     # Whoever may enter a room may watch it instead, and does so when it is full.
     open_to_watchers: bool = False
     # False where watchers are screens, such as a projector, that a locked room still needs.

@@ -87,7 +87,7 @@ def unreserved_codes(kind: str) -> Iterator[str]:
         code = "".join(secrets.choice(alphabet) for _place in range(CODE_LENGTH))
         if not ReservedCode.objects.filter(code=code).exists():
             yield code
-    raise RefusalError("no_codes_left", _("This site has no room codes left for now."), 503)
+    raise RefusalError("no_codes_left")
 
 
 def save_with_free_code(server: Server, update_fields: list[str] | None = None) -> None:

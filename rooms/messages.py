@@ -5,7 +5,9 @@ Pages get a code and its parameters, and fill in the text themselves (static/roo
 
 from datetime import datetime
 
+from django.conf import settings
 from django.utils import formats, timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -50,6 +52,8 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
     "request_too_big": (413, _("A request may hold at most %(max)s bytes.")),
     "too_many_sockets": (429, _("Too many connections are open from your network.")),
     "site_full": (503, _("The site is as full as it can be. Try again in a minute.")),
+    "no_new_rooms": (503, _("The site takes no new rooms for now, because of maintenance.")),
+    "no_codes_left": (503, _("This site has no room codes left for now.")),
     "game_off": (403, _("This game is switched off for now.")),
     "no_chat": (400, _("This room has no chat.")),
     "chat_too_fast": (429, _("Chat takes one line every %(seconds)s seconds.")),
@@ -93,6 +97,8 @@ def format_message(code: str, params: Params) -> str:
         return str(params["text"])
     if until := params.get("until"):
         local = timezone.localtime(datetime.fromisoformat(str(until)))
-        params = params | {"until": formats.date_format(local, "j M Y, H:i e")}
+        is_english = get_language() == settings.LANGUAGE_CODE
+        style = "j M Y, H:i" if is_english else "DATETIME_FORMAT"
+        params = params | {"until": f"{formats.date_format(local, style)} {local.tzname()}"}
     keys = [params.get("cause", code), *(key for key in ("until", "reason") if params.get(key))]
     return " ".join(str(MESSAGES[str(key)][1]) % params for key in keys)

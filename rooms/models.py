@@ -12,7 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from rooms.avatars import default_avatar
-from rooms.games import GameKind, all_games, get_game
+from rooms.games import GameKind, all_games, find_game, get_game
+from rooms.languages import DELETED_ROOM_NAME, OPEN_ROOM_NAME, translate_name
 from rooms.names import is_generated_name
 from rooms.search import search_key, search_terms
 
@@ -51,6 +52,8 @@ class Game(models.Model):
     )
 
     class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
         constraints = [
             models.UniqueConstraint(
                 fields=["kind", "name", "version"], condition=Q(built_in=False), name="one_entry"
@@ -65,6 +68,12 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}".strip()
+
+    @property
+    def title(self) -> str:
+        """In the reader's language, for a built-in game."""
+        kind = find_game(self.kind) if self.built_in else None
+        return str(kind.title if kind else self)
 
     @property
     def is_from_clients(self) -> bool:
@@ -89,6 +98,10 @@ class Player(models.Model):
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     # Of a guest, to within a day.
     played_at = models.DateTimeField(default=timezone.now, db_default=Now(), editable=False)
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
 
     def __str__(self) -> str:
         return self.name
@@ -142,7 +155,7 @@ class Server(models.Model):
 
     uid = models.UUIDField(default=uuid4, unique=True, editable=False)
     code = models.CharField(_("code"), max_length=6, unique=True, editable=False)
-    game = models.ForeignKey(Game, models.PROTECT, related_name="servers")
+    game = models.ForeignKey(Game, models.PROTECT, related_name="servers", verbose_name=_("game"))
     name = models.CharField(_("name"), max_length=500)
     name_is_unique = models.BooleanField(default=False, editable=False)
     description = models.CharField(_("description"), max_length=500, blank=True)
@@ -156,7 +169,14 @@ class Server(models.Model):
     locked = models.BooleanField(
         _("locked"), default=False, help_text=_("Nobody new can join a locked room.")
     )
-    owner = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="rooms")
+    owner = models.ForeignKey(
+        Player,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="rooms",
+        verbose_name=_("owner"),
+    )
     # The party that opened this room for one game. A party is a room too.
     party = models.ForeignKey(
         "self", models.SET_NULL, null=True, editable=False, related_name="game_rooms"
@@ -212,6 +232,16 @@ class Server(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.pk])
+
+    @property
+    def title(self) -> str:
+        """In the reader's language, if the site chose the name."""
+        # A party's games have its name.
+        kind = get_game("party") if self.party_id else self.kind
+        texts = [*kind.room_names, DELETED_ROOM_NAME]
+        if not self.owner_id and not self.made_by_api:
+            texts.append(OPEN_ROOM_NAME)
+        return translate_name(self.name, texts)
 
     @property
     def invite_code(self) -> str:
@@ -304,8 +334,10 @@ class Seat(models.Model):
 class Score(models.Model):
     """A result. It outlives its room."""
 
-    game = models.ForeignKey(Game, models.PROTECT, related_name="scores")
-    player = models.ForeignKey(Player, models.CASCADE, related_name="scores", db_index=False)
+    game = models.ForeignKey(Game, models.PROTECT, related_name="scores", verbose_name=_("game"))
+    player = models.ForeignKey(
+        Player, models.CASCADE, related_name="scores", db_index=False, verbose_name=_("player")
+    )
     server = models.ForeignKey(
         Server, models.SET_NULL, null=True, blank=True, verbose_name=_("room")
     )
@@ -335,6 +367,8 @@ class Score(models.Model):
     )
 
     class Meta:
+        verbose_name = _("score")
+        verbose_name_plural = _("scores")
         indexes = [
             models.Index(fields=["player", "game", "created_at"], name="history"),
             models.Index(fields=["id"], condition=Q(voided=True), name="voided_scores"),

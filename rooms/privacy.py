@@ -16,6 +16,7 @@ from rooms.lifecycle import KEEP_SUBMISSIONS
 from rooms.models import Admission, Best, Player, RateLimit, Score, Seat, Server, Submission
 from rooms.ratelimit import CODE_MEMORY_SECONDS
 from rooms.stored_data import BrowserData, Cookie, Entry, StoredData, with_duration
+from rooms.views.languages import TIME_ZONE_COOKIE
 
 
 def entries() -> list[Entry]:
@@ -150,6 +151,7 @@ def in_the_browser() -> list[Entry]:
             _("Your language, if you choose one."),
             timedelta(seconds=settings.LANGUAGE_COOKIE_AGE),
         ),
+        Cookie(TIME_ZONE_COOKIE, _("Your time zone, so that times are shown in it.")),
         Cookie(CookieStorage.cookie_name, _("Takes a message such as “Saved” to the next page.")),
         BrowserData(
             _(

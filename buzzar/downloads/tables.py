@@ -24,7 +24,7 @@ TABLE_NAMES: tuple[TableName, ...] = get_args(TableName)
 # A spreadsheet would round a number with more.
 MAX_DIGITS = 15
 
-# A time is in the site's time zone.
+# A time is in the request's time zone.
 Cell = str | int | Decimal | datetime | None
 Row = Sequence[Cell]
 

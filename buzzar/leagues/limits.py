@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from buzzar.leagues.models import Correction, Entrant, League, SeatResult
 from buzzar.validators import MAX_TEAMS
@@ -16,7 +17,11 @@ MAX_ROWS = 40_000
 
 def check_new_league(owner: Player, address: str) -> None:
     if owner.leagues.count() >= settings.LEAGUES_PER_PLAYER:
-        text = _("You can have %(max)d leagues. Delete one to make another.")
+        text = ngettext(
+            "You can have %(max)d league. Delete it to make another.",
+            "You can have %(max)d leagues. Delete one to make another.",
+            settings.LEAGUES_PER_PLAYER,
+        )
         raise RefusalError("too_many_leagues", text % {"max": settings.LEAGUES_PER_PLAYER}, 409)
     if League.objects.count() >= settings.SITE_LEAGUES:
         raise RefusalError("too_many_leagues", _("This site takes no more leagues."), 409)

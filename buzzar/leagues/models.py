@@ -16,7 +16,9 @@ from rooms.models import Player, Server
 
 class League(models.Model):
     uid = models.UUIDField(default=uuid4, unique=True, editable=False)
-    owner = models.ForeignKey(Player, models.CASCADE, related_name="leagues")
+    owner = models.ForeignKey(
+        Player, models.CASCADE, related_name="leagues", verbose_name=_("owner")
+    )
     name = models.TextField(_("name"))
     # A reserved code. The room of the latest night has it.
     code = models.CharField(_("code"), max_length=CODE_LENGTH, unique=True, editable=False)

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet, Sum
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from buzzar.packs.models import Media, Pack
 from rooms.addresses import address_group, is_unlimited
@@ -20,7 +22,7 @@ ARCHIVE_RESERVE_BYTES = 4 * MIB
 
 
 def megabytes(size: int) -> str:
-    return _("%(size)s MB") % {"size": f"{round(size / MIB, 1):g}"}
+    return _("%(size)s MB") % {"size": number_format(f"{round(size / MIB, 1):g}")}
 
 
 def max_pack_media_bytes() -> int:
@@ -37,7 +39,11 @@ def over_limit(message: str, max_bytes: int) -> RefusalError:
 
 def check_new_pack(owner: Player, address: str) -> None:
     if Pack.objects.filter(owner=owner).count() >= settings.PACKS_PER_PLAYER:
-        message = _("You have %(max)d packs, which is the maximum. Delete one first.")
+        message = ngettext(
+            "You have %(max)d pack, which is the maximum. Delete it first.",
+            "You have %(max)d packs, which is the maximum. Delete one first.",
+            settings.PACKS_PER_PLAYER,
+        )
         raise RefusalError("over_limit", message % {"max": settings.PACKS_PER_PLAYER}, 409)
     reason = _("Too many packs were made from your network.")
     check_hourly_limit("packs", settings.PACKS_PER_HOUR, address, reason)

@@ -8,12 +8,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
-from django.utils.translation import gettext as _
 
 from rooms import seats
 from rooms.accounts.models import RecoveryCode
 from rooms.cluster.bus import bus
 from rooms.cluster.events import MemberChanged, RoomsChanged
+from rooms.languages import DELETED_ROOM_NAME
 from rooms.lifecycle import end_rooms
 from rooms.models import Admission, Player, Score, Seat, Server
 from rooms.moderation.models import Sanction, not_expired
@@ -131,7 +131,7 @@ def erase(player: Player) -> Player:
         return successor
     end_rooms(player.rooms.all())
     # An ended room's row stays for a while, and its title is often its creator's name.
-    player.rooms.update(name=_("Deleted room"), description="", search_key="", password="")
+    player.rooms.update(name=DELETED_ROOM_NAME, description="", search_key="", password="")
     player.sanctions.update(name=successor.name, old_name="")
     user, uid = player.user, player.uid
     inherit_sanctions(player, successor)

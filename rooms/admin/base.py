@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from rooms.admin.changes import ChangedFieldsMixin, describe_changes
+from rooms.languages import in_english
 from rooms.names import tidy
 from rooms.search import search_key, search_terms
 
@@ -68,6 +69,15 @@ class BaseAdmin(admin.ModelAdmin[Any]):
             return super().construct_change_message(request, form, formsets, add)
         return describe_changes(form, is_new=add)
 
+    @in_english
+    def log_addition(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        return super().log_addition(request, obj, message)
+
+    @in_english
+    def log_deletions(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+        return super().log_deletions(request, queryset)
+
+    @in_english
     def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
         request.META[UNCHANGED_KEY] = not message
         return super().log_change(request, obj, message) if message else None
@@ -134,5 +144,6 @@ class NoAddAdmin(BaseAdmin):
             self.log_all(request, changed, note)
         return ids
 
+    @in_english
     def log_all(self, request: HttpRequest, rows: list[Any], note: str) -> None:
         LogEntry.objects.log_actions(request.user.pk, rows, CHANGE, note)  # type: ignore[arg-type]

@@ -8,6 +8,8 @@ from django.db.models import Model
 from django.utils import formats, timezone
 from django.utils.text import Truncator, capfirst
 
+from rooms.languages import in_english
+
 MAX_VALUE_LENGTH = 300
 
 
@@ -64,6 +66,7 @@ def is_never_shown(field: forms.Field) -> bool:
     return isinstance(field.widget, forms.PasswordInput | forms.FileInput)
 
 
+@in_english
 def describe_changes(form: forms.BaseForm, *, is_new: bool) -> str:
     """For the log, such as "Locked: off → on."."""
     lines = []

@@ -12,12 +12,13 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext_lazy
 
 from rooms.admin.base import NoAddAdmin, with_reason
 from rooms.admin.changes import format_time, quoted
 from rooms.admin.subjects import find_subject, in_force_on, people_at, why_no_effect
 from rooms.forms import NameField
+from rooms.languages import in_english
 from rooms.moderation.models import Sanction, not_expired
 from rooms.moderation.sanctions import Subject, impose, redo, undo
 from rooms.names import generated_name
@@ -39,10 +40,11 @@ DURATIONS = [
     (24, _("A day")),
     (168, _("A week")),
     (720, _("30 days")),
-    (0, _("Ever")),
+    (0, pgettext_lazy("how long a sanction lasts", "Ever")),
 ]
 
 
+@in_english
 def summary(sanction: Sanction, length: object = None) -> str:
     """For the log. It leaves the address out, since the log is never purged."""
     lines = [f"New name: {quoted(sanction.new_name)}."] if sanction.new_name else []
@@ -67,7 +69,7 @@ class ImposeForm(forms.Form):
         widget=forms.TextInput({"class": "vTextField", "autofocus": True}),
     )
     hours = forms.TypedChoiceField(
-        label=_("For"),
+        label=pgettext_lazy("how long a sanction lasts", "For"),
         coerce=int,
         initial=24,
         choices=DURATIONS,

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from rooms.admin.base import BaseAdmin, NoAddAdmin
 from rooms.models import Server
@@ -74,9 +75,12 @@ class BlockedWordAdmin(BaseAdmin):
         if others := form.cleaned_data.get("words", [])[1:]:
             BlockedWord.objects.bulk_create(BlockedWord(word=word) for word in others)
             policy_changed()
-            self.message_user(
-                request, _("%(count)d more were added with it.") % {"count": len(others)}
+            message = ngettext(
+                "%(count)d more was added with it.",
+                "%(count)d more were added with it.",
+                len(others),
             )
+            self.message_user(request, message % {"count": len(others)})
 
 
 class AnnouncementForm(forms.ModelForm[Announcement]):

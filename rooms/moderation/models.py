@@ -37,7 +37,9 @@ class Sanction(models.Model):
 
     kind = models.CharField(_("action"), max_length=7, choices=Kind)
     name = models.TextField(_("name at the time"))
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="sanctions")
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="sanctions", verbose_name=_("player")
+    )
     # Those who took over the player's browser by signing out or deleting their data.
     guests = models.ManyToManyField(Player, related_name="inherited_sanctions", editable=False)
     server = models.ForeignKey(Server, models.SET_NULL, null=True, verbose_name=_("room"))
@@ -49,12 +51,18 @@ class Sanction(models.Model):
     # Whoever has a higher id came to the site after the ban, perhaps by clearing their cookies.
     newest_player_id = models.BigIntegerField(default=0)
     reason = models.CharField(_("reason"), max_length=200, help_text=_("The player reads this."))
-    moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    moderator = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name=_("moderator")
+    )
     created_at = models.DateTimeField(_("imposed"), default=timezone.now)
     expires_at = models.DateTimeField(
         _("expires"), null=True, blank=True, help_text=_("Empty means never.")
     )
     undone = models.BooleanField(_("undone"), default=False)
+
+    class Meta:
+        verbose_name = _("sanction")
+        verbose_name_plural = _("sanctions")
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.name}"
@@ -106,17 +114,25 @@ class Report(models.Model):
     )
     reason = models.CharField(_("reason"), max_length=8, choices=Reason)
     note = models.CharField(_("note"), max_length=500, blank=True)
-    reporter = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    reporter = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="+", verbose_name=_("reporter")
+    )
     server = models.ForeignKey(Server, models.SET_NULL, null=True, verbose_name=_("room"))
     # Of the accused. A report on a room has the room's name and no seat.
     name = models.TextField(_("about"))
     seat = models.CharField(max_length=36, blank=True)
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="+", verbose_name=_("player")
+    )
     address = models.CharField(max_length=64, blank=True)
     evidence = models.JSONField(default=dict)
     created_at = models.DateTimeField(_("reported"), default=timezone.now)
 
     objects = ReportQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()}: {self.name[:60]}"
@@ -127,6 +143,10 @@ class Report(models.Model):
 
 class BlockedWord(models.Model):
     word = models.CharField(_("word or phrase"), max_length=100, unique=True)
+
+    class Meta:
+        verbose_name = _("blocked word")
+        verbose_name_plural = _("blocked words")
 
     def __str__(self) -> str:
         return self.word
@@ -151,6 +171,10 @@ class Announcement(models.Model):
         default=in_a_quarter_hour,
         help_text=_("Whoever arrives before then is told too."),
     )
+
+    class Meta:
+        verbose_name = _("announcement")
+        verbose_name_plural = _("announcements")
 
     def __str__(self) -> str:
         return self.text

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from rooms.addresses import address_group
 from rooms.cluster.bus import bus
@@ -113,8 +112,7 @@ class Policy:
 
     def check_new_room(self) -> None:
         if not self.allow_new_rooms:
-            message = _("The site takes no new rooms for now, because of maintenance.")
-            raise RefusalError("no_new_rooms", message, 503)
+            raise RefusalError("no_new_rooms")
         load_monitor.check_newcomer()
 
     def check_words(self, *texts: str) -> None:

@@ -28,6 +28,7 @@ class PartiesConfig(AppConfig):
                 form=forms.PartyForm,
                 keep_empty=timedelta(seconds=settings.KEEP_PARTY_SECONDS),
                 has_card=False,
+                room_names=[forms.PARTY_NAME],
                 create_template="party/create.html",
                 watch_page="party_screen",
                 ranks=None,

@@ -2,6 +2,7 @@ from django import forms
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from rooms.forms import ProfileForm
 from rooms.games import GameKind
@@ -9,6 +10,8 @@ from rooms.models import Game, Player, Role, Server
 from rooms.moderation.policy import policy
 from rooms.parties.game_rooms import add_seat
 from rooms.players import rename_player, set_avatar
+
+PARTY_NAME = gettext_noop("Games night")
 
 
 class MemberForm(ProfileForm):
@@ -33,9 +36,7 @@ class PartyForm(MemberForm):
     def build(self, game: Game, owner: Player) -> Server:
         self._player = owner
         unlisted = Server.Visibility.UNLISTED
-        return Server(
-            game=game, name=_("Games night"), limit=settings.PARTY_SIZE, visibility=unlisted
-        )
+        return Server(game=game, name=PARTY_NAME, limit=settings.PARTY_SIZE, visibility=unlisted)
 
     def save_related(self, server: Server) -> None:
         self.save_profile(self._player)

@@ -7,11 +7,10 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import msgspec
 from asgiref.sync import async_to_sync
-from django.conf import settings
 from django.db import connection
-from django.utils import translation
 
 from rooms.cluster.leases import worker_of
+from rooms.languages import in_english
 from rooms.models import Server
 from rooms.runtime.joining import Joining
 from rooms.runtime.moderator import RoomModerator
@@ -72,9 +71,8 @@ def _result(method: Callable[..., T], answer: bytes) -> T:
     return result
 
 
+@in_english  # The room would inherit this request's language, and use it for everybody.
 def _wait_for(call: Callable[..., Any], *args: Any) -> Any:
     if connection.in_atomic_block:
         raise RuntimeError("A room may need the database, so never wait for one in a transaction.")
-    # The room would inherit this request's language, and use it for everybody.
-    with translation.override(settings.LANGUAGE_CODE):
-        return async_to_sync(call)(*args)
+    return async_to_sync(call)(*args)

@@ -1,15 +1,16 @@
-"""Each request's language, and the catalogue that pages' scripts translate with."""
+"""Each request's language and time zone, and the catalogue that pages' scripts translate with."""
 
 from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.gzip import re_accepts_gzip
 from django.middleware.locale import LocaleMiddleware
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.text import compress_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
@@ -17,13 +18,22 @@ from django.views.decorators.vary import vary_on_headers
 from django.views.i18n import JavaScriptCatalog
 
 YEAR_SECONDS = 365 * 24 * 3600
+# static/rooms/time-zone.js sets it.
+TIME_ZONE_COOKIE = "gamesite_time_zone"
+known_zones = cache(available_timezones)
 
 
 class LanguageMiddleware(LocaleMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        super().process_request(request)
+        zone = request.COOKIES.get(TIME_ZONE_COOKIE)
+        timezone.activate(zone if zone and zone in known_zones() else settings.TIME_ZONE)
+
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> None:
         """A protocol's routes answer in English, except to our pages, which send that header."""
         if getattr(view, "is_protocol", False) and "X-CSRFToken" not in request.headers:
             translation.activate(settings.LANGUAGE_CODE)
+            timezone.deactivate()
 
 
 class Script(NamedTuple):

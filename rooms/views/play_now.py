@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.games import GameKind
+from rooms.languages import OPEN_ROOM_NAME
 from rooms.lifecycle import open_room
 from rooms.models import Game, Player, Seat, Server
 from rooms.moderation.policy import policy
@@ -60,7 +61,7 @@ def best_room(
 
 
 def open_default_room(request: HttpRequest, kind: GameKind, game: Game, player: Player) -> Server:
-    name = _("%(game)s for everybody") % {"game": kind.title}
+    name = OPEN_ROOM_NAME % {"game": game.name}
     form = kind.form(kind.form.play_now_data(player) | {"name": name})
     form.prepare(request, player)
     if not form.is_valid():  # The word list can forbid even this name.

@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
+from rooms.languages import HOST_NAME
 from rooms.models import Player, Server
 from rooms.moderation.evidence import Evidence, MemberRecord
 from rooms.moderation.models import Report
@@ -44,6 +45,8 @@ def report(request: HttpRequest, server_id: int) -> HttpResponse:
 
 
 def label(member: MemberRecord) -> str:
+    if member.is_host and member.name == HOST_NAME:
+        return _(HOST_NAME)
     return _("%(name)s (host)") % {"name": member.name} if member.is_host else member.name
 
 

@@ -3,11 +3,18 @@
 import { el } from "../rooms/dom.js";
 import { csrfToken } from "../rooms/forms.js";
 import { sitePath } from "../rooms/paths.js";
-import { gettext } from "../rooms/text.js";
+import { gettext, pgettext } from "../rooms/text.js";
 import { client } from "./host-client.js";
 
 // Safari reads the file only once its user has allowed the download.
 const KEEP_FILE_MS = 300_000;
+/** @type {Record<string, string>} */
+const TABLE_NAMES = {
+  points: pgettext("file name", "points"),
+  rounds: pgettext("file name", "rounds"),
+  answers: pgettext("file name", "answers"),
+  ledger: pgettext("file name", "ledger"),
+};
 
 let isBusy = false;
 
@@ -29,7 +36,7 @@ async function download(format, table) {
   const response = await fetch(sitePath("/api/game/export"), { method: "POST", headers, body });
   if (!response.ok) return (await response.json()).message;
   const href = URL.createObjectURL(await response.blob());
-  el("a", { href, download: `${client.view.quiz.title} ${table ?? "results"}.${format}` }).click();
+  el("a", { href, download: `${client.view.quiz.title} ${table ? TABLE_NAMES[table] : pgettext("file name", "results")}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
   return "";
 }

@@ -1,7 +1,7 @@
 // The host's lists of players and of points.
 
 import { byId, el, show, write } from "../rooms/dom.js";
-import { gettext } from "../rooms/text.js";
+import { formatNumber, gettext, ngettext } from "../rooms/text.js";
 import { act, client, onPress, rowButton, updates } from "./host-client.js";
 import { editPlayer } from "./host-player.js";
 import * as parts from "./parts.js";
@@ -32,7 +32,7 @@ const searchKey = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replac
 export function showPeople({ quiz, players, phones, standings, teams }) {
   const away = phones.filter((lag) => lag === null).length;
   write("headcount", String(players.length));
-  write("away", away ? gettext("%(away)s away", { away }) : "");
+  write("away", away ? ngettext("%(count)s away", "%(count)s away", away) : "");
   write("lock-label", quiz.locked ? gettext("Unlock") : gettext("Lock"));
   show("edit-teams", !quiz.finished);
   show("nobody", !players.length);
@@ -71,7 +71,7 @@ function playerRow(player) {
     !isFinal && rowButton(`less-${userId}`, "−", gettext("Take a point from %(name)s", { name }), () =>
       act("decreaseParticipantPoints", { userId }),
     ),
-    el("strong", { className: "points" }, String(points)),
+    el("strong", { className: "points" }, formatNumber(points)),
     !isFinal && rowButton(`more-${userId}`, "+", gettext("Give %(name)s a point", { name }), () =>
       act("increaseParticipantPoints", { userId }),
     ),

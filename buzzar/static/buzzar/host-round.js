@@ -1,7 +1,7 @@
 // The host's view of the question in hand.
 
 import { byId, el, show, write } from "../rooms/dom.js";
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext, ngettext, pgettext } from "../rooms/text.js";
 import { isWritingBluffs } from "./bluffs.js";
 import { act, client, onPress, rowButton } from "./host-client.js";
 import { hasStake } from "./host-stakes.js";
@@ -29,7 +29,7 @@ export function showRound(view) {
   if (wasOpen && !round.open) closedAt = performance.now();
   wasOpen = round.open;
   write("round-name", pack ? parts.packRoundName(pack) : parts.roundName(round));
-  write("round-state", round.open ? gettext("Open") : gettext("Closed"));
+  write("round-state", round.open ? pgettext("state of a question", "Open") : pgettext("state of a question", "Closed"));
   byId("round-state").classList.toggle("is-right", round.open);
   write("question", round.question);
   write("toggle-label", toggleLabel(round));

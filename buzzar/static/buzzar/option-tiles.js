@@ -1,7 +1,7 @@
 // A question's options on the big screen, and at the reveal which were right and how the room voted.
 
 import { el } from "../rooms/dom.js";
-import { gettext } from "../rooms/text.js";
+import { formatPercent, gettext } from "../rooms/text.js";
 import { bluffStory } from "./bluffs.js";
 import { answerText, optionClass, optionShape } from "./options.js";
 
@@ -9,7 +9,6 @@ import { answerText, optionClass, optionShape } from "./options.js";
 
 // Options of up to this many characters fit three in a row.
 const SHORT_OPTION = 14;
-const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
 /**
  * @param {Prepared} prepared
@@ -63,7 +62,7 @@ function tile(index, { kind, options }, solution, soFar) {
   }
   if (solution.answered) {
     const share = votes / solution.answered;
-    const count = kind === "poll" ? `${votes} · ${percent.format(share)}` : String(votes);
+    const count = kind === "poll" ? `${votes} · ${formatPercent(share)}` : String(votes);
     const bar = el("span", { className: "tile-bar" });
     bar.style.setProperty("--share", String(share));
     item.append(el("span", { className: "tile-votes" }, bar, el("b", {}, count)));

@@ -1,6 +1,6 @@
 // How a prepared question's options and answers look and read, on every screen.
 
-import { gettext } from "../rooms/text.js";
+import { gettext, pgettext } from "../rooms/text.js";
 
 /**
  * @typedef {"choice" | "true_false" | "text" | "number" | "order" | "buzzer" | "poll" | "bluff"} Kind
@@ -44,7 +44,7 @@ const UNGROUPED_DIGITS = 4;
 // Each is drawn in a square of 24.
 const SHAPES = [
   { name: () => gettext("Star"), path: "M12 1.5l3.2 7 7.6.9-5.6 5.2 1.5 7.5L12 18.3l-6.7 3.8 1.5-7.5-5.6-5.2 7.6-.9z" },
-  { name: () => gettext("Drop"), path: "M12 1c4 5 8 9.5 8 14a8 8 0 0 1-16 0c0-4.5 4-9 8-14z" },
+  { name: () => pgettext("shape", "Drop"), path: "M12 1c4 5 8 9.5 8 14a8 8 0 0 1-16 0c0-4.5 4-9 8-14z" },
   { name: () => gettext("Heart"), path: "M12 22C5 16.5 1.5 13 1.5 8.5A5.6 5.6 0 0 1 12 6a5.6 5.6 0 0 1 10.5 2.5C22.5 13 19 16.5 12 22z" },
   { name: () => gettext("Lightning"), path: "M15 .5L3.5 14h7L9 23.5 20.5 10h-7z" },
   { name: () => gettext("Moon"), path: "M11 1.5A10.5 10.5 0 1 0 22.3 14.5 8.7 8.7 0 0 1 11 1.5z" },

@@ -1,7 +1,7 @@
 // Words and pieces that the three pages share.
 
 import { byId, el, keyed, refill, show, write } from "../rooms/dom.js";
-import { clockTime, gettext, locale, ngettext } from "../rooms/text.js";
+import { clockTime, formatNumber, gettext, joinList, locale, ngettext } from "../rooms/text.js";
 
 /**
  * @typedef {import("./quiz-client.js").Mark} Mark
@@ -34,7 +34,7 @@ export function pointsText(count) {
  */
 export function someNames(names, count) {
   // Isolated, so that a name in a right-to-left script does not move its neighbours.
-  const listed = names.map((name) => `\u2068${name}\u2069`).join(", ");
+  const listed = joinList(names.map((name) => `\u2068${name}\u2069`));
   const more = count - names.length;
   return more ? gettext("%(listed)s and %(more)s more", { listed, more }) : listed;
 }
@@ -99,7 +99,7 @@ export function standingRow({ rank, name, points, tags }) {
     {},
     el("span", { className: "rank" }, String(rank)),
     el("bdi", { className: "name truncated" }, [name, ...tags].join(" ")),
-    el("strong", { className: "points" }, String(points)),
+    el("strong", { className: "points" }, formatNumber(points)),
   );
 }
 

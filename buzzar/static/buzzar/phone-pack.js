@@ -4,7 +4,7 @@ import { byId, el, onClick, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
-import { gettext, ngettext, ordinal } from "../rooms/text.js";
+import { gettext, joinList, ngettext, ordinal } from "../rooms/text.js";
 import { renderEachStep, revealedSoFar } from "./bluffs.js";
 import { buildKeypad } from "./keypad.js";
 import { OptionButtons } from "./option-buttons.js";
@@ -30,7 +30,7 @@ const buttons = new OptionButtons((choices) => send("answer", { choices, lastCal
 /** @param {number[]} choices */
 function inWords(choices) {
   const { prepared } = client.view;
-  return choices.map((index) => answerText(prepared?.kind, prepared?.options[index] ?? "")).join(", ");
+  return joinList(choices.map((index) => answerText(prepared?.kind, prepared?.options[index] ?? "")));
 }
 
 /**

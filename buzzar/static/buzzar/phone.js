@@ -4,7 +4,7 @@ import { byId, el, show, toast, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
 import { root } from "../rooms/room-page.js";
 import { browserStorage } from "../rooms/storage.js";
-import { gettext, ngettext, ordinal } from "../rooms/text.js";
+import { formatNumber, gettext, ngettext, ordinal } from "../rooms/text.js";
 import { AnswerBox, DECIMAL_SIGN } from "./answer-box.js";
 import * as parts from "./parts.js";
 import { HOST_KEY, QuizClient } from "./quiz-client.js";
@@ -212,11 +212,12 @@ function showYou({ quiz, you, teams, headcount, standings }) {
       ? `${you.team.name} · ${ordinal(you.team.rank)} · ${parts.pointsText(you.team.points)}`
       : "",
   );
-  write("you-points", String(you.points));
+  write("you-points", formatNumber(you.points));
   write("you-points-label", ngettext("point", "points", you.points));
   // A team quiz has one result, which is the teams'.
   show("you-place", !(quiz.finished && standings.teams.length));
   write("you-rank", you.rank ? ordinal(you.rank) : "–");
+  // Translators: It follows a rank, as in "3rd of 12".
   write("you-rank-label", gettext("of %(count)s", { count: headcount }));
   show("team-choice", teams.length && !you.team && !quiz.finished);
   // In a league, a returning player's team comes first.

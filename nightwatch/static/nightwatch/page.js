@@ -59,8 +59,8 @@ const messages = {
   N_Init: (init) => match?.verify(init),
   N_State: (state) => match?.onState(state),
   N_Pong: (sentAt) => clock.addRoundTrip(sentAt, performance.now()),
-  N_Error({ Code, Message }) {
-    if (Code === NOT_LOADED) toast(Message);
+  N_Error({ Code }) {
+    if (Code === NOT_LOADED) toast(gettext("The match is off, because the level could not be loaded."));
     if (Code === REFUSED) match?.onKnockoutMissed(); // A knockout is the only claim that this page makes.
   },
 };

@@ -23,7 +23,7 @@ export function describeResult(result, role) {
   const neutral = Winner === "Thief" ? gettext("The thief wins") : gettext("The guards win");
   const own = Winner === role ? gettext("You win!") : gettext("You lose");
   const points = role ? Points[role] : undefined;
-  const total = { total: (points ?? 0).toLocaleString(document.documentElement.lang) };
+  const total = { total: points ?? 0 };
   const earned =
     role === "Thief"
       ? ngettext("%(total)s point as the thief.", "%(total)s points as the thief.", points ?? 0, total)

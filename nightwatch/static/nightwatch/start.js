@@ -2,7 +2,7 @@
 
 import { byId, write } from "../rooms/dom.js";
 import { post } from "../rooms/http.js";
-import { needsMessage, pageSocket } from "../rooms/page-socket.js";
+import { errorOf, needsMessage, pageSocket } from "../rooms/page-socket.js";
 import { sitePath } from "../rooms/paths.js";
 import { gettext } from "../rooms/text.js";
 import "./preview.js";
@@ -17,7 +17,12 @@ const socket = pageSocket("/ws/nightwatch", {
     if (state === "live") send("N_Request", request());
   },
   onError: (error) => needsMessage(error) && stop(error.message),
-  onMessage({ N_Response, N_Room, N_Error }) {
+  onMessage(message) {
+    const { site, code, N_Response, N_Room, N_Error } = message;
+    if (site === "refused") {
+      const tooMany = gettext("Too many searches for a match came from your network. Try again later.");
+      stop(code === "rate_limited" ? tooMany : errorOf(message).message);
+    }
     if (N_Response) send("N_Acknowledgement", { Connection: "Success" });
     if (N_Room) {
       stop(gettext("Found somebody!"));
@@ -28,7 +33,7 @@ const socket = pageSocket("/ws/nightwatch", {
       socket.close();
       socket.open();
     } else if (N_Error) {
-      stop(N_Error.Message);
+      stop(gettext("The search has ended. Try again."));
     }
   },
 });

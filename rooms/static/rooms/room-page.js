@@ -152,7 +152,9 @@ export class RoomPage {
   /** @param {{name: string, limit: number, locked: boolean}} details */
   #showDetails({ name, limit, locked }) {
     [this.#locked, this.list.limit] = [locked, limit];
-    write("room-name", name);
+    // The page came with a translation, if the site chose the name.
+    const { dataset } = byId("room");
+    if (name !== dataset.name) write("room-name", (dataset.name = name));
     optional("locked-tag").hidden = optional("invite-locked").hidden = !locked;
     optional("lock-room").textContent = locked ? gettext("Unlock room") : gettext("Lock room");
   }

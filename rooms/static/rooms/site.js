@@ -6,8 +6,10 @@ import "./double-click.js";
 import "./forms.js";
 import "./notices.js";
 import { formatTime, gettext } from "./text.js";
+import "./time-zone.js";
 
 const COPIED_MS = 2000;
+const INPUT_METHOD_KEY_CODE = 229;
 
 /**
  * Browsers keep a link's fragment from the server, so a secret in it has to be posted.
@@ -40,10 +42,23 @@ for (const input of document.querySelectorAll("input")) {
   addEventListener("hashchange", () => fillFromFragment(input));
 }
 
-// The server does not know the reader's time zone.
+// On a first visit, the server does not know the reader's time zone.
 for (const time of document.querySelectorAll("time")) {
   if (time.dataset.shows) time.textContent = formatTime(time.dateTime, time.dataset.shows);
 }
+
+// While an input method composes, as for Japanese, Enter and Escape are its own. Safari reports the
+// last key after the composition has ended, and marks it only by its code.
+addEventListener(
+  "keydown",
+  (event) => {
+    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    if (!isTyping || !(event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE)) return;
+    event.stopImmediatePropagation();
+    if (event.key === "Enter") event.preventDefault();
+  },
+  { capture: true },
+);
 
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");

@@ -18,6 +18,12 @@ export const formatNumber = (number) => numbers.format(number);
 /** @type {(items: string[]) => string} "A, B and C". */
 export const formatList = (items) => new Intl.ListFormat(locale).format(items);
 
+/** @type {(items: string[]) => string} "A, B, C", for a list that may go on. */
+export const joinList = (items) => items.join(new Intl.ListFormat(locale).formatToParts(["A", "B", "C"])[1].value);
+
+/** @type {(share: number) => string} 0.5 reads "50%". */
+export const formatPercent = new Intl.NumberFormat(locale, { style: "percent" }).format;
+
 /** @type {Record<string, Intl.DateTimeFormatOptions>} */
 const TIME_STYLES = {
   date: { dateStyle: "medium" },

@@ -33,5 +33,5 @@ export class Commands {
 export function showError(reply) {
   if (reply.startsWith("ERR not enough money")) toast(gettext("Not built: that money has just been spent."));
   else if (reply === "ERR nothing to undo") toast(gettext("That edit can no longer be undone."));
-  else toast(gettext("Not done: %(reason)s", { reason: reply.slice(4) }));
+  else toast(gettext("The city could not do that. Try again."));
 }

@@ -2,7 +2,7 @@
 
 import { byId, onClick, show, write } from "../rooms/dom.js";
 import { shortcutKey } from "../rooms/keyboard.js";
-import { gettext } from "../rooms/text.js";
+import { formatPercent, gettext } from "../rooms/text.js";
 import { OPEN } from "./city.js";
 import { zoomBy } from "./input.js";
 
@@ -57,7 +57,7 @@ export class Controls {
 
     this.#tax.addEventListener("input", () => {
       this.#slidingTax = true;
-      write("tax-rate", `${this.#tax.value}%`);
+      write("tax-rate", formatPercent(this.#tax.valueAsNumber / 100));
     });
     // Sliding back to the starting value fires no change event.
     this.#tax.addEventListener("pointerup", () => (this.#slidingTax = false));
@@ -114,6 +114,6 @@ export class Controls {
     }
     if (this.#slidingTax || !("taxRate" in changed)) return;
     this.#tax.value = String(taxRate);
-    write("tax-rate", `${taxRate}%`);
+    write("tax-rate", formatPercent(taxRate / 100));
   }
 }

@@ -1,16 +1,16 @@
 // The statistics around the map.
 
 import { byId, write } from "../rooms/dom.js";
-import { gettext } from "../rooms/text.js";
+import { gettext, locale } from "../rooms/text.js";
 import { number, RANKS } from "./texts.js";
 
 const RANK_UP_MS = 4500;
 const LAST_RANK_WITH_BUILDINGS = 3;
 const [CHART_WIDTH, CHART_HEIGHT] = [240, 56];
 
-const signed = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 0, signDisplay: "exceptZero" }).format;
+const signed = new Intl.NumberFormat(locale, { maximumFractionDigits: 0, signDisplay: "exceptZero" }).format;
 
-const compact = new Intl.NumberFormat(document.documentElement.lang, { notation: "compact", maximumSignificantDigits: 3 }).format;
+const compact = new Intl.NumberFormat(locale, { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 /** @param {number} count */
 function abbreviate(count) {

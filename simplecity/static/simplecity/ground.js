@@ -1,5 +1,6 @@
 // What lies flat on a tile: grass, lots and roads.
 
+import { pgettext } from "../rooms/text.js";
 import { TILE } from "./brush.js";
 import { FACTORY, HOME, OPEN, ROAD, SHOP } from "./city.js";
 
@@ -9,9 +10,9 @@ export const DIRECTIONS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 /** @type {Record<number, {ground: string, ink: string, letter: string}>} */
 export const LAND = {
   [OPEN]: { ground: "#86c56a", ink: "#e5484d", letter: "" },
-  [HOME]: { ground: "#c3e6a0", ink: "#2e8540", letter: "R" },
-  [SHOP]: { ground: "#c4dcf2", ink: "#2a6fc0", letter: "C" },
-  [FACTORY]: { ground: "#e9d9a2", ink: "#96700a", letter: "I" },
+  [HOME]: { ground: "#c3e6a0", ink: "#2e8540", letter: pgettext("one letter on a lot for homes", "R") },
+  [SHOP]: { ground: "#c4dcf2", ink: "#2a6fc0", letter: pgettext("one letter on a lot for shops", "C") },
+  [FACTORY]: { ground: "#e9d9a2", ink: "#96700a", letter: pgettext("one letter on a lot for industry", "I") },
   [ROAD]: { ground: "#c9ccd3", ink: "#4b5163", letter: "" },
 };
 
@@ -42,7 +43,7 @@ export function lot(brush, zone, vacant) {
   context.strokeRect(3, 3, TILE - 6, TILE - 6);
   context.font = "700 15px ui-monospace, monospace";
   context.textAlign = "center";
-  context.fillText(letter, TILE / 2, 21.5);
+  context.fillText(letter, TILE / 2, 21.5, TILE - 8);
 }
 
 /**

@@ -1,6 +1,6 @@
 // What the page says about a tile and about the city.
 
-import { gettext, ngettext } from "../rooms/text.js";
+import { gettext, joinList, locale, ngettext, pgettext } from "../rooms/text.js";
 import { COSTS, FACTORY, HOME, LOTS, OPEN, ROAD, SHOP } from "./city.js";
 
 const HIGH_NEED = 12;
@@ -45,7 +45,7 @@ const HINTS = {
   broke: gettext("The city cannot pay for its services. It needs more tax, or less upkeep."),
 };
 
-export const number = new Intl.NumberFormat(document.documentElement.lang, { maximumFractionDigits: 0 }).format;
+export const number = new Intl.NumberFormat(locale, { maximumFractionDigits: 0 }).format;
 
 /**
  * @param {{zone: number, level: number, size: number, people: number, pollution: number, hint: string | null}} tile
@@ -68,7 +68,7 @@ export function describeTile({ zone, level, size, people, pollution, hint }) {
  */
 export function describePrice(zone, count, short) {
   if (!count) return LOTS.includes(zone) ? gettext("Taken: clear it first") : gettext("Nothing to do");
-  if (!COSTS[zone]) return gettext("Free");
+  if (!COSTS[zone]) return pgettext("price", "Free");
   const cost = ngettext("%(count)s coin", "%(count)s coins", count * COSTS[zone]);
   return short > 0 ? gettext("%(cost)s: %(short)s short", { cost, short }) : cost;
 }
@@ -82,7 +82,7 @@ export function describeLosses(zones) {
     factories && ngettext("%(count)s factory", "%(count)s factories", factories),
     roads && ngettext("%(count)s road tile", "%(count)s road tiles", roads),
   ];
-  return zones.length ? gettext("Removes %(things)s", { things: losses.filter(Boolean).join(", ") }) : "";
+  return zones.length ? gettext("Removes %(things)s", { things: joinList(losses.filter((each) => each !== 0)) }) : "";
 }
 
 /**

@@ -3,7 +3,7 @@
 import { everyFrame } from "../rooms/canvas.js";
 import { byId, write } from "../rooms/dom.js";
 import { RoomPage } from "../rooms/room-page.js";
-import { gettext } from "../rooms/text.js";
+import { formatNumber, gettext } from "../rooms/text.js";
 import { Board } from "./board.js";
 import { listenForKeys, listenForSwipes } from "./input.js";
 import { Prediction } from "./prediction.js";
@@ -92,7 +92,7 @@ function receive({ type, payload, name }) {
 function updateScore(id, score) {
   if (id === board.ownId) {
     play(score - (board.scores.get(id) ?? 0) >= BIG_BITE_POINTS ? "bigBite" : "bite");
-    write("score", String(score));
+    write("score", formatNumber(score));
   }
   board.scores.set(id, score);
 }

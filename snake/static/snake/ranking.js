@@ -2,7 +2,7 @@
 
 import { byId, el, write } from "../rooms/dom.js";
 import { hueOf } from "../rooms/members.js";
-import { gettext } from "../rooms/text.js";
+import { formatNumber, gettext } from "../rooms/text.js";
 
 /**
  * @import { MemberList } from "../rooms/members.js"
@@ -32,12 +32,12 @@ export function showRanking(ranking, list, board) {
       board.scores.set(snake, score);
     }
     if (id === list.you) {
-      write("score", String(score));
+      write("score", formatNumber(score));
       const place = { place: index + 1, total: ranking.length };
       write("place", ranking.length > 1 ? gettext("#%(place)s of %(total)s", place) : "");
     }
     const record = best > score && el("small", {}, gettext("best %(best)s", { best }));
-    list.details.set(id, [el("strong", {}, String(score)), record || ""]);
+    list.details.set(id, [el("strong", {}, formatNumber(score)), record || ""]);
   }
   byId("own-standing").hidden = list.you === null;
   list.render();

@@ -30,7 +30,7 @@ export function showDeath({ score, cause, by }, needed, place) {
     self: [gettext("You bit yourself."), ""],
     snake: [
       gettext("You ran into %(name)s.", { name }),
-      gettext("It takes %(needed)s to eat them.", { needed: needed.toLocaleString() }),
+      gettext("It takes %(needed)s to eat them.", { needed }),
     ],
     eaten: [gettext("%(name)s ate you.", { name }), gettext("Grow, and fewer snakes can.")],
   }[cause];

@@ -15,6 +15,7 @@ const title = byId("title", HTMLInputElement);
 const description = byId("description", HTMLTextAreaElement);
 const speedBonus = byId("speed-bonus", HTMLInputElement);
 
+const siteName = document.querySelector(".brand span")?.textContent;
 const isUnsaved = () => saver.pending.length > 0 || uploads.running > 0;
 
 function drawSettings() {
@@ -22,7 +23,7 @@ function drawSettings() {
   if (title.value !== content.title) title.value = content.title;
   if (description.value !== content.description) description.value = content.description;
   speedBonus.checked = content.speed_bonus;
-  document.title = `${content.title || title.placeholder} · Gamesite`;
+  document.title = `${content.title || title.placeholder} · ${siteName}`;
 }
 
 function drawUnfinished() {
@@ -30,7 +31,7 @@ function drawUnfinished() {
     draft.problems[id] ? [{ id, number: index + 1 }] : [],
   );
   write("question-count", ngettext("%(count)s question", "%(count)s questions", draft.questions.length));
-  write("unfinished-count", gettext("%(count)s unfinished", { count: unfinished.length }));
+  write("unfinished-count", ngettext("%(count)s unfinished", "%(count)s unfinished", unfinished.length));
   for (const id of ["unfinished", "unfinished-count"]) show(id, unfinished.length);
   const text = ngettext(
     "%(count)s question is unfinished, and is left out when you host the quiz:",

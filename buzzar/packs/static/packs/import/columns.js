@@ -1,7 +1,7 @@
 // Lets the host say what each column means.
 
 import { byId, el } from "../../rooms/dom.js";
-import { gettext, truncate } from "../../rooms/text.js";
+import { gettext, pgettext, truncate } from "../../rooms/text.js";
 import { fieldName, letter, MEANINGS } from "./draft.js";
 
 /** @import { Draft, Layout, Preview, Sheet } from "./draft.js" */
@@ -30,7 +30,7 @@ export function showColumns(draft, preview, onPick) {
 function picker({ rows }, layout, onPick) {
   const width = rows.reduce((most, row) => Math.max(most, row.cells.length), 0);
   const selects = Array.from({ length: width }, (_, column) => meaningSelect(layout.columns[column] ?? ""));
-  const header = el("select", {}, new Option(gettext("None"), "0"));
+  const header = el("select", {}, new Option(pgettext("header row", "None"), "0"));
   for (const { number, cells } of rows.filter((row, index) => index < HEADER_CHOICES || row.number === layout.header)) {
     const text = truncate(cells.filter(Boolean).join(", "), SAMPLE_LENGTH);
     header.add(new Option(gettext("Row %(number)s: %(text)s", { number, text }), String(number)));
