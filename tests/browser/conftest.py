@@ -31,9 +31,12 @@ async def visit(browser, site):
         if message.type == "error" and not expected:
             errors.append(message.text)
 
-    async def open_page(path, *, phone=False, script=None, **options):
+    async def open_page(path, *, phone=False, script=None, language=None, **options):
         options = {"base_url": site.url} | (PHONE if phone else DESKTOP) | options
         contexts.append(context := await browser.new_context(**options))
+        if language:
+            cookie = {"name": "gamesite_language", "value": language, "url": options["base_url"]}
+            await context.add_cookies([cookie])
         context.on("console", note)
         context.on("weberror", lambda error: errors.append(str(error.error)))
         if script:

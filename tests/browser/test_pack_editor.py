@@ -53,7 +53,7 @@ async def choose(page, button, **files):
 
 
 async def test_a_question_keeps_what_was_typed_for_each_type_and_reads_local_numbers(visit):
-    page = await new_pack(visit, phone=True, locale="de-DE", color_scheme="dark")
+    page = await new_pack(visit, phone=True, locale="de-DE", language="en", color_scheme="dark")
     kind = field(page, "Type")
     await field(page, "Question").fill("<b>How far?</b>")
     await field(page, "Option A").fill("Near")

@@ -98,7 +98,7 @@ async def test_a_host_pastes_cells_and_plays_every_type(visit):
     code = await host.locator("#room-code").text_content()
     ann, ben, screen = await asyncio.gather(
         visit(f"/join#{code}", **SMALL_PHONE),
-        visit(f"/join#{code}", **SMALL_PHONE, locale="de-DE", color_scheme="dark"),
+        visit(f"/join#{code}", **SMALL_PHONE, locale="de-DE", language="en", color_scheme="dark"),
         visit(f"/buzzar/watch#{code}"),
     )
     await asyncio.gather(join(ann, "Ann"), join(ben, "Ben"))

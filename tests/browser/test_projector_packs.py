@@ -82,7 +82,7 @@ async def test_each_reveal_shows_the_answer_and_what_the_room_said(pack, visit):
     ]
     quiz = await quiz_with_pack(pack, questions, section="Places")
     host, players = await quiz.host(), [await quiz.player(name) for name in ("Ann", "Bob", "Cy")]
-    screen = await open_projector(visit, quiz, locale="de-DE")
+    screen = await open_projector(visit, quiz, locale="de-DE", language="en")
 
     async def play(*answers):
         await advance(host)

@@ -16,6 +16,7 @@ from rooms.lifecycle import built_in_game
 from rooms.moderation.models import Sanction
 from rooms.moderation.policy import policy
 from rooms.stored_data import Cookie, StoredData
+from rooms.views.languages import TIME_ZONE_COOKIE
 from tests.support.accounts import Browser
 
 ROOT = Path(__file__).parents[3]
@@ -30,7 +31,14 @@ WITHOUT_PERSONAL_DATA = {
     *("nightwatch.UploadedLevel", "rooms.Game", "rooms.Lease", "rooms.ReservedCode"),
 }
 # They write to storage that outlasts the tab.
-DESCRIBED_SCRIPTS = {"gamesite.js", "host-client.js", "identity.js", "saver.js", "sound.js"}
+DESCRIBED_SCRIPTS = {
+    "gamesite.js",
+    "host-client.js",
+    "identity.js",
+    "saver.js",
+    "sound.js",
+    "time-zone.js",
+}
 
 
 @pytest.mark.django_db
@@ -55,7 +63,7 @@ def test_the_privacy_page_names_every_cookie():
     setters = [path for path in SOURCES if path.suffix == ".py" and "_cookie(" in path.read_text()]
     used = {name for path in setters for name in cookies_set_in(path)}
     used |= {settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME, "messages"}
-    used |= {settings.LANGUAGE_COOKIE_NAME}
+    used |= {settings.LANGUAGE_COOKIE_NAME, TIME_ZONE_COOKIE}
     assert {entry.name for entry in privacy_entries() if isinstance(entry, Cookie)} == used
 
 

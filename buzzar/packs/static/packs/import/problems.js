@@ -5,6 +5,8 @@ import { gettext } from "../../rooms/text.js";
 import { fieldName, rowName } from "./draft.js";
 import { answerText } from "./questions.js";
 
+const TRUTHS = new Map([["TRUE", gettext("True")], ["FALSE", gettext("False")]]);
+
 /** @import { Draft, Entry } from "./draft.js" */
 
 const ONE_LINE_LENGTH = 60;
@@ -83,7 +85,7 @@ class RowForm {
         this.#correct(field, value);
         this.#check();
       };
-      return el("button", { type: "button", className: "button small", onclick }, label);
+      return el("button", { type: "button", className: "button small", onclick }, TRUTHS.get(label) ?? label);
     });
     this.#fixes.replaceChildren(...(buttons.length ? [el("span", {}, gettext("Which is right?"))] : []), ...buttons);
   }
