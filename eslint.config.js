@@ -33,6 +33,7 @@ export default [
   },
   { files: ["**/*.{js,mjs}"], ignores: ["bench/peers/**"], languageOptions: { globals: globals.browser } },
   { files: ["bench/peers/**/*.js", "clients/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["bench/peers/bun.js"], languageOptions: { globals: { Bun: "readonly" } } },
   { files: scripts, ...es.configs["flat/restrict-to-es2022"] },
   {
     files: scripts,

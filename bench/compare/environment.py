@@ -26,6 +26,7 @@ def describe_environment() -> str:
         "Python": platform.python_version(),
         **{name: version(name) for name in ("Django", "Channels", "Daphne")},
         "Node": output_of("node", "--version").removeprefix("v"),
+        "Bun": packages["node_modules/bun"]["version"],
         "Colyseus": packages["node_modules/@colyseus/core"]["version"],
         "Socket.IO": packages["node_modules/socket.io"]["version"],
     }

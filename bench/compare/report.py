@@ -4,8 +4,8 @@ import math
 import re
 
 from bench.compare.results import Results, ScenarioResult, Summary, evaluate, summarize
-from bench.compare.scenarios import SCENARIOS, Target
-from bench.harness.compared_servers import COMPARED_SERVERS, GAMESITE_SERVERS, SERVERS
+from bench.compare.scenarios import MAIN_SERVERS, SCENARIOS, Target
+from bench.harness.compared_servers import GAMESITE_SERVERS, SERVERS
 from bench.loads.capacity import MAX_THROUGHPUT
 
 BEGIN, END = "<!-- results: written by `bench compare --write` -->", "<!-- end of results -->"
@@ -18,7 +18,7 @@ text { font: 14px system-ui, sans-serif; fill: #1f2328 }
   text { fill: #e6edf3 } .page { fill: #0d1117 } .ours { fill: #9d86ff } path { stroke: #e6edf3 }
 }
 """
-LOWER_BOUND_NOTE = "†: the generator, a hypervisor or the limit on a socket's rate held a run back."
+LOWER_BOUND_NOTE = "†: the generator or a hypervisor held a run back."
 ERRORS_NOTE = "‡: a run broke off, lost messages or closed sockets."
 
 
@@ -36,37 +36,60 @@ def format_cell(summary: Summary) -> str:
     return text + spread + " †" * summary.is_lower_bound + " ‡" * summary.has_errors
 
 
+def format_ratio(result: ScenarioResult, metric: str, peer: str) -> str:
+    ours, theirs = (summarize(result.runs[each], metric).median for each in ("gamesite", peer))
+    return f"{format_number(ours / theirs)} times" if ours > 0 and theirs > 0 else "unknown"
+
+
 def format_verdict(target: Target, result: ScenarioResult) -> str:
     verdict = f"{target.description}: **{evaluate(target, result.runs)}**"
     if target.peer and not target.offset:
-        ours = summarize(result.runs["gamesite"], target.metric).median
-        if (theirs := summarize(result.runs[target.peer], target.metric).median) > 0 and ours > 0:
-            return f"{verdict} ({format_number(ours / theirs)} times)"
+        return f"{verdict} ({format_ratio(result, target.metric, target.peer)})"
     return verdict
 
 
-def table(results: Results) -> str:
-    servers = list(dict.fromkeys([*GAMESITE_SERVERS, *COMPARED_SERVERS]))
-    lines = [["Load", "Figure", *(SERVERS[server].title for server in servers), "Target"]]
-    lines.append(["---"] * len(lines[0]))
+def format_cells(result: ScenarioResult, metric: str, servers: list[str]) -> list[str]:
+    return [
+        format_cell(summarize(result.runs[server], metric)) if server in result.runs else ""
+        for server in servers
+    ]
+
+
+def format_table(heading: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows])
+
+
+def main_table(results: Results) -> str:
+    rows = []
     for name, scenario in SCENARIOS.items():
         if not (result := results.scenarios.get(name)):
-            lines.append([scenario.title, "not measured", *[""] * len(servers), ""])
+            rows.append([scenario.title, "not measured", *[""] * len(MAIN_SERVERS), ""])
             continue
         metrics = [*(target.metric for target in scenario.targets), *scenario.extra_metrics]
-        for metric in dict.fromkeys(metrics):
-            targets = [target for target in scenario.targets if target.metric == metric]
-            is_compared = metric in scenario.extra_metrics or any(target.peer for target in targets)
-            shown = result.runs if is_compared else ["gamesite"]
-            cells = {each: format_cell(summarize(result.runs[each], metric)) for each in shown}
-            verdicts = "; ".join(format_verdict(target, result) for target in targets)
-            values = (cells.get(server, "") for server in servers)
-            lines.append([scenario.title, metric, *values, verdicts])
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        for index, metric in enumerate(dict.fromkeys(metrics)):
+            notes = [
+                format_verdict(each, result) for each in scenario.targets if each.metric == metric
+            ]
+            if peer := scenario.reference:
+                notes.append(f"{format_ratio(result, metric, peer)} {SERVERS[peer].title}")
+            cells = format_cells(result, metric, MAIN_SERVERS)
+            rows.append(["" if index else scenario.title, metric, *cells, "; ".join(notes)])
+    titles = [SERVERS[server].title for server in MAIN_SERVERS]
+    return format_table(["Load", "Figure", *titles, "Target"], rows)
+
+
+def other_servers_table(results: Results) -> str:
+    servers, rows = [server for server in SERVERS if server not in MAIN_SERVERS], []
+    for name, scenario in SCENARIOS.items():
+        if (result := results.scenarios.get(name)) and result.runs.keys() & servers:
+            metric = scenario.targets[0].metric
+            rows.append([scenario.title, metric, *format_cells(result, metric, servers)])
+    titles = [f"{SERVERS[server].title}, one run" for server in servers]
+    return format_table(["Load", "Figure", *titles], rows) if rows else ""
 
 
 def markdown(results: Results) -> str:
-    grid = table(results)
+    grid = f"{main_table(results)}\n\n{other_servers_table(results)}".strip()
     environments: dict[str, list[str]] = {}
     for name, result in results.scenarios.items():
         repeats = len(result.runs["gamesite"])

@@ -19,12 +19,14 @@ class ScenarioResult(msgspec.Struct):
 
 
 class Results(msgspec.Struct):
-    version: int = 1
+    version: int = 2
     scenarios: dict[str, ScenarioResult] = msgspec.field(name="rows", default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> "Results":
-        return msgspec.json.decode(path.read_bytes(), type=cls) if path.exists() else cls()
+        """Ignores the results of an earlier version, whose loads were different."""
+        stored = msgspec.json.decode(path.read_bytes(), type=cls) if path.exists() else cls()
+        return stored if stored.version == cls().version else cls()
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

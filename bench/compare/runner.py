@@ -1,4 +1,4 @@
-"""Compares Gamesite with Colyseus, Socket.IO and the Channels tutorial, and checks targets."""
+"""Compares Gamesite with Bun, Colyseus, Socket.IO and the Channels tutorial."""
 
 import math
 import sys
@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 from bench.compare import report
 from bench.compare.environment import describe_environment
 from bench.compare.results import Results, ScenarioResult, summarize
-from bench.compare.scenarios import SCENARIOS
+from bench.compare.scenarios import MAIN_SERVERS, SCENARIOS
 from bench.harness.stats import Stats
 from bench.loads.capacity import MAX_THROUGHPUT
 
@@ -31,7 +31,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=list(SCENARIOS),
         help="the scenarios to measure; with none, reports the stored results",
     )
-    parser.add_argument("--repeats", type=int, default=3, choices=range(1, 100), metavar="N")
+    parser.add_argument(
+        "--repeats",
+        type=int,
+        choices=range(1, 100),
+        metavar="N",
+        help="default: 1 or 3, by scenario",
+    )
     parser.add_argument("--write", action="store_true", help=f"put the results in {DOCS_PAGE.name}")
     parser.add_argument(
         "--results",
@@ -45,7 +51,7 @@ def compare(options: Namespace, run_load: RunLoad) -> None:
     results, environment = Results.read(options.results), describe_environment()
     for name in SCENARIOS:
         if name in options.only:
-            runs = run_scenario(name, options.repeats, results, run_load)
+            runs = run_scenario(name, options.repeats or SCENARIOS[name].repeats, results, run_load)
             results.scenarios[name] = ScenarioResult(environment, runs)
             results.write(options.results)
     print(report.markdown(results))
@@ -65,11 +71,18 @@ def run_scenario(
     for repeat in range(repeats):
         # Alternate the order, so that a drift in the machine's speed favours no server.
         for server in reversed(loads) if repeat % 2 else loads:
-            arguments = [*loads[server].split(), "--server", server]
+            if repeat and server not in MAIN_SERVERS:
+                continue
+            arguments = load_arguments(loads[server], server)
             if runs[server] and MAX_THROUGHPUT in runs[server][-1]:
                 arguments += ["--near", str(runs[server][-1][MAX_THROUGHPUT])]
             runs[server].append(try_load(arguments, run_load))
     return runs
+
+
+def load_arguments(load: str, server: str) -> list[str]:
+    """A load that only runs on Gamesite need not have the option `--server`."""
+    return load.split() + ([] if server == "gamesite" else ["--server", server])
 
 
 def known_capacity(results: Results) -> float:

@@ -18,9 +18,9 @@ import psutil
 from bench.harness.relay_clients import (
     ColyseusClient,
     GamesiteClient,
+    PlainClient,
     RelayClient,
     SocketIoClient,
-    TutorialClient,
 )
 from bench.harness.servers import (
     GAMESITE,
@@ -32,16 +32,18 @@ from bench.harness.servers import (
 from bench.harness.services import HOST, free_port
 
 PEERS = Path(__file__).parents[1] / "peers"
+BUN = PEERS / "node_modules" / ".bin" / "bun"
 DAPHNE = GAMESITE.with_name("daphne")
+MAX_WARM_UP_RATE = 60_000
 
 ServerContext = AbstractAsyncContextManager[RunningServer]
 
 
-def node(script: str) -> ServerContext:
-    if not (PEERS / "node_modules").exists():
-        raise RuntimeError("The Node servers are not installed. `make bench` installs them.")
-    port, env = free_port(), os.environ | {"NODE_ENV": "production"}
-    return run_server(["node", PEERS / script, HOST, str(port)], port, env)
+def node(script: str, runtime: str | Path = "node", **settings: str) -> ServerContext:
+    if not BUN.exists():
+        raise RuntimeError("The other servers are not installed. `make bench` installs them.")
+    port, env = free_port(), os.environ | {"NODE_ENV": "production"} | settings
+    return run_server([runtime, PEERS / script, HOST, str(port)], port, env)
 
 
 def daphne(application: str, env: dict[str, str]) -> ServerContext:
@@ -49,15 +51,15 @@ def daphne(application: str, env: dict[str, str]) -> ServerContext:
     return run_server([DAPHNE, "-v", "0", "-b", HOST, "-p", str(port), application], port, env)
 
 
-def tutorial() -> ServerContext:
-    env = os.environ | {"PYTHONPATH": str(PEERS)}
+def tutorial(**settings: str) -> ServerContext:
+    env = os.environ | {"PYTHONPATH": str(PEERS)} | settings
     return daphne("tutorial:application", env)
 
 
 @asynccontextmanager
-async def gamesite_on_daphne() -> AsyncIterator[RunningServer]:
+async def gamesite_on_daphne(**settings: str) -> AsyncIterator[RunningServer]:
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
-        env = gamesite_environment(data)
+        env = gamesite_environment(data) | settings
         await asyncio.to_thread(subprocess.check_call, [GAMESITE, "migrate", "-v", "0"], env=env)
         async with daphne("gamesite.asgi:application", env) as server:
             yield server
@@ -97,30 +99,31 @@ def gc_disabled() -> Iterator[None]:
 @dataclass(frozen=True)
 class ServerSpec:
     title: str
-    start: Callable[[], ServerContext]
+    # Takes environment variables as keyword arguments.
+    start: Callable[..., ServerContext]
     client_class: type[RelayClient]
-    # Deliveries per second. The capacity search starts here, and the warm-up uses half of it.
-    initial_rate: float = 120_000
+    # Deliveries per second. The capacity search starts here.
+    initial_rate: float
+
+    @property
+    def warm_up_rate(self) -> float:
+        return min(self.initial_rate / 2, MAX_WARM_UP_RATE)
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[RunningServer]:
-        async with self.start() as server:
+    async def running(self, **settings: str) -> AsyncIterator[RunningServer]:
+        async with self.start(**settings) as server:
             with gc_disabled(), on_separate_cores(server.pid):
                 yield server
 
 
 SERVERS = {
-    "gamesite": ServerSpec("Gamesite", gamesite, GamesiteClient),
-    "colyseus": ServerSpec("Colyseus", partial(node, "colyseus.js"), ColyseusClient),
-    "daphne": ServerSpec("Gamesite on stock Daphne", gamesite_on_daphne, GamesiteClient),
-    "socketio": ServerSpec("Socket.IO", partial(node, "socketio.js"), SocketIoClient),
-    "tutorial": ServerSpec("Channels tutorial", tutorial, TutorialClient, initial_rate=1000),
-    "colyseus-gathering": ServerSpec(
-        "Colyseus, gathering", partial(node, "colyseus-gathering.js"), ColyseusClient
-    ),
+    "gamesite": ServerSpec("Gamesite", gamesite, GamesiteClient, 800_000),
+    "bun": ServerSpec("Bun", partial(node, "bun.js", BUN), PlainClient, 1_500_000),
+    "colyseus": ServerSpec("Colyseus", partial(node, "colyseus.js"), ColyseusClient, 120_000),
+    "daphne": ServerSpec("Gamesite on stock Daphne", gamesite_on_daphne, GamesiteClient, 700_000),
+    "socketio": ServerSpec("Socket.IO", partial(node, "socketio.js"), SocketIoClient, 80_000),
+    "tutorial": ServerSpec("Channels tutorial", tutorial, PlainClient, 2500),
 }
-# The comparison runs only unmodified servers.
-COMPARED_SERVERS = [server for server in SERVERS if server != "colyseus-gathering"]
 GAMESITE_SERVERS = ["gamesite", "daphne"]
 
 

@@ -9,6 +9,7 @@ import msgspec
 from picows import WSFrame, WSMsgType, WSTransport
 
 from bench.harness.bulk_reader import BulkReader
+from bench.harness.bulk_writer import numbered_frames
 from bench.harness.clients import TEXT, Client
 from bench.harness.servers import RunningServer
 
@@ -53,9 +54,10 @@ class RelayClient(Client):
         self.arrivals.append(perf_counter())
         self.lengths.append(len(self.serials))
 
-    def send_numbered(self, serial: int) -> None:
+    def send_numbered(self, serials: range) -> None:
         if self.transport:
-            self.transport.send(self.frame_type, self.template % serial)
+            frames = numbered_frames(self.frame_type, self.template, serials)
+            self.transport.underlying_transport.write(frames)
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         payload = frame.get_payload_as_bytes()
@@ -140,7 +142,9 @@ class SocketIoClient(RelayClient):
             self.send(self.PONG)
 
 
-class TutorialClient(RelayClient):
+class PlainClient(RelayClient):
+    """For a server that has no protocol of its own. The path names the room."""
+
     @classmethod
     async def create_room(cls, server: RunningServer, seats: int) -> list[Self]:
         url = server.socket_url(f"/{uuid4().hex}")

@@ -82,12 +82,12 @@ def gamesite_environment(data: str) -> dict[str, str]:
 
 
 @asynccontextmanager
-async def gamesite(log: IO[str] | None = None) -> AsyncIterator[RunningServer]:
-    """`gamesite serve` on a temporary data folder."""
+async def gamesite(log: IO[str] | None = None, **settings: str) -> AsyncIterator[RunningServer]:
+    """`gamesite serve` on a temporary data folder. `settings` are environment variables."""
     with TemporaryDirectory(prefix="gamesite-bench-") as data:
         port = free_port()
         command: list[str | Path] = [GAMESITE, "serve", "--port", str(port)]
-        async with run_server(command, port, gamesite_environment(data), log) as server:
+        async with run_server(command, port, gamesite_environment(data) | settings, log) as server:
             yield server
 
 

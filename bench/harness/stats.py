@@ -14,9 +14,7 @@ LOWER_BOUND = "is a lower bound"
 # A value above 0 makes the command fail.
 FAILED = "failed checks"
 ERROR_LABELS = ("lost", "out of order", "players whose events differ", "sockets closed")
-SATURATED_PERCENT = 90
 SATURATED_LAG_MS = 25
-SATURATED_SERVER_PERCENT = 95
 CPU_STEAL = "stolen by the hypervisor, % of a core"
 MAX_STEAL_PERCENT = 5
 
@@ -26,15 +24,12 @@ def count_errors(stats: Stats) -> float:
 
 
 def generator_saturated(stats: Stats) -> bool:
-    """Whether the load generator was short of CPU time.
+    """Whether the load generator fell behind its schedule.
 
-    A busier generator reads more per call, so high CPU use alone does not limit a server that
-    is saturated too. Sending late always does.
+    Its CPU use says nothing: a busier generator reads and writes more per call. It reads all
+    that has arrived between two sends, so one that cannot keep up with reading sends late too.
     """
-    is_busy = stats.get("generator CPU, % of a core", 0) >= SATURATED_PERCENT
-    server_is_saturated = stats.get("server CPU, % of a core", 0) >= SATURATED_SERVER_PERCENT
-    is_late = stats.get("generator lag p99, ms", 0) >= SATURATED_LAG_MS
-    return is_late or (is_busy and not server_is_saturated)
+    return stats.get("generator lag p99, ms", 0) >= SATURATED_LAG_MS
 
 
 def is_limited_externally(stats: Stats) -> bool:

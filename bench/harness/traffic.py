@@ -14,7 +14,7 @@ from bench.harness.clients import connected, count_closed
 from bench.harness.relay_clients import SERIAL_DIGITS, RelayClient
 from bench.harness.servers import RunningServer
 from bench.harness.stats import Stats, UsageMeter, percentiles
-from bench.harness.timing import run_at_rate, wait_until
+from bench.harness.timing import run_in_batches, wait_until
 
 # A delivery counts as lost if it has not arrived this long after the last send.
 DRAIN_SECONDS = 5
@@ -40,10 +40,14 @@ class RelayTraffic:
         if not await wait_until(lambda: all(each.joined for each in self.clients), JOIN_SECONDS):
             raise RuntimeError("Some sockets got no seat.")
 
-    def send_next(self) -> None:
-        serial = self.first_serial + len(self.sent_at)
-        self.sent_at.append(perf_counter())
-        self.clients[serial % len(self.clients)].send_numbered(serial)
+    def send_next(self, count: int = 1) -> None:
+        """A socket that has several of these messages to send writes them together."""
+        sockets, start = len(self.clients), len(self.sent_at)
+        self.sent_at.extend(array("d", [0]) * count)
+        for number in range(start, start + min(count, sockets)):
+            serials = range(self.first_serial + number, self.first_serial + start + count, sockets)
+            self.sent_at[number::sockets] = array("d", [perf_counter()]) * len(serials)
+            self.clients[serials[0] % sockets].send_numbered(serials)
 
     def delivered(self) -> int:
         return sum(len(client.serials) for client in self.clients) // SERIAL_DIGITS
@@ -76,7 +80,7 @@ class RelayTraffic:
 
         meter = UsageMeter(*self.pids)
         messages_per_second = deliveries_per_second / (self.seats - 1)
-        lags = await run_at_rate([self.send_next], messages_per_second, seconds, until)
+        lags = await run_in_batches(self.send_next, messages_per_second, seconds, until)
         # Measured only while sending: a long wait for late deliveries would lower the average.
         cpu_share = (process_time() - meter.generator_before) / (perf_counter() - meter.started)
         await wait_until(self.all_delivered, DRAIN_SECONDS)

@@ -9,13 +9,15 @@ from contextlib import AsyncExitStack
 from bench.harness.clients import count_closed
 from bench.harness.compared_servers import SERVERS, add_server_argument
 from bench.harness.stats import LOWER_BOUND, Stats, count_errors, is_limited_externally
-from bench.harness.traffic import MAX_MESSAGES_PER_SECOND, relay_traffic
+from bench.harness.traffic import relay_traffic
 
 MAX_THROUGHPUT = "most deliveries a second"
 MAX_DELAY_MS = 100
 MAX_TRIALS = 9
 MAX_STEP = 1.6
 PRECISION = 1.06
+# From one socket. Gamesite's default limit of 200 would end the search before its core is full.
+MAX_MESSAGES_PER_SECOND = 5000
 
 
 def passes(trial: Stats) -> bool:
@@ -65,9 +67,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 async def run(options: Namespace) -> Stats:
     spec = SERVERS[options.server]
-    start, step = (options.near, 1.05) if options.near else (spec.initial_rate, MAX_STEP)
+    start, step = (options.near, 1.05) if options.near else (spec.initial_rate, 1.25)
     max_rate = options.rooms * options.seats * (options.seats - 1) * MAX_MESSAGES_PER_SECOND
-    async with spec.running() as server, AsyncExitStack() as sockets:
+    running = spec.running(GAMESITE_MESSAGES_PER_SECOND=str(MAX_MESSAGES_PER_SECOND))
+    async with running as server, AsyncExitStack() as sockets:
         traffic = None
 
         async def run_trial(rate: float) -> Stats:
@@ -76,7 +79,7 @@ async def run(options: Namespace) -> Stats:
                 await sockets.aclose()
                 context = relay_traffic(server, spec.client_class, options.rooms, options.seats)
                 traffic = await sockets.enter_async_context(context)
-                await traffic.warm_up(min(rate, spec.initial_rate) / 2)
+                await traffic.warm_up(spec.warm_up_rate)
             trial = await traffic.trial(rate, options.seconds)
             print(describe(rate, trial), file=sys.stderr)
             return trial
@@ -89,6 +92,7 @@ def describe(rate: float, trial: Stats) -> str:
         f"  {rate:9,.0f} a second {'held' if passes(trial) else 'failed'}: "
         f"p99 {trial['delay p99, ms']:.0f} ms, {count_errors(trial):.0f} faults, "
         f"server {trial['server CPU, % of a core']:.0f}%, "
-        f"generator {trial['generator CPU, % of a core']:.0f}%"
+        f"generator {trial['generator CPU, % of a core']:.0f}% "
+        f"and {trial['generator lag p99, ms']:.0f} ms late"
         f"{' (held back)' if is_limited_externally(trial) else ''}"
     )

@@ -29,7 +29,7 @@ async def run(options: Namespace) -> Stats:
         raise SystemExit("--workers is only for --server gamesite.")
     deliveries = options.rooms * options.seats * (options.seats - 1) * options.rate
     async with (across_workers if options.workers > 1 else on_one_server)(options) as traffic:
-        await traffic.warm_up(SERVERS[options.server].initial_rate / 2)
+        await traffic.warm_up(SERVERS[options.server].warm_up_rate)
         return await traffic.trial(deliveries, options.seconds)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import defaultdict
 from random import Random
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ from bench.harness.clients import TEXT, Client, connected
 from bench.harness.prometheus import p99_bound
 from bench.harness.relay_clients import GamesiteClient
 from bench.harness.stats import CPU_STEAL, is_limited_externally, percentiles
-from bench.harness.timing import wait_until
+from bench.harness.timing import run_in_batches, wait_until
 from bench.harness.traffic import RelayTraffic
 from bench.loads import snake
 from rooms.transport.framing import PING, frame
@@ -85,6 +86,38 @@ async def test_a_client_records_every_message_once_however_the_reads_are_split()
                     await asyncio.sleep(0.001)
             assert await wait_until(lambda: len(client.serials) >= 200 * 8, 10)
     assert client.serials == b"".join(b"%08x" % serial for serial in range(200))
+
+
+async def test_messages_that_are_due_together_leave_their_own_sockets_in_order():
+    class Listener(Client):
+        def receive(self, text):
+            heard[self].append(text)
+
+    heard, traffic = defaultdict(list), sent_by_two_rooms_of_three(0)
+    async with await ws_create_server(lambda _: Listener(""), "127.0.0.1", 0) as server:
+        for client in traffic.clients:
+            client.url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        async with connected(traffic.clients):
+            for count in 1, 4, 20, 5:
+                traffic.send_next(count)
+            assert await wait_until(lambda: sum(map(len, heard.values())) == 30, 10)
+    assert sorted(heard.values()) == [
+        [client.template % serial for serial in range(sender, 30, 6)] for sender in range(6)
+    ]
+    assert all(traffic.sent_at)
+
+
+async def test_a_generator_that_stalls_catches_up_and_reports_its_lag(monkeypatch):
+    clock, batches = SimpleNamespace(now=0), []
+
+    def act(count):
+        batches.append(count)
+        clock.now += 0.5 if len(batches) == 2 else 0.125
+
+    monkeypatch.setattr("bench.harness.timing.perf_counter", lambda: clock.now)
+    lags = await run_in_batches(act, rate=8, seconds=1)
+    assert batches == [1, 1, 4, 1, 1]
+    assert [8 * lag for lag in lags] == [1, 4, 4, 3, 2, 1, 1, 1]
 
 
 def test_the_servers_p99_counts_only_what_happened_between_two_readings():

@@ -7,7 +7,7 @@ import pytest
 from bench.__main__ import make_parser
 from bench.compare import report, runner
 from bench.compare.results import Results, ScenarioResult, evaluate, summarize
-from bench.compare.scenarios import SCENARIOS
+from bench.compare.scenarios import SCENARIOS, Target
 from bench.harness.stats import LOWER_BOUND
 from bench.loads import capacity
 from bench.loads.capacity import MAX_THROUGHPUT
@@ -38,13 +38,16 @@ async def test_a_search_is_not_tied_to_the_earlier_result(earlier):
     assert 200_000 / capacity.PRECISION <= found[MAX_THROUGHPUT] <= 200_000
 
 
-@pytest.mark.parametrize(
-    "beyond", [SLOW | {"generator CPU, % of a core": 95}, {"generator lag p99, ms": 500}]
-)
-async def test_a_limit_that_the_generator_set_is_a_lower_bound(beyond):
-    found = await search(300_000, beyond)
+@pytest.mark.parametrize("lag", [30, 500])
+async def test_a_limit_that_the_generator_set_is_a_lower_bound(lag):
+    found = await search(300_000, SLOW | {"generator lag p99, ms": lag})
     assert found[LOWER_BOUND]
     assert found[MAX_THROUGHPUT] <= 300_000
+
+
+async def test_a_busy_generator_that_keeps_its_schedule_is_not_the_limit():
+    found = await search(300_000, SLOW | {"generator CPU, % of a core": 100})
+    assert not found[LOWER_BOUND]
 
 
 async def test_the_search_stops_at_the_limit_on_a_sockets_rate():
@@ -78,7 +81,7 @@ BOUND = {LOWER_BOUND: 1}
     ],
 )
 def test_a_target_is_met_only_on_valid_runs(ours, theirs, verdict):
-    twice_colyseus = SCENARIOS["capacity"].targets[0]
+    twice_colyseus = Target(MAX_THROUGHPUT, "", "colyseus", factor=2, at_least=True)
     assert evaluate(twice_colyseus, {"gamesite": ours, "colyseus": theirs}) == verdict
 
 
@@ -99,6 +102,7 @@ def test_scenarios_measured_separately_end_up_in_one_page(tmp_path, monkeypatch)
     page.write_text(f"Before\n{report.BEGIN}\nStale\n{report.END}\nAfter\n")
     monkeypatch.setattr(runner, "DOCS_PAGE", page)
     throughput = {"gamesite": 500_000, "daphne": 400_000, "colyseus": 125_000, "tutorial": 1000}
+    throughput["bun"] = 250_000
 
     def run_load(arguments):
         commands.append(options := make_parser().parse_args(arguments))
@@ -110,24 +114,26 @@ def test_scenarios_measured_separately_end_up_in_one_page(tmp_path, monkeypatch)
         command = f"compare --only {scenario} --repeats 2 --write --results {tmp_path}/results.json"
         runner.compare(make_parser().parse_args(command.split()), run_load)
 
-    servers = [each.server for each in commands[:10]]
-    assert servers[5:] == servers[4::-1]
+    servers = [each.server for each in commands[:9]]
+    assert servers[6:] == servers[2::-1]
     assert commands[-1].deliveries == 250_000
     text = page.read_text("utf-8")
     assert (text[:6], text[-6:], "Stale" in text) == ("Before", "After\n", False)
     assert (
-        "| 500,000 | 400,000 | 125,000 | failed | 1,000 | 2 times Colyseus: **met** (4 times); "
+        "| 500,000 | 250,000 | 125,000 | 7 times Colyseus: **missed** (4 times); 2 times Bun |"
     ) in text
-    assert "| 120 |  |  |  |  | under 100: **missed** |" in text
+    assert "| 400,000 | failed | 1,000 |" in text
+    assert "| 120 |  |  | under 50: **missed** |" in text
     assert "| 10,000 idle sockets | not measured |" in text
     bars = ElementTree.parse(tmp_path / report.CHART).findall("{*}rect")[1:]
-    assert [float(bar.get("width")) for bar in bars] == [360, 288, 90, 0.7]
+    assert [float(bar.get("width")) for bar in bars] == [360, 288, 180, 90, 0.7]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
 def test_every_scenario_names_existing_loads_and_runs_its_targets_peers(scenario):
     for server, load in scenario.loads.items():
-        assert make_parser().parse_args([*load.split(), "--server", server]).server == server
+        options = make_parser().parse_args(runner.load_arguments(load, server))
+        assert getattr(options, "server", "gamesite") == server
     assert {target.peer or "gamesite" for target in scenario.targets} <= set(scenario.loads)
 
 
