@@ -149,7 +149,8 @@ def test_the_share_link_opens_only_the_table_and_can_be_replaced(owner, league):
     url, link, other = league.get_absolute_url(), f"/leagues/shared/{league.share_key}", Browser()
     page = other.get(link).text
     assert "Ann" in page
-    assert not re.search(rf"{league.code}|{league.uid}|/rooms/\d|<form", page)
+    assert not re.search(rf"{league.code}|{league.uid}|/rooms/\d", page)
+    assert re.findall(r'<form[^>]*?(?:action="([^"]*)"|>)', page) == ["/language"]
     night, entrant = league.nights.get(), league.entrants.get(is_team=False)
     for path in ("", "print", "settings", f"nights/{night.pk}", f"entries/{entrant.pk}"):
         assert (owner.get(url + path).status_code, other.get(url + path).status_code) == (200, 404)
