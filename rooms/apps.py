@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_migrate, pre_migrate
 from django.urls import register_converter
 from django.urls.converters import IntConverter
 from django.utils.translation import gettext_lazy as _
@@ -27,7 +27,16 @@ class RoomsConfig(AppConfig):
         import rooms.scores.bests  # noqa: F401
 
         register_converter(IdConverter, "id")
+        pre_migrate.connect(compact_states, sender=self)
         post_migrate.connect(store_built_in_games, sender=self)
+
+
+def compact_states(apps: Any, plan: list[Any], **kwargs: Any) -> None:
+    """So that a migration finds the whole of a room's state in its row, also after a crash."""
+    from rooms.runtime.change_log import compact_all
+
+    if plan and "statechange" in apps.all_models["rooms"]:
+        compact_all()
 
 
 def store_built_in_games(**kwargs: Any) -> None:

@@ -190,6 +190,7 @@ class Server(models.Model):
     ended_at = models.DateTimeField(_("ended"), null=True, editable=False)
 
     # Once the row exists, only the running room writes these.
+    # While it runs, and after a crash, the state goes on in `StateChange` rows.
     state = models.TextField(blank=True, editable=False)
     state_version = models.PositiveSmallIntegerField(editable=False)
     # Of a group's match. Other rooms do not use it.
@@ -218,6 +219,7 @@ class Server(models.Model):
         indexes = [
             models.Index(fields=["-member_count", "-id"], condition=Q(ended_at=None), name="lobby"),
             models.Index(fields=["lease"], condition=~Q(lease=""), name="running"),
+            models.Index(fields=["id", "fence", "lease"], name="fences"),
         ]
 
     def __str__(self) -> str:
@@ -256,6 +258,16 @@ class Server(models.Model):
     def game_version(self) -> str:
         """A catalogued game's room keeps the version that it began with."""
         return str(self.options["version"] if self.game.catalogued else self.game.version)
+
+
+class StateChange(models.Model):
+    """What one commit changed in a room's state, since `Server.state` was written."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"A change in room {self.server_id}"
 
 
 class ReservedCode(models.Model):

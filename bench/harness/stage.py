@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -45,6 +46,12 @@ class FakeWriter(Writer):
             then(None if error else write.result(), error)
 
         self.run(job).add_done_callback(done)
+
+    def submit_together(self, job: Callable[[list[Any]], Any], item: Any, then: Callback) -> None:
+        self.submit(partial(job, [item]), then)
+
+    def before_batch(self, prepare: Callable[[], None], *, is_urgent: bool) -> None:
+        asyncio.get_running_loop().call_soon(prepare)
 
     def run_in_background(self, job: Job) -> None:
         self.behind.append(job)

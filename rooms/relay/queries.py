@@ -10,6 +10,7 @@ from rooms.relay import rules
 from rooms.relay.protocol import RoomView
 from rooms.relay.room import RelayRoom
 from rooms.runtime.calls import ask_running
+from rooms.runtime.change_log import read_states
 from rooms.runtime.config import RoomConfig
 
 # Each room can bring all its data, so few are read at a time.
@@ -17,7 +18,7 @@ ROOMS_PER_QUERY = 50
 
 
 def stored_data(server: Server) -> bytes:
-    return rules.split_saved(server.state)[0]
+    return rules.split_saved(read_states([server.pk]).get(server.pk, ""))[0]
 
 
 def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView]]:
@@ -31,13 +32,17 @@ def public_rooms(filters: QueryDict, after: int) -> Iterator[tuple[int, RoomView
     if wanted_open is not None:
         # Whether an unlocked room is full, only the running room knows.
         rooms = rooms.filter(Q(locked=False) if wanted_open else Q(locked=True) | ~Q(lease=""))
-    rooms = rooms.select_related("game").order_by("pk")
+    rooms = rooms.with_game().order_by("pk")
     while batch := list(rooms.filter(pk__gt=after)[:ROOMS_PER_QUERY]):
-        clients = ask_running(batch, RelayRoom.member_ids)
+        # A running room has its data at hand, while the database would have a log to apply.
+        running = ask_running(batch, RelayRoom.view)
+        states = read_states([server.pk for server in batch if server.pk not in running])
         for server in batch:
-            view = RoomView.of(
-                RoomConfig.of(server), clients.get(server.pk, []), stored_data(server)
-            )
+            if known := running.get(server.pk):
+                uids, data = [client.uid for client in known.clients], bytes(known.data)
+            else:
+                uids, data = [], rules.split_saved(states.get(server.pk, ""))[0]
+            view = RoomView.of(RoomConfig.of(server), uids, data)
             if wanted_open in (None, view.open):
                 yield server.pk, view
         after = batch[-1].pk

@@ -87,7 +87,7 @@ def list_rooms(request: HttpRequest) -> HttpResponse:
 
 
 def reachable_room(uid: str) -> Server:
-    rooms = Server.objects.live().filter(game__kind="relay")
+    rooms = Server.objects.live().filter(game__kind="relay").defer("state")
     if not (server := rooms.exclude(visibility=Server.Visibility.PASSWORD).by_uid(uid)):
         raise RefusalError("not_found")
     return server

@@ -30,19 +30,24 @@ class Output:
     def send(self, connections: Collection[Connection], frames: Frames, *, at_once: bool) -> None:
         """`at_once` skips the commit, but never overtakes what a connection already waits for."""
         self.work += len(connections) * (1 + len(frames) // BYTES_PER_UNIT)
-        if not self.unsaved:
+        if self.revision == self.committed:
             for connection in connections:
                 connection.write(frames)
             return
+        waiting = []
         for connection in connections:
             if at_once and connection not in self._behind:
                 connection.write(frames)
             else:
-                self._hold_for(connection, partial(connection.write, frames))
+                waiting.append(connection)
+                self._behind[connection] = self.revision
+        if waiting:
+            self._held.append((self.revision, partial(write_to_all, waiting, frames)))
 
     def close(self, connection: Connection, code: CloseCode, params: Params) -> None:
         if connection in self._behind:
-            self._hold_for(connection, partial(connection.close, code, params))
+            self._held.append((self.revision, partial(connection.close, code, params)))
+            self._behind[connection] = self.revision
         else:
             connection.close(code, params)
 
@@ -66,6 +71,7 @@ class Output:
         self.revision = self.committed
         return behind
 
-    def _hold_for(self, connection: Connection, action: Callable[[], None]) -> None:
-        self._held.append((self.revision, action))
-        self._behind[connection] = self.revision
+
+def write_to_all(connections: list[Connection], frames: Frames) -> None:
+    for connection in connections:
+        connection.write(frames)

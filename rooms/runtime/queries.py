@@ -13,6 +13,7 @@ from rooms.cluster.bus import bus
 from rooms.cluster.events import RoomsChanged
 from rooms.cluster.leases import expired, worker_of
 from rooms.models import Role, Score, Seat, Server, ServerQuerySet
+from rooms.runtime import change_log
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.members import Client
 from rooms.runtime.writer import Job
@@ -34,6 +35,7 @@ def claim_room(server_id: int, lease_id: str) -> tuple[Server | None, list[Seat]
         # after waiting for a rival's lock.
         unchanged = Server.objects.filter(pk=server_id, fence=server.fence, ended_at=None)
         if unchanged.update(lease=lease_id, fence=server.fence + 1):
+            change_log.compact(server_id)
             server = Server.objects.select_related("game", "party").get(pk=server_id)
             held = (
                 server.seats.filter(held=True).select_related("player").order_by("joined_at", "pk")
@@ -100,7 +102,8 @@ def write_score(
 
 def release(config: RoomConfig, *, visited: bool) -> None:
     expiry = expiry_from(timezone.now()) if visited else F("expires_at")
-    own_row(config).update(lease="", member_count=0, expires_at=expiry)
+    if own_row(config).update(lease="", member_count=0, expires_at=expiry):
+        change_log.compact(config.id)
 
 
 def release_orphans(worker_id: str, running: set[int]) -> None:

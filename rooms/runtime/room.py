@@ -8,6 +8,7 @@ from rooms import jsontext, lifecycle
 from rooms.messages import Params
 from rooms.results import write_result
 from rooms.runtime import queries
+from rooms.runtime.changes import Change
 from rooms.runtime.chat import Chat
 from rooms.runtime.config import RoomConfig
 from rooms.runtime.context import RoomContext
@@ -98,6 +99,13 @@ class Room(Hooks[Message]):
         `also` runs in the same transaction, for games with tables of their own.
         """
         self._context.store.save(also)
+
+    def save_changes(self, *changes: Change) -> None:
+        """`save`, at a cost that does not grow with the state. Not with `save_in_background`.
+
+        `changes` must do to the last saved state what has been done to the room's.
+        """
+        self._context.store.save_changes(changes)
 
     def save_score(self, member: Member, points: int, *, ranked: bool = True) -> None:
         """Without `ranked` it reaches no leaderboard, whatever the room's settings."""

@@ -15,7 +15,8 @@ from rooms.relay.library.client_frames import ClientFrame, Request
 from rooms.relay.library.decks import unknown_player
 from rooms.relay.library.hub import Hub
 from rooms.relay.library.protocol import HOST
-from rooms.relay.library.state import State
+from rooms.relay.library.sessions import saved_patch, saved_private_patch, saved_request
+from rooms.relay.library.state import Patch, State
 from rooms.relay.library.writes import change, sum_of
 from rooms.relay.protocol import event, read_data
 from rooms.runtime.members import Connection, Member
@@ -154,7 +155,7 @@ class Requests:
             return
         state, max_bytes = self._find_state(sender, request)
         change(state, request.patch, request.expected, max_bytes)
-        self._hub.announce(protocol.State(request.patch, sender.id, request.player))
+        self._announce_patch(sender, request, request.patch)
 
     def _set_private(self, sender: Member, request: frames.Set) -> None:
         if request.player not in (None, sender.id):
@@ -163,14 +164,24 @@ class Requests:
         share = settings.PLAYER_STATES_BYTES // (self._room.config.limit or UNLIMITED_SEATS)
         state = self._hub.sessions[sender.id].private
         change(state, request.patch, request.expected, min(settings.PLAYER_STATE_BYTES, share))
-        self._hub.announce(protocol.PrivateState(request.patch), only=sender.id)
+        self._room.save_changes(
+            saved_private_patch(sender.id, request.patch), saved_request(sender.id, request.n)
+        )
+        self._hub.publish(protocol.PrivateState(request.patch), only=sender.id, saved=True)
 
     def _add(self, sender: Member, request: frames.Add) -> Raw:
         state, max_bytes = self._find_state(sender, request)
         patch = {request.key: sum_of(state, request.key, request.amount)}
         change(state, patch, {}, max_bytes)
-        self._hub.announce(protocol.State(patch, sender.id, request.player))
+        self._announce_patch(sender, request, patch)
         return patch[request.key]
+
+    def _announce_patch(
+        self, sender: Member, request: frames.Set | frames.Add, patch: Patch
+    ) -> None:
+        player = request.player
+        self._room.save_changes(saved_patch(player, patch), saved_request(sender.id, request.n))
+        self._hub.publish(protocol.State(patch, sender.id, player), saved=True)
 
     def _find_state(self, sender: Member, request: frames.Set | frames.Add) -> tuple[State, int]:
         """A state that the sender may change, and how many bytes it may hold."""

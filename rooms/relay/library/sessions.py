@@ -6,8 +6,12 @@ from msgspec import Raw, Struct
 
 from rooms.relay.library.deck import Deck
 from rooms.relay.library.dice import Dice
-from rooms.relay.library.state import State
+from rooms.relay.library.state import Patch, State
 from rooms.relay.rules import EMPTY
+from rooms.runtime.changes import Change
+
+# A relay room's saved state ends with two lines: the room's state, and a `SavedHub`.
+STATE_LINE, HUB_LINE = -2, -1
 
 
 @dataclass(eq=False, slots=True)
@@ -59,3 +63,18 @@ class SavedHub(Struct, omit_defaults=True):
                 self.private_states[key] = Raw(session.private.text)
             if session.dice:
                 self.dice[key] = session.dice
+
+
+# The same, as changes to what is saved
+
+
+def saved_request(seat: str, number: int) -> Change:
+    return (HUB_LINE, "sessions", seat), {"1": number}
+
+
+def saved_patch(player: str | None, patch: Patch) -> Change:
+    return (STATE_LINE,) if player is None else (HUB_LINE, "sessions", player, 2), patch
+
+
+def saved_private_patch(player: str, patch: Patch) -> Change:
+    return (HUB_LINE, "private_states", player), patch
