@@ -1,6 +1,7 @@
 """Checks on JSON that clients send, made before anything is built from it."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Hashable
 from functools import cache
 from itertools import accumulate
@@ -42,9 +43,15 @@ def decoder_for(shape: Any) -> msgspec.json.Decoder[Any]:
 
 def decode(text: bytes, shape: type[T], code: str, envelope: int = 0) -> T:
     """Refuses with `code` and the cause. Numbers and booleans may come as strings."""
+    decoder: msgspec.json.Decoder[T] = decoder_for(cast(Hashable, shape))
+    return decode_with(decoder, text, code, envelope)
+
+
+def decode_with(decoder: msgspec.json.Decoder[T], text: bytes, code: str, envelope: int = 0) -> T:
+    """For a busy protocol: looking up a large union's decoder costs as much as decoding."""
     check_depth(text, code, envelope)
     try:
-        return cast(T, decoder_for(cast(Hashable, shape)).decode(text.decode("utf-8-sig")))
+        return decoder.decode(text.removeprefix(BOM_UTF8).decode())
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if HALF_EMOJI.search(WHOLE_EMOJI.sub(b"", text)):
             raise RefusalError(code, _("A string holds half of a surrogate pair.")) from None

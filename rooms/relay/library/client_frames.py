@@ -137,11 +137,13 @@ RequestFrame = Send | Set | Add | Say | Lock | Finish | DeckFrame | Roll | Revea
 TextFrame = RequestFrame | Live | Ping | Yielded | Leave
 ClientFrame = TextFrame | SendBinary
 
+_decoder = jsontext.decoder_for(TextFrame)
+
 
 def read(data: bytes) -> ClientFrame:
     if data.startswith(BINARY):
         return read_binary(data[len(BINARY) :])
-    frame: TextFrame = jsontext.decode(data, TextFrame, INVALID, envelope=1)  # type: ignore[arg-type]
+    frame: TextFrame = jsontext.decode_with(_decoder, data, INVALID, envelope=1)
     return frame
 
 

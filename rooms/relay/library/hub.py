@@ -1,7 +1,9 @@
 """A relay room as library clients see it: one numbered stream of events, and a host."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+from weakref import proxy
 
 import msgspec
 from django.conf import settings
@@ -46,7 +48,8 @@ class Hub:
         # What plain clients call the room's data.
         self.state = State(data)
         self.sessions = saved.load_sessions()
-        self.decks = Decks(saved.decks, self.announce)
+        # Through a proxy, or the hub would wait for a full garbage collection.
+        self.decks = Decks(saved.decks, partial(Hub.announce, proxy(self)))
         self.live = LiveValues(room, charge)
         # The last match's points.
         self.result = saved.result
@@ -112,6 +115,8 @@ class Hub:
     def _audience(self, only: str | None, but: str | None) -> list[Connection]:
         if only is not None:
             return [each for each in [self._socket_of(only)] if each]
+        if but is None:
+            return list(self.sockets)
         skipped = self._socket_of(but)
         return [each for each in self.sockets if each is not skipped]
 

@@ -55,7 +55,10 @@ class LiveValues:
 
     def set(self, owner: str | None, data: Raw, at: int | None) -> None:
         now = milliseconds()
-        at = now if at is None else min(max(at, now - MAX_SKEW_MS), now + MAX_SKEW_MS)
+        if at is None:
+            at = now
+        elif abs(at - now) > MAX_SKEW_MS:
+            at = now + (MAX_SKEW_MS if at > now else -MAX_SKEW_MS)
         value = Raw(_encode((owner, at, data)))
         size = self._size + len(value) - len(self._values.get(owner, b""))
         if len(data) > MAX_VALUE_BYTES or size > MAX_TOTAL_BYTES:

@@ -1,16 +1,12 @@
 """A room's recent events, for players who were away."""
 
 from collections import deque
-from typing import NamedTuple
+from itertools import islice
 
 from rooms.transport.framing import TEXT
 
-
-class Entry(NamedTuple):
-    seq: int
-    frames: bytes
-    only: str | None
-    but: str | None
+# An event's frames, and the seat that it is only for, or not for.
+Entry = tuple[bytes, str | None, str | None]
 
 
 class Replay:
@@ -29,21 +25,20 @@ class Replay:
         """The next event, which is for `only` one seat, or for all `but` one."""
         self.seq += 1
         self.size += len(frames)
-        self._entries.append(Entry(self.seq, frames, only, but))
-        while len(self) > self._max_events or self.size > self._max_bytes:
-            self.forget(self._entries[0].seq)
+        self._entries.append((frames, only, but))
+        while len(self._entries) > self._max_events or self.size > self._max_bytes:
+            self.size -= len(self._entries.popleft()[0])
 
     def forget(self, up_to: int) -> None:
-        while self._entries and self._entries[0].seq <= up_to:
-            self.size -= len(self._entries.popleft().frames)
+        for _ in range(len(self) - max(0, self.seq - up_to)):
+            self.size -= len(self._entries.popleft()[0])
 
     def after(self, seq: int, seat: str, *, binary: bool) -> bytes | None:
         """All that `seat` has missed since event `seq`, or None if some of it is forgotten."""
-        if not self.seq - len(self) <= seq <= self.seq:
+        if not 0 <= (known := len(self) - (self.seq - seq)) <= len(self):
             return None
         return b"".join(
-            entry.frames
-            for entry in self._entries
-            if entry.seq > seq and entry.only in (None, seat) and entry.but != seat
-            if binary or entry.frames[0] == TEXT
+            frames
+            for frames, only, but in islice(self._entries, known, None)
+            if only in (None, seat) and but != seat and (binary or frames[0] == TEXT)
         )

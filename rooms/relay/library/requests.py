@@ -24,7 +24,7 @@ from rooms.runtime.room import Room
 from rooms.transport.close_codes import CloseCode
 from rooms.transport.token_bucket import TokenBucket
 
-FOR_HOST = (
+FOR_HOST = {
     frames.Lock,
     frames.Finish,
     frames.Create,
@@ -32,7 +32,7 @@ FOR_HOST = (
     frames.Reveal,
     frames.ClearTable,
     frames.Shuffle,
-)
+}
 MAX_POINTS = 1_000_000_000
 # Each finish can store a row for every player.
 FINISH_BURST = 5
@@ -50,22 +50,21 @@ class Requests:
 
     def receive(self, connection: Connection, frame: ClientFrame) -> None:
         member = connection.member
-        if isinstance(frame, frames.Ping):
+        if member and isinstance(frame, frames.Live):
+            policy.check_mute(member.player_id, member.id)
+            # A host learns late that it has been replaced, which is no mistake of its own.
+            if not frame.room or member.id == self._hub.election.host:
+                self._hub.live.set(None if frame.room else member.id, frame.data, frame.at)
+        elif member and isinstance(frame, Request):
+            self._answer(member, frame)
+        elif isinstance(frame, frames.Ping):
             self._hub.ping(connection, frame)
         elif isinstance(frame, frames.Leave):
             self._room.disconnect(connection, CloseCode.GOODBYE)
         elif member is None:
             raise RefusalError("watching")
-        elif isinstance(frame, frames.Live):
-            policy.check_mute(member.player_id, member.id)
-            # A host learns late that it has been replaced, which is no mistake of its own.
-            if not frame.room or member.id == self._hub.election.host:
-                self._hub.live.set(None if frame.room else member.id, frame.data, frame.at)
-        elif isinstance(frame, frames.Yielded):
-            if self._hub.election.waits_for(member.id):
-                self._hub.review_host(idle=member.id)
-        else:
-            self._answer(member, frame)
+        elif self._hub.election.waits_for(member.id):  # It has yielded.
+            self._hub.review_host(idle=member.id)
 
     def _answer(self, member: Member, request: frames.RequestFrame | frames.SendBinary) -> None:
         """What it changes is stored with its number, and its `ack` waits behind that."""
@@ -93,7 +92,7 @@ class Requests:
         if isinstance(request, frames.Send):
             self._send(member, request)
             return None
-        if isinstance(request, FOR_HOST):
+        if type(request) in FOR_HOST:
             self._check_host(member, request)
         match request:
             case frames.Set():

@@ -48,18 +48,21 @@ class State:
 
     def measure(self, patch: Patch) -> tuple[int, int]:
         """The keys and bytes that there would be after `patch`."""
-        keys = len(self.fields)
+        fields = self.fields
+        keys = len(fields)
         # Each key is counted with a comma, which the last one lacks.
         size = self.size - 1 + bool(keys)
         for key, value in patch.items():
-            for sign, counted in ((-1, self.fields.get(key)), (1, value != NULL and value)):
-                if counted:
-                    keys += sign
-                    size += sign * (len(msgspec.json.encode(key)) + len(counted) + 2)
+            old, new = len(fields.get(key, b"")), 0 if value == NULL else len(value)
+            size += new - old
+            if added := (new > 0) - (old > 0):
+                keys += added
+                size += added * (len(msgspec.json.encode(key)) + 2)
         return keys, size + 1 - bool(keys)
 
-    def apply(self, patch: Patch) -> None:
-        self.size = self.measure(patch)[1]
+    def apply(self, patch: Patch, size: int | None = None) -> None:
+        """`size` is from `measure`, if the caller has it."""
+        self.size = size or self.measure(patch)[1]
         for key, value in patch.items():
             if value == NULL:
                 self.fields.pop(key, None)

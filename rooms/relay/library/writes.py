@@ -14,8 +14,9 @@ MAX_SUM = 2**53 - 1
 
 def change(state: State, patch: Patch, expected: Patch, max_bytes: int) -> None:
     check_unchanged(state, expected)
-    check_size(state, patch, max_bytes)
-    state.apply(patch)
+    keys, size = state.measure(patch)
+    check_size(state, keys, size, max_bytes)
+    state.apply(patch, size)
 
 
 def check_unchanged(state: State, expected: Patch) -> None:
@@ -25,10 +26,9 @@ def check_unchanged(state: State, expected: Patch) -> None:
             raise RefusalError("changed", _("Somebody else changed that first."))
 
 
-def check_size(state: State, patch: Patch, max_bytes: int) -> None:
+def check_size(state: State, keys: int, size: int, max_bytes: int) -> None:
     """A state that is over a limit may still shrink."""
-    keys, size = state.measure(patch)
-    if size > max(max_bytes, state.size):
+    if size > max_bytes and size > state.size:
         message = _("There is room for %(max)d bytes in this state.") % {"max": max_bytes}
         raise RefusalError("state_too_big", message)
     if keys > settings.STATE_KEYS and keys >= len(state.fields):

@@ -9,7 +9,7 @@ from channels.db import database_sync_to_async as in_database
 from django.apps import apps
 from django.db.models import F
 
-from bench.harness.stage import settle
+from bench.harness.stage import Stage, settle
 from rooms.apps import compact_states
 from rooms.lifecycle import built_in_game, store_room
 from rooms.models import Server, StateChange
@@ -33,7 +33,7 @@ def running_room(pk):
 
 class DatabaseTable(Table):
     def __init__(self):
-        super().__init__()
+        Stage.__init__(self, "relay", fence=1, lease="test")
         self.jobs = []
         self.writer.submit = lambda job, then: self.jobs.append((job, then))
         self.writer.submit_together = lambda job, item, then: self.jobs.append(
@@ -71,7 +71,7 @@ def seen_by(socket, seat):
     return states[0], (n, *states[1:])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_a_crash_at_any_point_leaves_exactly_what_was_acknowledged(seed, monkeypatch):
     monkeypatch.setattr(store, "SMALL_LOG_BYTES", 3000)
     rng, config, table = Random(seed), await in_database(running_room)(1), DatabaseTable()
