@@ -37,7 +37,7 @@ def apply_changes(state: str, log: Iterable[str]) -> str:
 def _find(node: Any, path: list[int | str]) -> Any:
     """Decodes only the levels on the way. A key that is missing gets an empty object."""
     for step in path:
-        child = node[step] if isinstance(node, list) else node.setdefault(step, {})
+        child = node[int(step)] if isinstance(node, list) else node.setdefault(step, {})
         if isinstance(child, Raw):
             child = node[step] = _decode_level(child)
         node = child
