@@ -84,6 +84,11 @@ def warnings_about(package: Package, game: Game) -> Iterator[str]:
             "Its server does not send “Access-Control-Allow-Origin: *”, so in the frame the game "
             "cannot load its own module scripts, fonts or data."
         )
+    if package.full_import:
+        yield _(
+            "The game seems to import %(address)s, which may fail for its players. Copy that file "
+            "into its folder, and import it by a relative path. The library is ./gamesite.js."
+        ) % {"address": package.full_import}
 
 
 def store_files(release: Release, files: dict[str, bytes]) -> None:

@@ -1,10 +1,14 @@
 """What every source of a game is read into, and the checks that they share."""
 
-from collections.abc import Iterable
+import posixpath
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from html.parser import HTMLParser
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import msgspec
 from django.utils.translation import gettext_lazy as _
@@ -15,6 +19,10 @@ from rooms.catalogue.reading.manifest import MANIFEST, MAX_PICTURE_BYTES, Manife
 PAGE = "index.html"
 LIBRARY = "gamesite.js"
 MIB = 1024 * 1024
+# In a module or an import map.
+FULL_IMPORT = re.compile(
+    rb"""(?:from|import\(?|"imports"\s*:\s*\{[^{}]*?)\s{0,9}["'](https?://[!#-&(-~]{1,200})["']"""
+)
 
 
 class Limits(NamedTuple):
@@ -47,6 +55,8 @@ class Package:
     address: str = ""
     # Whether its server lets a sandboxed page load modules, fonts and data.
     allows_any_origin: bool = True
+    # A full address that an uploaded game seems to import. It may be only in a comment.
+    full_import: str = ""
 
     def digest(self) -> str:
         hashes = sorted((path, sha256(data).digest()) for path, data in self.files.items())
@@ -64,7 +74,7 @@ def link_found(path: str) -> BadGameError:
 
 
 def package_of(files: dict[str, bytes]) -> Package:
-    files = without_top_folder(files)
+    files = in_game_folder(files)
     if MANIFEST not in files:
         message = _(
             "There is no gamesite.json in the game’s top folder. "
@@ -79,22 +89,42 @@ def package_of(files: dict[str, bytes]) -> Package:
             raise BadGameError(_("The picture %(path)s is not in the game."), {"path": picture})
         if len(files[picture]) > MAX_PICTURE_BYTES:
             raise too_large(picture, MAX_PICTURE_BYTES)
-    PageChecker().feed(files[PAGE].decode(errors="replace"))
-    return Package(manifest, files)
+    PageChecker(files).feed(files[PAGE].decode(errors="replace"))
+    return Package(manifest, files, full_import=find_full_import(files))
 
 
-def without_top_folder(files: dict[str, bytes]) -> dict[str, bytes]:
-    while all("/" in path for path in files) and len({path.split("/")[0] for path in files}) == 1:
-        files = {path.partition("/")[2]: data for path, data in files.items()}
-    return files
+def in_game_folder(files: dict[str, bytes]) -> dict[str, bytes]:
+    """People also zip the folder around the game, or their whole project."""
+    if MANIFEST in files:
+        return files
+    folders = [path.removesuffix(MANIFEST) for path in files if path.endswith(f"/{MANIFEST}")]
+    with_page = sorted(folder for folder in folders if folder + PAGE in files)
+    if len(with_page) > 1:
+        message = _("There is a game in %(first)s and in %(second)s. Add one folder at a time.")
+        raise BadGameError(message, {"first": with_page[0], "second": with_page[1]})
+    folder = next(iter(with_page or folders), "")
+    return {path.removeprefix(folder): files[path] for path in files if path.startswith(folder)}
+
+
+def find_full_import(files: dict[str, bytes]) -> str:
+    scripts = (data for path, data in files.items() if path.endswith((".html", ".js", ".mjs")))
+    found = next(filter(None, map(FULL_IMPORT.search, scripts)), None)
+    return found[1].decode() if found else ""
 
 
 class PageChecker(HTMLParser):
     """Refuses a page that would stay blank, since its scripts or styles could not load."""
 
+    def __init__(self, paths: Collection[str]) -> None:
+        super().__init__()
+        self._paths = paths
+        self._has_base = False
+
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {name: (value or "").strip() for name, value in attrs}
-        if tag == "script":
+        if tag == "base":
+            self._has_base = True
+        elif tag == "script":
             self._check(values.get("src", ""))
         elif tag == "link" and values.get("rel") in ("stylesheet", "modulepreload"):
             self._check(values.get("href", ""))
@@ -112,6 +142,18 @@ class PageChecker(HTMLParser):
                 "index.html loads %(path)s by an absolute path. Use relative paths. "
                 'With Vite, set base: "./" in vite.config.js, or run: vite build --base=./'
             )
+        elif self._is_missing(address):
+            message = _(
+                "index.html loads %(path)s, which is not in the game’s folder. "
+                "Capital letters matter."
+            )
         else:
             return
         raise BadGameError(message, {"path": address[:200]})
+
+    def _is_missing(self, address: str) -> bool:
+        if not address or self._has_base or address.startswith("data:"):
+            return False
+        path = unquote(re.split("[?#]", address)[0]).replace("\\", "/")
+        path = posixpath.normpath(unicodedata.normalize("NFC", path))
+        return path not in self._paths and posixpath.basename(path) != LIBRARY

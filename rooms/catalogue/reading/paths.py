@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 from django.utils.translation import gettext_lazy as _
@@ -6,6 +7,7 @@ from rooms.catalogue.reading.errors import BadGameError
 
 MAX_PATH_LENGTH = 255
 CLUTTER = {"__MACOSX", "Thumbs.db", "node_modules"}
+DRIVE_OR_SCHEME = re.compile(r"[A-Za-z]:|[^/]*:/")
 
 
 def clean_path(name: str) -> str:
@@ -13,7 +15,7 @@ def clean_path(name: str) -> str:
     path = unicodedata.normalize("NFC", name).replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
     shown = {"path": repr(name[:MAX_PATH_LENGTH])}
-    if path.startswith("/") or ".." in parts or (parts and ":" in parts[0]):
+    if path.startswith("/") or ".." in parts or DRIVE_OR_SCHEME.match(path):
         raise BadGameError(_("The path %(path)s leads out of the game’s folder."), shown)
     if len(path) > MAX_PATH_LENGTH or any(unicodedata.category(c) in ("Cc", "Cs") for c in path):
         raise BadGameError(_("The path %(path)s is too long, or has control characters."), shown)

@@ -58,6 +58,32 @@ def test_a_zip_as_people_make_it_gives_the_same_game_as_the_folder(tmp_path):
     )
 
 
+def test_the_built_game_is_found_in_a_zip_of_its_whole_project():
+    built = {f"p/dist/{path}": data for path, data in game_files().items()}
+    source = {"p/public/gamesite.json": "{}", "p/index.html": "", "README": ""}
+    assert read(source | built).digest() == read(game_files()).digest()
+
+
+def test_a_page_may_name_its_files_in_any_way_that_a_browser_finds():
+    names = ["./game.js?v=2", "a%20b.js", "lib/gamesite.js", "data:,"]
+    page = "".join(f'<script src="{name}"></script>' for name in names)
+    files = game_files({"index.html": page, "a b.js": "", "a b.js:Zone.Identifier": ""})
+    assert read(files).files.keys() == files.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ('import { Gamesite } from "http://a.test/gamesite.js";', "http://a.test/gamesite.js"),
+        ("await import('https://a.test/b.js')", "https://a.test/b.js"),
+        ('{"imports": {"a": "./a.js", "b": "https://a.test/b.js"}}', "https://a.test/b.js"),
+        ('import "./a.js"; new Gamesite({ url: "http://a.test" })', ""),
+    ],
+)
+def test_an_import_by_a_full_address_is_noticed(text, found):
+    assert read(game_files({"index.html": f"<script>{text}</script>"})).full_import == found
+
+
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
@@ -99,6 +125,12 @@ def test_a_zip_that_misstates_a_size_is_refused(true_size, stated_size):
         (game_files({"index.html": '<link rel="stylesheet" href="/a.css">'}), 'base: "./"'),
         (game_files({"index.html": '<script src="/src/main.ts"></script>'}), "Build the game"),
         (game_files({"index.html": '<script src="//cdn.test/a.js"></script>'}), "another site"),
+        (game_files({"game.js": None, "Game.js": ""}), "Capital letters matter"),
+        (game_files({"index.html": '<script src="../game.js"></script>'}), "not in the game"),
+        (
+            {f"{x}/{path}": data for x in "ab" for path, data in game_files().items()},
+            "a/ and in b/",
+        ),
         (game_files({"gamesite.json": '{"name": "A",}'}), "line 1 column"),
         (game_files({"gamesite.json": '{"name": "A", "version": 1}'}), "`description`"),
         (game_files(name=" \u200b"), "“name” is empty"),
