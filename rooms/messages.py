@@ -45,6 +45,10 @@ MESSAGES: dict[str, tuple[int, StrOrPromise]] = {
         409,
         _("This game was updated. Everybody in the room needs to reload the page."),
     ),
+    "too_many_scores": (
+        429,
+        _("A score was not stored, because a player may have at most %(max)s in an hour."),
+    ),
     "not_text": (400, _("Send text frames, not binary ones.")),
     "too_fast": (429, _("You sent too much, too quickly.")),
     "too_slow": (408, _("Your connection could not keep up with the room.")),

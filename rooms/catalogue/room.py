@@ -148,4 +148,4 @@ class CatalogueRoom(RelayRoom):
         super().save_result(points)
         members = [self.members[key] for key in points if key in self.members]
         scores = [(each.player_id, each.seat_id, round(points[each.id])) for each in members]
-        self.save(partial(write_reported_scores, self.config, scores))
+        self.save(partial(write_reported_scores, self.config, scores, self.hub.election.host or ""))

@@ -69,7 +69,8 @@ def test_a_removed_game_leaves_scores_on_profiles_and_gets_its_leaderboard_back(
     room, ann = play_now(client), Player.objects.get().pk
     settings.REPORTED_SCORES_PER_HOUR = 2
     for points in (7, 8, 9):
-        write_reported_scores(RoomConfig.of(room), [(ann, "", points), (ann, "", 1), (None, "", 5)])
+        scores = [(ann, "", points), (ann, "", 1), (None, "", 5)]
+        write_reported_scores(RoomConfig.of(room), scores, "")
     assert sorted(Score.objects.values_list("points", flat=True)) == [7, 8]
 
     call_command("remove_game", "Duel", stdout=StringIO())
