@@ -5,14 +5,12 @@ from django.shortcuts import render
 
 from rooms.models import Server
 from rooms.players import current_player
-from rooms.relay.library import options
 from rooms.relay.library_api.queries import may_inspect
 
 
 def room_page(request: HttpRequest, server: Server, context: dict[str, Any]) -> HttpResponse:
-    """The console takes a seat. In a room that a program made, it opens only on request."""
-    is_a_programs = server.made_by_api or options.LIBRARY in server.options
-    if is_a_programs and request.GET.keys().isdisjoint({"console", "watch"}):
+    """The console takes a seat, so it opens only on request."""
+    if request.GET.keys().isdisjoint({"console", "watch"}):
         context["may_inspect"] = may_inspect(current_player(request), server)
         return render(request, "relay/about.html", context)
     return render(request, "relay/room.html", context)

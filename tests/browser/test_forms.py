@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.accounts import PASSWORD
 from tests.support.moderation import ADMIN, announce
-from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, open_console, press
 
 
 async def create_account(page):
@@ -91,4 +91,5 @@ async def test_a_friends_address_asks_for_the_code_and_takes_a_pasted_link(site,
     await page.get_by_label("Room code").focus()
     await page.keyboard.insert_text(f"{site.url}/join#{room.code}")
     await press(page, "Join")
+    await open_console(page)
     await is_live(page)

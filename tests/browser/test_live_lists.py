@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
-from tests.support.pages import centre, is_live, press
+from tests.support.pages import centre, is_live, open_console, press
 from tests.support.relay import create_room as create_relay_room
 from tests.support.relay import join, room_id
 from tests.support.waiting import until
@@ -59,6 +59,7 @@ async def crowded_room(visit, site, count, **options):
     page = await visit("/new/relay", **options)
     await page.locator("[name=limit]").fill("")
     await press(page, "Create room")
+    await open_console(page)
     await is_live(page)
     room = {"uid": await page.locator("#room").get_attribute("data-uid")}
     others = [await join(site, room) for _ in range(count)]

@@ -79,7 +79,7 @@ async def test_refused_lines_return_to_the_field_in_order_with_the_reason(visit,
 
 
 async def test_a_refused_relay_message_stays_in_its_field_and_is_not_logged(visit, alice):
-    page = await visit((await alice.create("relay")).url)
+    page = await visit((await alice.create("relay")).url + "?console")
     field = page.get_by_label("Message", exact=True)
     for text, reason in (("{oops", "not valid JSON"), ("[" * 65 + "]" * 65, "deep")):
         await field.fill(text)
@@ -111,7 +111,7 @@ async def test_a_watcher_is_offered_a_seat_only_if_they_would_get_it(visit, alic
 
 async def test_the_invite_dialog_closes_when_the_last_seat_is_taken(visit, alice, bob):
     room = await alice.create("relay", limit=3)
-    page = await visit(room.url)
+    page = await visit(f"{room.url}?console")
     await is_live(page)
     await press(page, "Invite")
     await alice.enter(room)
@@ -122,7 +122,7 @@ async def test_the_invite_dialog_closes_when_the_last_seat_is_taken(visit, alice
 
 
 async def test_a_click_that_closes_a_dialog_is_not_followed_by_one_on_the_page(visit, alice):
-    page = await visit((await alice.create("relay")).url)
+    page = await visit((await alice.create("relay")).url + "?console")
     await is_live(page)
     await press(page, "Invite")
     await page.evaluate("clicks = 0; document.addEventListener('click', () => clicks++)")

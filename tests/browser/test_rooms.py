@@ -3,7 +3,7 @@ from playwright.async_api import expect
 
 from tests.support.buzzar import Quiz
 from tests.support.moderation import impose
-from tests.support.pages import assert_usable, create_room, from_menu, is_live, press
+from tests.support.pages import assert_usable, create_room, from_menu, is_live, open_console, press
 from tests.support.people import Person
 from tests.support.relay import create_room as create_relay_room
 from tests.support.relay import room_id
@@ -14,11 +14,15 @@ async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_contr
     host = await visit("/new/relay")
     await host.get_by_label("Unlisted").check()
     await press(host, "Create room")
+    await expect(host.get_by_label("WebSocket address")).to_be_visible()
+    await assert_usable(host)
+    await open_console(host)
     await press(host, "Invite")
     link = await host.get_by_label("Invite link", exact=True).input_value()
     await press(host, "Done")
 
     guest = await visit(link, phone=True)
+    await open_console(guest)
     await is_live(guest)
     await guest.get_by_label("Message", exact=True).fill('{"big": 12345678901234567890}')
     await press(guest, "Send")
@@ -49,6 +53,7 @@ async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_contr
     await from_menu(host, "Unlock room")
     await expect(host.locator("#locked-tag")).to_be_hidden()
     await press(guest, "Join")
+    await open_console(guest)
     await is_live(guest)
     await from_menu(host, "Close room")
     await press(host, "Close for good")
@@ -124,7 +129,7 @@ async def test_every_page_is_accessible_and_fits(site, visit, phone, scheme):
     for path in ("/", "/join", "/me", "/new/snake", "/new/relay", secret.url, "/rooms/0/", "/nope"):
         await page.goto(path)
         await assert_usable(page)
-    await page.goto(full.url)
+    await page.goto(f"{full.url}?console")
     await expect(page.get_by_role("heading", name="This room is full.")).to_be_visible()
     await assert_usable(page)
     for kind in ("relay", "snake"):

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from rooms.games import all_games
-from tests.support.pages import from_menu, is_live, press
+from tests.support.pages import from_menu, is_live, open_console, press
 from tests.support.people import Person
 
 BLOCKED = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -23,6 +23,8 @@ READ_BACK = """import("/static/rooms/storage.js").then(({ browserStorage, tabSto
 async def open_room(page, kind):
     await page.goto(f"/new/{kind}")
     await press(page, "Create room")
+    if kind == "relay":
+        await open_console(page)
     await is_live(page)
 
 

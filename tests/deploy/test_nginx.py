@@ -15,7 +15,7 @@ async def test_pages_forms_and_sockets_work_over_tls_with_secure_cookies(behind_
     alice = Person(nginx)
     room = await alice.create("relay")
     assert (await alice.enter(room)).member
-    page = await alice.get(room.url)
+    page = await alice.get(f"{room.url}?console")
     assert f'value="{nginx.url}/join#' in page.text
     assert "max-age" in page.headers["Strict-Transport-Security"]
     assert {cookie.name: cookie.secure for cookie in alice.http.cookies.jar} == {

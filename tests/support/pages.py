@@ -36,12 +36,19 @@ async def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+async def open_console(page):
+    """From a relay room's first page."""
+    await page.get_by_role("link", name="Take a seat in the console").click()
+
+
 async def create_room(page, kind, name, **selects):
     await page.goto(f"/new/{kind}")
     await page.get_by_label("Room name").fill(name)
     for field, value in selects.items():
         await page.locator(f"[name={field}]").select_option(value)
     await press(page, "Create room")
+    if kind == "relay":
+        await open_console(page)
     await is_live(page)
 
 

@@ -46,7 +46,8 @@ class Person:
         defaults = {"name": f"Room {uuid4().hex[:8]}", "limit": 8, "visibility": "public"}
         response = await self.post(f"/new/{kind}", **defaults | OPTIONS.get(kind, {}) | fields)
         assert response.status_code == 302, response.text
-        page = (await self.get(response.headers["Location"])).text
+        query = "?console" if kind == "relay" else ""
+        page = (await self.get(response.headers["Location"] + query)).text
         return RoomLink(
             id=int(re.search(r"/rooms/(\d+)/", response.headers["Location"])[1]),
             code=re.search(r'id="room-code">(\w+)<', page)[1],

@@ -142,7 +142,7 @@ def join(request: HttpRequest) -> HttpResponse:
     if body.game or not body.watch:
         queries.check_game(server, tidy(body.game), tidy(body.version))
     if body.watch and not queries.may_inspect(identity.player, server):
-        message = _("The library did not make this room, so only its creator can watch it.")
+        message = _("Only this room’s creator can watch it.")
         raise RefusalError("forbidden", message, 403)
     role = Role.WATCHER if body.watch else Role.PLAYER
     if access.needs_password(identity.player, server):

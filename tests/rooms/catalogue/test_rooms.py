@@ -69,6 +69,23 @@ async def test_a_match_from_the_waiting_room_to_the_leaderboard(site, publisher,
     await kept.find(site="closing", code="room_ended")
 
 
+async def test_the_host_and_the_player_hear_of_a_score_past_the_limit(site, publisher, alice, bob):
+    room = await alice.create(await publisher.add())
+    host, other = await alice.enter(room), await bob.enter(room)
+    await start(host, other)
+    await attach(host)
+    earlier = set(site.query("select key from rooms_ratelimit"))
+    await host.send({"t": "finish", "n": 1, "scores": {other.member: 1}})
+    await host.find(t="finished")
+    [(key,)] = set(site.query("select key from rooms_ratelimit")) - earlier
+    site.query("update rooms_ratelimit set full_at = full_at + 7200 where key = ?", key)
+    await host.send({"t": "finish", "n": 2, "scores": {host.member: 2, other.member: 3}})
+    for page in (host, other):
+        await page.find(site="notice", code="too_many_scores")
+    stored = site.query("select points from rooms_score where server_id = ? order by id", room.id)
+    assert stored == [(1,), (2,)]
+
+
 async def test_a_room_of_play_now_starts_afresh_once_it_is_empty(site, publisher, alice):
     slug = await publisher.add(players=1)
     room = await alice.create(slug)
@@ -124,3 +141,10 @@ async def test_a_room_that_a_program_made_opens_without_taking_a_seat(site, alic
     assert "data-socket" not in page
     assert f"/developers#room={code}" in page
     assert "data-socket" in (await alice.get(f"{url}?console")).text
+
+
+async def test_a_relay_room_made_by_hand_shows_its_address_and_takes_no_seat(alice):
+    room = await alice.create("relay", limit=2)
+    page = (await alice.get(room.url)).text
+    assert "data-socket" not in page
+    assert f'{room.socket_path}" readonly' in page
