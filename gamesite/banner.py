@@ -17,11 +17,12 @@ def print_banner(host: str, port: int, *, needs_admin: bool) -> None:
     host = settings.LAN_ADDRESS or host.replace("0.0.0.0", "127.0.0.1")
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     site = settings.SITE_ORIGIN or address
-    print(f"Gamesite is running at {address}")
+    print(f"Gamesite is running at {address}{settings.SITE_PATH}")
     if settings.LAN_ADDRESS:
         print("Phones on this network can scan this:")
         # The compact form needs block characters. The other is made of colours and spaces.
-        segno.make_qr(site).terminal(sys.stdout, border=2, compact=printable("▀▄█") == "▀▄█")
+        code = segno.make_qr(site + settings.SITE_PATH)
+        code.terminal(sys.stdout, border=2, compact=printable("▀▄█") == "▀▄█")
     if needs_admin and sys.stdout.isatty():
         print(f"Create the administrator within {LINK_MINUTES} minutes:")
         print(f"  {setup_link(site)}")

@@ -135,10 +135,10 @@ def test_several_workers_on_one_port_are_refused_where_they_cannot_share_it(monk
 
 @pytest.mark.parametrize(("encoding", "ink"), [("utf-8", "█"), ("cp1252", "\x1b[7m")])
 def test_the_qr_code_is_printed_in_any_encoding(monkeypatch, settings, encoding, ink):
-    settings.LAN_ADDRESS = "192.0.2.7"
+    settings.LAN_ADDRESS, settings.SITE_PATH = "192.0.2.7", "/games"
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), encoding))
     print_banner("0.0.0.0", 8080, needs_admin=False)
-    assert "http://192.0.2.7:8080" in output.getvalue().decode(encoding)
+    assert "http://192.0.2.7:8080/games" in output.getvalue().decode(encoding)
     assert output.getvalue().decode(encoding).count(ink) > 100
 
 
