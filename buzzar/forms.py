@@ -21,6 +21,7 @@ from buzzar.rules.pack import PackContent
 from buzzar.validators import check_pack_words, validate_target_words
 from rooms.forms import LimitField, RoomForm, refusal_as_form_error
 from rooms.models import Player, Server
+from rooms.names import split_list
 
 
 class BuzzarForm(RoomForm):
@@ -112,7 +113,7 @@ class BuzzarForm(RoomForm):
 
     @refusal_as_form_error()
     def clean_target_words(self) -> list[str]:
-        return validate_target_words(self.cleaned_data["target_words"].split(","))
+        return validate_target_words(split_list(self.cleaned_data["target_words"]))
 
     def clean(self) -> None:
         super().clean()

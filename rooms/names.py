@@ -14,6 +14,7 @@ INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\u2800]
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}\ufeff\u200b]")
 VISIBLE = regex.compile(r"[\p{L}\p{N}\p{P}\p{S}]")
 CHARACTER = regex.compile(r"\X")
+LIST_SEPARATOR = regex.compile(r"[,，、､;；\t\r\n]")
 
 # Translators: For guests' made-up names. Any words will do, with spaces between them.
 MOODS = _(
@@ -29,6 +30,11 @@ def tidy(text: str) -> str:
     """One line, without stray spaces or control characters."""
     printable = UNPRINTABLE.sub("", " ".join(text.split()))
     return unicodedata.normalize("NFC", " ".join(printable.split()))
+
+
+def split_list(text: str) -> list[str]:
+    """The items of a typed list, whichever keyboard its commas came from."""
+    return [item for item in map(tidy, LIST_SEPARATOR.split(text)) if item]
 
 
 def name_key(name: str) -> str:

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -8,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rooms.forms import LimitField, RoomForm, refusal_as_form_error
 from rooms.models import Player
 from rooms.moderation.policy import policy
-from rooms.names import tidy
+from rooms.names import split_list
 from sketch.options import DRAWING_SECONDS, ROUNDS, Options
 from sketch.rules.deck import CHOICES
 from sketch.rules.game import MAX_PLAYERS, MIN_PLAYERS
@@ -18,7 +17,6 @@ MAX_ROUNDS = 10
 TYPICAL_TURN_SECONDS = 45
 MAX_WORDS = 500
 MAX_WORD_LENGTH = 30
-SEPARATORS = re.compile(r"[,;\t\r\n、，；]")
 
 
 class SketchForm(RoomForm):
@@ -67,7 +65,7 @@ class SketchForm(RoomForm):
     @refusal_as_form_error()
     def clean_words(self) -> tuple[str, ...]:
         """Without repeats."""
-        typed = [w for w in map(tidy, SEPARATORS.split(self.cleaned_data["words"])) if w]
+        typed = split_list(self.cleaned_data["words"])
         if len(typed) > MAX_WORDS:
             raise forms.ValidationError(_("Use at most %(max)s words."), params={"max": MAX_WORDS})
         words: dict[frozenset[str], str] = {}

@@ -132,7 +132,7 @@ def read_options(fields: Fields) -> Options:
     """A single column may hold them all."""
     options = {place: fields[name] for place, name in enumerate(OPTIONS) if fields.get(name)}
     if list(options) == [0] and OPTIONS[1] not in fields:
-        separator = next((each for each in "|\n;" if each in options[0]), ",")
+        separator = next((each for each in "|\n;,；、，" if each in options[0]), ",")
         options = dict(enumerate(filter(None, map(str.strip, options[0].split(separator)))))
     # The answer may repeat an option with its label, which then names it by letter and text.
     return shorthand.without_labels(options)

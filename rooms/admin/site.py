@@ -19,7 +19,7 @@ from rooms.models import Server
 from rooms.moderation.models import Announcement, BlockedWord, SiteSettings
 from rooms.moderation.policy import policy_changed
 from rooms.moderation.words import pieces
-from rooms.names import name_key
+from rooms.names import name_key, split_list
 
 
 def clean_word(typed: str) -> str:
@@ -47,7 +47,7 @@ class NewWordsForm(forms.ModelForm[BlockedWord]):
     )
 
     def clean_words(self) -> list[str]:
-        typed = self.cleaned_data["words"].replace(",", "\n").splitlines()
+        typed = split_list(self.cleaned_data["words"])
         words = {clean_word(each) for each in typed if name_key(each)}
         new = sorted(words - set(BlockedWord.objects.values_list("word", flat=True)))
         if not new:

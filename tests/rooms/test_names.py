@@ -1,7 +1,7 @@
 import pytest
 
 from rooms.exceptions import RefusalError
-from rooms.names import distinct_name, name_key
+from rooms.names import distinct_name, name_key, split_list
 from rooms.validators import validate_name
 
 FAMILY = "👨‍👩‍👧‍👦"
@@ -41,3 +41,8 @@ def test_case_width_and_invisible_characters_make_no_new_name(twin):
 def test_a_taken_name_gets_the_next_number_within_the_length():
     assert distinct_name("Sam", {"sam", "sam 2"}) == "Sam 3"
     assert distinct_name("x" * 32, {"x" * 32}) == "x" * 30 + " 2"
+
+
+def test_a_typed_list_splits_at_the_commas_of_any_keyboard():
+    typed = "ねこ、いぬ，\u3000とり､ ice cream,, a;b\r\nc、"
+    assert split_list(typed) == ["ねこ", "いぬ", "とり", "ice cream", "a", "b", "c"]

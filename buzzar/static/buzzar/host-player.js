@@ -1,7 +1,7 @@
 // The host's dialog for one player.
 
 import { byId, onClick, onSubmit, show, toast, write } from "../rooms/dom.js";
-import { gettext } from "../rooms/text.js";
+import { gettext, splitList } from "../rooms/text.js";
 import { act, client, confirmed } from "./host-client.js";
 import { showLink } from "./host-settings.js";
 
@@ -55,7 +55,7 @@ onSubmit("edit", () => {
   const commands = /** @type {const} */ ([
     [amount, "addPoints", { points: amount.valueAsNumber }],
     [alias, "renameParticipant", { alias: alias.value }],
-    [tags, "changeParticipantTags", { tags: tags.value.split(",") }],
+    [tags, "changeParticipantTags", { tags: splitList(tags.value) }],
     [team, "assignTeam", { team: Number(team.value) }],
   ]);
   for (const [field, command, payload] of commands) {

@@ -58,7 +58,9 @@ onSubmit("teams-form", async () => {
     const field = fields.get(id);
     return { id, name: field && field.value !== field.defaultValue ? field.value : name };
   });
-  const teams = [...kept, ...newNames.value.split("\n").map((name) => ({ name }))].filter(({ name }) => name.trim());
+  // A plain comma stays, as in "Tom, Dick and Harry".
+  const added = newNames.value.split(/[\n，、､]/);
+  const teams = [...kept, ...added.map((name) => ({ name }))].filter(({ name }) => name.trim());
   saveButton.disabled = true;
   try {
     await client.command("game.setTeams", { teams });

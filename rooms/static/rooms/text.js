@@ -21,6 +21,13 @@ export const formatList = (items) => new Intl.ListFormat(locale).format(items);
 /** @type {(items: string[]) => string} "A, B, C", for a list that may go on. */
 export const joinList = (items) => items.join(new Intl.ListFormat(locale).formatToParts(["A", "B", "C"])[1].value);
 
+/** @type {(text: string) => string[]} The items of a typed line, whichever keyboard its commas came from. */
+export const splitList = (text) =>
+  text
+    .split(/[,，、､]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
+
 /** @type {(share: number) => string} 0.5 reads "50%". */
 export const formatPercent = new Intl.NumberFormat(locale, { style: "percent" }).format;
 

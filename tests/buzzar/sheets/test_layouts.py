@@ -28,6 +28,12 @@ def test_headers_in_each_language(header):
     assert (question.options, question.right, question.seconds) == (["Indian", "Pacific"], [1], 15)
 
 
+@pytest.mark.parametrize("comma", ",、，")
+def test_one_cell_holds_the_options_with_any_comma(comma):
+    [question] = questions(f"Question\tOptions\tAnswer\n首都は？\t大阪{comma}東京\t東京")
+    assert (question.options, question.right) == (["大阪", "東京"], [1])
+
+
 def test_columns_in_any_order_and_what_is_not_used_is_named():
     reading = read(
         "Harbour quiz\nBring a pen\n"
