@@ -129,7 +129,7 @@ async def test_a_password_is_the_same_however_a_keyboard_writes_its_accents(alic
 
 async def test_a_stranger_is_asked_for_the_code_in_the_words_of_a_room_that_never_was(alice, bob):
     room = await alice.create("relay", visibility="unlisted")
-    pages = [(await bob.get(url)).text for url in (room.url, "/rooms/0/")]
+    pages = [(await bob.get(url)).text.replace(url, "") for url in (room.url, "/rooms/0/")]
     unlisted, missing = (re.sub(r'"\w{64}"', "", page) for page in pages)
     assert unlisted == missing
     assert 'name="code"' in unlisted
