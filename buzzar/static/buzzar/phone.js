@@ -187,7 +187,7 @@ export function render() {
   answerBox.show(client.view, client.secondsLeft() === 0);
   showStatus(view, withLateAnswer(status ?? statusFor(view, sent.waiting > 0), view, sent.late));
   show("revealed", isAsking && answers.length && !prepared);
-  showRows("revealed", answers, ({ text, count, mark }) =>
+  showRows("revealed", prepared ? [] : answers, ({ text, count, mark }) =>
     el(
       "li",
       { className: parts.markClass(mark) },
@@ -241,6 +241,8 @@ function showBuzzer({ you, turn }) {
   buzzer.dataset.state = state;
   buzzer.setAttribute("aria-disabled", String(state !== "ready"));
   write("buzzer-label", label);
+  // A longer word gets smaller letters. A Japanese one is about twice as wide.
+  buzzer.style.setProperty("--letters", String(label.replace(/[\u3000-\uffef]/g, "ww").length));
 }
 
 /**

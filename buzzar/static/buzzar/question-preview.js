@@ -1,7 +1,7 @@
 // The pack editor's preview of the projector.
 
 import { el } from "../rooms/dom.js";
-import { clockTime, gettext } from "../rooms/text.js";
+import { clockTime, gettext, pgettext } from "../rooms/text.js";
 import { instruction, questionName, QuestionSlide } from "./question-slide.js";
 
 /**
@@ -34,7 +34,7 @@ export function openPreview(questions, index) {
     isRevealed = !isRevealed;
     draw();
   });
-  const steps = questions.length > 1 ? [button(gettext("Previous"), () => move(-1)), button(gettext("Next"), () => move(1))] : [];
+  const steps = questions.length > 1 ? [button(gettext("Previous"), () => move(-1)), button(pgettext("button", "Next"), () => move(1))] : [];
   const note = el("p", { className: "help" });
   const controls = el("div", { className: "row wraps" }, reveal, ...steps, button(gettext("Close"), () => dialog.close()));
   const dialog = el("dialog", { className: "preview" }, frame, controls, note);

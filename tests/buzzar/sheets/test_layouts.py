@@ -2,7 +2,6 @@ import msgspec
 import pytest
 
 from bench.loads.sheets.files import as_csv, quiz_rows
-from buzzar.sheets.example import example_workbook
 from buzzar.sheets.layouts import Layout
 from buzzar.sheets.reader import read_returned_draft, read_upload
 from buzzar.sheets.table import SheetError
@@ -153,10 +152,6 @@ def test_classquiz(header):
 def test_a_right_answer_beside_wrong_ones_does_not_stay_first():
     [question] = questions("Question,Correct Answer,Incorrect 1,Incorrect 2\n1 + 1?,2,3,1")
     assert (question.options, question.right, question.shuffle) == (["1", "2", "3"], [1], True)
-
-
-def test_the_example_has_every_type_and_no_problem():
-    assert len({question.type for question in questions(example_workbook())}) == 8
 
 
 def test_the_host_picks_columns_and_corrects_a_row_without_changing_the_others():

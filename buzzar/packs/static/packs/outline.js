@@ -58,8 +58,8 @@ class RoundSection {
     this.round = round;
     if (this.name.value !== round.name) this.name.value = round.name;
     const number = index + 1;
-    this.name.placeholder = gettext("Name of round %(number)s", { number });
-    this.name.setAttribute("aria-label", this.name.placeholder);
+    this.name.placeholder = gettext("Round %(number)s", { number });
+    this.name.setAttribute("aria-label", gettext("Name of round %(number)s", { number }));
     this.element.setAttribute("aria-label", gettext("Round %(number)s", { number }));
     // Not `disabled`, which would take the focus from the button that was just pressed.
     this.up.setAttribute("aria-disabled", String(index === 0));
