@@ -154,7 +154,8 @@ async def site_pages(tour):
     )
     tour.site.query(
         """insert into rooms_best (game_id, player_id, period, points, scored_at)
-        select game_id, player_id, 'week', points, created_at from rooms_score where points = 1500"""
+        select game_id, player_id, 'week', points, created_at from rooms_score
+        where points = 1500"""
     )
     await tour.pages(page, "/me", "/me/password", "/me/recovery-code")
     await tour.pages(page, "/leaderboards/", "/leaderboards/snake", "/")

@@ -1,6 +1,6 @@
 // What a phone tells its owner about a prepared question that is answered on the phone.
 
-import { gettext, ordinal } from "../rooms/text.js";
+import { gettext, position } from "../rooms/text.js";
 import { answerText } from "./options.js";
 import { markStatus } from "./status.js";
 
@@ -38,7 +38,7 @@ function instruction({ kind, needsAll, closest }, picked) {
   const detail = gettext("You can change it until the close.");
   if (kind === "order")
     return picked
-      ? { title: gettext("Tap the %(place)s", { place: ordinal(picked + 1) }), detail: gettext("Tap one again to take it back.") }
+      ? { title: gettext("Tap the %(place)s", { place: position(picked + 1) }), detail: gettext("Tap one again to take it back.") }
       : { title: gettext("Tap them in order"), detail: gettext("Begin with the first.") };
   if (kind === "number") return { title: closest ? gettext("The closest number wins") : gettext("Type a number"), detail };
   if (kind === "text") return { title: gettext("Type your answer"), detail };

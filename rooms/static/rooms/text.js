@@ -54,8 +54,13 @@ export function ordinal(number) {
   if (kind === "one") return gettext("%(number)sst", { number });
   if (kind === "two") return gettext("%(number)snd", { number });
   if (kind === "few") return gettext("%(number)srd", { number });
-  // Translators: All other ordinals, for a rank and for a position in an order.
+  // Translators: All other ordinals, for a rank.
   return gettext("%(number)sth", { number });
+}
+
+/** @param {number} number In an order, which some languages count unlike a rank. */
+export function position(number) {
+  return ordinals.select(number) === "other" ? pgettext("position in an order", "%(number)sth", { number }) : ordinal(number);
 }
 
 /**
