@@ -13,7 +13,17 @@ from rooms.accounts import backend, new_code
 from rooms.accounts.models import RecoveryCode
 from rooms.games import all_games
 from rooms.lifecycle import KEEP_SUBMISSIONS
-from rooms.models import Admission, Best, Player, RateLimit, Score, Seat, Server, Submission
+from rooms.models import (
+    Admission,
+    Best,
+    Player,
+    RateLimit,
+    Score,
+    Seat,
+    Server,
+    StateChange,
+    Submission,
+)
 from rooms.ratelimit import CODE_MEMORY_SECONDS
 from rooms.stored_data import BrowserData, Cookie, Entry, StoredData, with_duration
 from rooms.views.languages import TIME_ZONE_COOKIE
@@ -78,7 +88,7 @@ def about_rooms() -> list[Entry]:
                 ),
                 timedelta(days=settings.CODE_REST_DAYS),
             ),
-            (Server,),
+            (Server, StateChange),
             tuple(periods),
         ),
         StoredData(

@@ -6,7 +6,7 @@ from babel.messages.catalog import Message
 from django.core.management import CommandError, call_command
 
 from gamesite.translations import catalogues
-from gamesite.translations.extraction import extract_texts
+from gamesite.translations.extraction import DOMAINS, extract_texts
 from gamesite.translations.languages import installed_languages
 
 
@@ -76,3 +76,22 @@ def test_an_unknown_language_is_refused(translate, tmp_path):
     with pytest.raises(CommandError, match="not a language code"):
         translate("../italian")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+@pytest.mark.parametrize("locale", ["de", "es", "fr", "ja"])
+def test_a_built_in_catalogue_is_complete_current_and_compiled(settings, locale, domain):
+    """After a change of texts, run `make translations`, fill in the gaps, and run it again."""
+    path = catalogues.catalogue_path(settings.PACKAGE_DIR / "locale", locale, domain)
+    catalogue = catalogues.read_catalogue(path)
+
+    def keys(messages):
+        return {(each.context, *catalogues.forms(each.id)) for each in messages if each.id}
+
+    assert keys(extract_texts(domain)) - keys(catalogue) == set(), "missing"
+    assert keys(catalogue) - keys(extract_texts(domain)) == set(), "stale"
+    assert list(catalogue.obsolete) == [], "stale"
+    assert catalogues.untranslated(catalogue) == []
+    assert list(catalogues.mismatches(catalogue)) == []
+    assert path.with_suffix(".mo").read_bytes() == catalogues.compile_catalogue(catalogue)
+    assert "Model-translated" in catalogue.header_comment

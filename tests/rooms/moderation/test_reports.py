@@ -123,7 +123,7 @@ async def test_a_quizs_host_can_be_reported_for_a_question_and_muted(site, boss,
     assert await ask(question="A rude question") is None
     await alice.post("/join", code=quiz.code)
     [listed] = (await alice.get(url)).json()
-    assert listed["name"].endswith("(host)")
+    assert listed["name"] == "Host"
     await alice.ask(url, seat=listed["seat"], reason="abuse")
     [(report,)] = site.query("select max(id) from moderation_report")
     assert "A rude question" in (await boss.get(f"{ADMIN}/report/{report}/change/")).text
