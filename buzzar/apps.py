@@ -15,6 +15,7 @@ class BuzzarConfig(AppConfig):
     def ready(self) -> None:
         from buzzar import forms, messages, room, urls
         from buzzar.leagues.views.tables import between_nights
+        from buzzar.views.pages import phone_page
 
         MESSAGES.update(messages.MESSAGES)
         register(
@@ -30,6 +31,7 @@ class BuzzarConfig(AppConfig):
                 reports_results=True,
                 screen_page="buzzar_projector",
                 code_alphabet=digits,
+                room_page=phone_page,
                 creator_page="buzzar_host",
                 watch_page="buzzar_projector",
                 open_to_watchers=True,

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone, translation
 
+from gamesite.assets.serving import StaticFiles
 from gamesite.health import health
 from gamesite.hosts import is_allowed_host
 from rooms.addresses import address_group, client_address, header, is_proxy
@@ -27,6 +28,7 @@ class SiteMiddleware:
     def __init__(self, application: Application) -> None:
         self.application = application
         self._queues = {kind: FairQueue(limit) for kind, limit in MAX_CONCURRENCY.items()}
+        self._http = StaticFiles(self._answer_in_turn)
         self._unanswered: set[asyncio.Future[None]] = set()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -40,7 +42,7 @@ class SiteMiddleware:
         elif not is_allowed_host(scope):
             await refuse_host(scope, send)
         elif scope["type"] == "http":
-            await self._answer_in_turn(scope, in_turns(receive), send)
+            await self._http(scope, in_turns(receive), send)
         else:
             await self.application(scope, receive, send)
 

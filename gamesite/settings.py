@@ -8,6 +8,7 @@ from typing import Any
 import django_stubs_ext
 from corsheaders.defaults import default_headers
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
@@ -250,7 +251,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "gamesite.assets.pages.PageMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "rooms.views.languages.LanguageMiddleware",
@@ -312,8 +313,11 @@ TIME_ZONE = env_time_zone("GAMESITE_TIME_ZONE")
 
 STATIC_URL = f"{SITE_PATH}/static/"
 STATICFILES_DIRS = [each / "static" for each in OWN_TEMPLATES if (each / "static").is_dir()]
+STORAGES = global_settings.STORAGES | {
+    "staticfiles": {"BACKEND": "gamesite.assets.files.VersionedStorage"}
+}
+# For URLs without a version, which browsers must revalidate. An unchanged file gets a 304.
 SERVESTATIC_USE_FINDERS = True
-# File names have no hash, so browsers must revalidate. An unchanged file gets a 304.
 SERVESTATIC_MAX_AGE = 0
 
 LOGGING = {

@@ -58,7 +58,9 @@ class Replay:
         token = self.cookies.get("csrftoken", "")
         own = {"csrfmiddlewaretoken": token, "form_id": token_hex(8), "alias": token_hex(6)}
         body = urlencode({name: own.get(name, value) for name, value in parse_qsl(request.body)})
-        headers = {n: value for n, value in request.headers.items() if n.lower() in REPEATED_HEADERS}
+        headers = {
+            n: value for n, value in request.headers.items() if n.lower() in REPEATED_HEADERS
+        }
         headers |= {
             "Host": f"{HOST}:{self.port}",
             "Accept-Encoding": "gzip, deflate",

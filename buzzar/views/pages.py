@@ -1,8 +1,10 @@
 """What the pages' scripts ask for. No page is rendered with a key or an answer in it."""
 
 import secrets
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -16,7 +18,7 @@ from rooms.api import json_response
 from rooms.exceptions import RefusalError
 from rooms.games import LETTERS
 from rooms.links import site_origin
-from rooms.models import Role, Server
+from rooms.models import Player, Role, Server
 from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
 from rooms.runtime.members import Client
@@ -36,14 +38,25 @@ def hosted_quiz(request: HttpRequest, server_id: int) -> Server:
     return queries.hosted_quiz(code, key, request_address(request))
 
 
+def is_newcomer(player: Player, server: Server) -> bool:
+    seats = server.seats.filter(player=player.pk or 0, held=True, removed=False)
+    return not (server.group_size or seats.exists())
+
+
+def phone_page(request: HttpRequest, server: Server, context: dict[str, Any]) -> HttpResponse:
+    """Saves a newcomer the round trip of asking whether they have a seat."""
+    is_open = not server.locked and not 0 < server.limit <= server.member_count
+    asks_name = is_open and is_newcomer(current_player(request), server)
+    return render(request, "buzzar/room.html", context | {"asks_name": asks_name})
+
+
 @require_POST
 def seat(request: HttpRequest, server_id: int) -> HttpResponse:
     """A new key to the seat that the player has, or else a new seat if there is an alias."""
     server, player = visible_quiz(request, server_id), current_player(request)
     if needs_password(player, server):
         raise RefusalError("not_found")
-    has_seat = server.seats.filter(player=player.pk or 0, held=True, removed=False).exists()
-    needs_name = not (has_seat or server.group_size)
+    needs_name = is_newcomer(player, server)
     if needs_name and "alias" not in request.POST:
         check_has_place(player, server, Role.PLAYER)  # Before anybody types a name in vain.
         return HttpResponse(status=204)

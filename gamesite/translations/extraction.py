@@ -17,6 +17,7 @@ DOMAINS = {"django": (".py", ".html"), "djangojs": (".js",)}
 DEPENDENCIES = ("django", "daphne", "corsheaders", "servestatic")
 LAZY = {f"{name}_lazy": DEFAULT_KEYWORDS[name] for name in ("gettext", "ngettext", "pgettext")}
 KEYWORDS = DEFAULT_KEYWORDS | LAZY | {"gettext_noop": None}
+JS_OPTIONS = {"jsx": False, "parse_template_string": True}
 
 
 def source_folders() -> set[Path]:
@@ -47,7 +48,7 @@ def extract_texts(domain: str) -> Catalog:
             BytesIO(source.encode()),
             KEYWORDS,
             comment_tags=["Translators:"],
-            options={"jsx": False, "parse_template_string": True},
+            options=JS_OPTIONS,
             strip_comment_tags=True,
         )
         for _line, text, comments, context in found:

@@ -12,7 +12,6 @@ from django.middleware.locale import LocaleMiddleware
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.text import compress_string
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 from django.views.i18n import JavaScriptCatalog
@@ -55,12 +54,16 @@ def catalogue_url() -> str:
 
 
 @require_safe
-@cache_control(max_age=YEAR_SECONDS, immutable=True)
 @vary_on_headers("Accept-Encoding")
 def catalogue(request: HttpRequest, language: str) -> HttpResponse:
     if language not in dict(settings.LANGUAGES):
         raise Http404
     script, content_type = catalogue_script(language), "text/javascript; charset=utf-8"
+    # During an upgrade, the page may have come from another release.
+    is_current = request.GET.get("v") == script.version
+    headers = {"Cache-Control": f"max-age={YEAR_SECONDS}, immutable" if is_current else "no-store"}
     if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
-        return HttpResponse(script.compressed, content_type, headers={"Content-Encoding": "gzip"})
-    return HttpResponse(script.text, content_type)
+        return HttpResponse(
+            script.compressed, content_type, headers=headers | {"Content-Encoding": "gzip"}
+        )
+    return HttpResponse(script.text, content_type, headers=headers)

@@ -1,8 +1,14 @@
 """Making a room, finding it, and getting a seat in it."""
 
+from base64 import b64encode
+from functools import cache, lru_cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import segno
+from csp.constants import SELF
+from django.contrib.staticfiles import finders
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -72,6 +78,11 @@ def create(request: HttpRequest, slug: str) -> HttpResponse:
     return form_page(request, game.create_template, save, game=game, form=form)
 
 
+@cache
+def follow_invite() -> str:
+    return Path(str(finders.find("rooms/follow-invite.js"))).read_text("utf-8")
+
+
 @never_cache
 def join(request: HttpRequest) -> HttpResponse:
     code = request.POST.get("code", "")[: access.MAX_PASTED_LENGTH]
@@ -89,7 +100,15 @@ def join(request: HttpRequest) -> HttpResponse:
             access.admit_unless_locked(saved_player(request), server)
         return redirect(server)
 
-    return form_page(request, "rooms/join.html", enter, code=code)
+    if request.method == "POST" and wants_json(request):
+        target = enter()
+        response = json_response({"url": target["Location"]})
+        response.cookies = target.cookies
+        return response
+    response = form_page(request, "rooms/join.html", enter, code=code, follow_invite=follow_invite)
+    digest = b64encode(sha256(follow_invite().encode()).digest()).decode()
+    response._csp_update = {"script-src": [SELF, f"'sha256-{digest}'"]}  # type: ignore[attr-defined]  # As `csp_update` does.
+    return response
 
 
 @never_cache
@@ -125,7 +144,7 @@ def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
         "is_owner": access.is_owner(current_player(request), server),
         "site_url": site_url(request),
         "invite_url": invite,
-        "qr_code": qr_code(invite),
+        "qr_code": lambda: invite_qr_code(invite),
         "kept_for": timeuntil(now + server.keep_empty, now, depth=1),
     }
 
@@ -133,6 +152,10 @@ def room_context(request: HttpRequest, server: Server) -> dict[str, Any]:
 def qr_code(link: str) -> str:
     """An <svg> element."""
     return segno.make_qr(link).svg_inline(omitsize=True, border=2, light="#fff")
+
+
+# Drawing one takes longer than the rest of the page, and all players of a room get the same.
+invite_qr_code = lru_cache(256)(qr_code)
 
 
 def ask_for_password(request: HttpRequest, server: Server) -> HttpResponse:

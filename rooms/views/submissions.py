@@ -4,13 +4,11 @@ Two requests are the same submission if their address, fields and form id are eq
 from static/rooms/forms.js. Without that script, the CSRF token serves: each page has its own.
 """
 
-import asyncio
 import json
 import logging
 import time
 import zlib
 from base64 import urlsafe_b64encode
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -125,18 +123,6 @@ def decode(stored: bytes) -> HttpResponse:
 
 class SubmitOnceMiddleware(MiddlewareMixin):
     """Goes before every middleware that sets a cookie, so that it stores the whole reply."""
-
-    async def __acall__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.method != "POST":
-            return await self.get_response(request)  # type: ignore[misc,no-any-return]
-        # A second click drops the first connection, and Django then cancels its request.
-        handling = asyncio.ensure_future(super().__acall__(request))
-        try:
-            return await asyncio.shield(handling)
-        finally:
-            while not handling.done():
-                with suppress(asyncio.CancelledError):
-                    await asyncio.wait([handling])
 
     def process_view(self, request: HttpRequest, view: Any, *args: Any) -> HttpResponseBase | None:
         if request.method != "POST" or getattr(view, "csrf_exempt", False):

@@ -21,7 +21,10 @@ async def test_an_invite_link_leads_into_an_unlisted_room_that_its_creator_contr
     link = await host.get_by_label("Invite link", exact=True).input_value()
     await press(host, "Done")
 
-    guest = await visit(link, phone=True)
+    guest = await visit("/join#WRONG1", phone=True)
+    await expect(guest.get_by_role("alert")).to_contain_text("No room has that code")
+    await expect(guest.get_by_label("Room code")).to_have_value("WRONG1")
+    await guest.goto(link)
     await open_console(guest)
     await is_live(guest)
     await guest.get_by_label("Message", exact=True).fill('{"big": 12345678901234567890}')

@@ -7,14 +7,17 @@ class FormParser(HTMLParser):
     def __init__(self):
         super().__init__()
         self.forms = []
+        # Before the first form, and in the footer's choice of language.
+        self._is_skipped = True
         self._name = self._textarea = None
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         name, kind = given.get("name"), given.get("type")
         if tag == "form":
-            self.forms.append({})
-        elif not self.forms:
+            self._is_skipped = given.get("class") == "languages"
+            self.forms += [] if self._is_skipped else [{}]
+        elif self._is_skipped:
             return
         elif tag == "option" and "selected" in given:
             self.forms[-1].setdefault(self._name, []).append(given["value"])

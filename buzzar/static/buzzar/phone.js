@@ -69,7 +69,10 @@ export function usePack(show) {
 /** The site's cookie finds the seat that this player has. Without one, they give a name. */
 async function getTicket() {
   const url = `${root.dataset.url}quiz/seat`;
-  return { token: ((await post(url)) ?? (await askForName(url))).userKey };
+  const { dataset } = byId("joining");
+  const held = "asksName" in dataset ? null : await post(url);
+  delete dataset.asksName;
+  return { token: (held ?? (await askForName(url))).userKey };
 }
 
 /** @param {string} url */

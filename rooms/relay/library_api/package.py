@@ -7,29 +7,29 @@ from functools import cache
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
-from posixpath import dirname, normpath
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
 
-IMPORT = re.compile(r'^(?:import .*|export \*) from "(.+)";\n', re.MULTILINE)
+from rooms.scripts import IMPORT, in_import_order
+
 EXPORT = re.compile(r"^export (?!\{|class Gamesite )", re.MULTILINE)
 
 
-def bundle(path: str, done: set[str]) -> str:
-    """A module after all that it imports, so no two of them may use the same top-level name."""
-    done.add(path)
-    source, parts = Path(str(finders.find(path))).read_text("utf-8"), []
-    for relative in IMPORT.findall(source):
-        if (imported := normpath(f"{dirname(path)}/{relative}")) not in done:
-            parts.append(bundle(imported, done))
-    return "\n".join([*parts, EXPORT.sub("", IMPORT.sub("", source))])
+def source(path: str) -> str:
+    return Path(str(finders.find(path))).read_text("utf-8")
+
+
+def bundle(entry: str) -> str:
+    """For people to read, so it has one scope: no two modules may use the same top-level name."""
+    paths = in_import_order([entry], source)
+    return "\n".join(EXPORT.sub("", IMPORT.sub("", source(path))) for path in paths)
 
 
 @cache
 def module() -> str:
     notice = "/*! Gamesite library. Copyright (c) the Gamesite contributors. MIT License. */\n"
-    return notice + bundle("relay/gamesite.js", set())
+    return notice + bundle("relay/gamesite.js")
 
 
 @cache

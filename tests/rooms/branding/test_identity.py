@@ -63,7 +63,7 @@ def test_the_identity_reaches_every_kind_of_page_without_a_query(save, admin_cli
 
     save(IDENTITY, remove_logo="on")
     lobby = visitor.get("/")
-    assert "/branding/" not in lobby.text.replace("/static/branding/", "")
+    assert "/branding/" not in re.sub(r"/static/\w+/branding/", "", lobby.text)
     assert preview(lobby)["site_name"] == "Gamesite"
     assert visitor.get(preview(lobby)["image"]).status_code == 200
 
@@ -146,6 +146,6 @@ async def test_an_operators_templates_and_styles_come_first(start_site, tmp_path
     )
     site = await start_site(templates=tmp_path)
     lobby = (await site.http.get("/")).text
-    assert "/static/school.css" in lobby
+    assert re.search(r"/static/\w+/school\.css", lobby)
     assert "Start a game" in lobby
     assert (await site.http.get("/static/school.css")).text == "body {}"

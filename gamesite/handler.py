@@ -1,0 +1,40 @@
+"""Django's ASGI handler, with one trip to a thread for each request."""
+
+import asyncio
+from contextlib import suppress
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler
+from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest, HttpResponseBase
+from django.middleware.security import SecurityMiddleware
+from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
+
+
+class Handler(ASGIHandler):
+    """Django's own changes thread for every middleware hook, which costs more than a view."""
+
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+        # It is asynchronous only, so in MIDDLEWARE it would bring every request back to the loop.
+        files = convert_exception_to_response(ServeStaticMiddleware(self._in_thread))
+        self._static_file = SecurityMiddleware(files)
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        if request.path.startswith(settings.STATIC_URL):
+            response: HttpResponseBase = await self._static_file(request)  # type: ignore[misc]
+            return response
+        if request.method != "POST":
+            return await self._in_thread(request)
+        # A second click drops the first connection, and Django then cancels its request.
+        handling = asyncio.ensure_future(self._in_thread(request))
+        try:
+            return await asyncio.shield(handling)
+        finally:
+            while not handling.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([handling])
+
+    async def _in_thread(self, request: HttpRequest) -> HttpResponseBase:
+        return await sync_to_async(self.get_response)(request)
