@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
@@ -18,7 +19,7 @@ class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         # It is asynchronous only, so in MIDDLEWARE it would bring every request back to the loop.
-        files = convert_exception_to_response(ServeStaticMiddleware(self._in_thread))
+        files: Any = convert_exception_to_response(ServeStaticMiddleware(self._in_thread))
         self._static_file = SecurityMiddleware(files)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:

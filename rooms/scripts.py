@@ -67,7 +67,8 @@ def as_block(
 ) -> tuple[str, list[str]]:
     """A module as a block with a scope of its own, and the names that it exports."""
     source = re.sub(r"\n\n+", "\n", COMMENT.sub("", source))
-    imports, exports = [], {}
+    imports: list[str] = []
+    exports: dict[str, str] = {}
     for keyword, clause, relative in IMPORT.findall(source):
         imported = resolve(path, relative)
         module = f"{REGISTRY}[{json.dumps(imported)}]"

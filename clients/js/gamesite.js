@@ -2872,5 +2872,5 @@ export { Deck, GamesiteError, Interpolator, Player, Room };
 /** @param {string} url Of the site, which may be under a path, or of this module on it. */
 function siteAddress(url) {
   const { origin, pathname } = new URL(url);
-  return origin + pathname.replace(/(\/static\/relay)?\/gamesite\.js$|\/+$/, "");
+  return origin + pathname.replace(/(\/static(\/\w+)?\/relay)?\/gamesite\.js$|\/+$/, "");
 }

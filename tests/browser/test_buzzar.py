@@ -173,8 +173,8 @@ async def test_what_is_pressed_while_the_network_hangs_counts_once(site, visit):
 
 
 FIX_SERVER_TIME = """async (seconds) => {
-  const { ServerClock } = await import("/static/rooms/server-clock.js");
-  ServerClock.prototype.at = () => seconds * 1000;
+  const { $modules } = await import(document.querySelector("script[type=module]").src);
+  $modules["rooms/server-clock.js"].ServerClock.prototype.at = () => seconds * 1000;
 }"""
 
 
