@@ -21,7 +21,7 @@ EXPORT = re.compile(
 )
 # Indentation, comments that begin a line, and type casts. None of these needs a parser.
 COMMENT = re.compile(r"^\s*(?://.*|/\*(?s:.*?)\*/)|^\s+|/\*\* @type .*?\*/", re.MULTILINE)
-TEMPLATE = regex.compile(r"`(?:[^`\\$\n]|\\.|\$(\{(?:[^{}`\n]|(?1)|(?R))*+\})|\$)*+`")
+TEMPLATE = regex.compile(r"`(?:[^`\\$\n]|\\.|\$(\{(?:[^{}`\n]|(?1)|(?R))*+\})|\$(?!\{))*+`")
 # A backtick that is left begins a template of several lines, which COMMENT may have changed.
 UNSUPPORTED = re.compile(
     r"`|\\$|\bvar\s|(?:^|[;}]\s*)(?:import|export)[\s{*\"']|\bimport\s*\(|\bimport\.meta",

@@ -2,8 +2,10 @@ import re
 from io import BytesIO
 
 import pytest
+from django.contrib.staticfiles import finders
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.templatetags.static import static
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
@@ -65,7 +67,8 @@ def test_the_identity_reaches_every_kind_of_page_without_a_query(save, admin_cli
     lobby = visitor.get("/")
     assert "/branding/" not in re.sub(r"/static/\w+/branding/", "", lobby.text)
     assert preview(lobby)["site_name"] == "Gamesite"
-    assert visitor.get(preview(lobby)["image"]).status_code == 200
+    assert preview(lobby)["image"].endswith(static(icon := "branding/icon.png"))
+    assert finders.find(icon)
 
 
 def test_a_bad_logo_or_colour_is_explained_and_changes_nothing(save):
