@@ -126,7 +126,8 @@ async def centre_of(page, x, y):
     await page.locator("#map").scroll_into_view_if_needed()
     return await page.evaluate(
         """async ([x, y]) => {
-          const { Camera } = await import("/static/simplecity/camera.js");
+          const { $modules } = await import(document.querySelector("script[type=module]").src);
+          const { Camera } = $modules["simplecity/camera.js"];
           const canvas = document.getElementById("map"), box = canvas.getBoundingClientRect();
           const camera = new Camera(), scale = box.width / canvas.width;
           camera.resize(canvas.width, canvas.height);
