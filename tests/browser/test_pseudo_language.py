@@ -258,11 +258,9 @@ async def games(tour, boss):
     await tour.dialogs(page, "city", "#confirm-restart")
 
     await page.goto((await kim.create("relay", name="Ρελέ")).url)
-    await tour.room(page, "relay", "#members li")
-    foreign = await leo.create("relay", name="Ξένο", game="Παιχνίδι")
-    tour.site.query("update rooms_server set made_by_api = 1 where id = ?", foreign.id)
-    await page.goto(foreign.url)
     await tour.check(page, "relay about", "a[href='?console']")
+    await page.click("a[href='?console']")
+    await tour.room(page, "relay", "#members li")
 
     slug = await Publisher(boss).add(name="Μονομαχία", description="Για δύο.")
     await page.goto((await kim.create(slug, name="Δύο", limit=2)).url)
