@@ -27,17 +27,20 @@ class ScriptErrors(AppConfig):
     name = "tests.support"
 
     def ready(self):
-        settings.MIDDLEWARE.append(f"{__name__}.add_script")
+        # Outermost, since a page with a classic script would not have its modules joined.
+        settings.MIDDLEWARE.insert(0, f"{__name__}.add_script")
 
 
 def add_script(get_response):
     def middleware(request):
         if request.path == "/script-errors.js":
             return HttpResponse(SCRIPT, "text/javascript")
+        request.META.pop("HTTP_ACCEPT_ENCODING", None)
         response = get_response(request)
         if response.get("Content-Type", "").startswith("text/html"):
             script = b'<script src="/script-errors.js"></script>'
             response.content = response.content.replace(b"<head>", b"<head>" + script, 1)
+            response["Content-Length"] = len(response.content)
         return response
 
     return middleware
