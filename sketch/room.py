@@ -26,6 +26,8 @@ from sketch.rules.words import Verdict
 
 # How often new marks are stored, and hints and absences are looked at.
 TICK_SECONDS = 1
+# The game stands still while nobody is connected, perhaps with next to no time left.
+MIN_TIMER_SECONDS = 0.05
 
 
 def language_of(connection: Connection | None) -> str:
@@ -206,7 +208,8 @@ class SketchRoom(Room[protocol.PageCommand]):
         """One that is running stays, or a flood of messages could put it off for ever."""
         left = self.game.state.seconds_left
         if not self._timer and (self.game.is_running or left):
-            self._timer = self.after(min(left, TICK_SECONDS) or TICK_SECONDS, self._tick)
+            seconds = min(left, TICK_SECONDS) or TICK_SECONDS
+            self._timer = self.after(max(seconds, MIN_TIMER_SECONDS), self._tick)
 
     def _stop_timer(self) -> None:
         if self._timer:
