@@ -89,7 +89,10 @@ class Reader:
 
     def read(self) -> Record:
         data = self._read_checked(int.from_bytes(self._read_checked(LENGTH_BYTES)))
-        record: Record = msgspec.msgpack.decode(zlib.decompress(data), type=Record)
+        try:
+            record: Record = msgspec.msgpack.decode(zlib.decompress(data), type=Record)
+        except (zlib.error, msgspec.DecodeError, ValueError, RecursionError):
+            raise damaged() from None
         if isinstance(record, End) and self._file.read(1):
             raise damaged()
         return record

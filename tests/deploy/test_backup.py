@@ -222,6 +222,12 @@ def test_every_damaged_or_missing_byte_is_noticed():
         read(b"Gamesite backup, format 2, release 7.0\n")
 
 
+def test_a_malformed_record_with_right_checksums_is_refused():
+    Writer(file := io.BytesIO(), "1.0").write({"type": "header"})
+    with pytest.raises(CommandError, match="damaged"):
+        Reader(io.BytesIO(file.getvalue()))
+
+
 def test_a_refused_or_failed_restore_changes_nothing(migrated_data, pets, tmp_path):
     site, file = Site.copy_of(migrated_data, tmp_path), tmp_path / "site.backup"
     assert "not a backup" in refusal(site, "backup", site.data / "gamesite.sqlite3")
