@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from random import Random
 from subprocess import call
@@ -15,7 +16,15 @@ import django
 from bench.fuzz.mutation import mutate
 from bench.harness.servers import gamesite_environment
 
-INSTRUMENTED_PACKAGES = ["rooms", "snake", "buzzar", "simplecity", "nightwatch"]
+INSTRUMENTED_PACKAGES = [
+    "rooms",
+    "snake",
+    "buzzar",
+    "simplecity",
+    "nightwatch",
+    "sketch",
+    "gamesite",
+]
 SEED_INPUTS = 40
 MAX_INPUT_BYTES = 16_000
 TIMEOUT_SECONDS = 20
@@ -36,6 +45,10 @@ def fuzz(corpus: Path) -> None:
     with atheris.instrument_imports(include=INSTRUMENTED_PACKAGES):
         django.setup()
         from bench.fuzz.targets import TARGETS
+
+        # The product imports these only when it meets their format, too late to be instrumented.
+        for name in ("text", "xlsx", "xls", "ods"):
+            import_module(f"buzzar.sheets.formats.{name}")
     if options.target not in TARGETS:
         parser.error(f"The targets are {', '.join(TARGETS)}.")
     target, rng = TARGETS[options.target], Random(options.seed)

@@ -1,19 +1,24 @@
 """Everything that can be fuzzed, by name."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 from random import Random
 from typing import Protocol
+from unittest.mock import patch
 
-from bench.fuzz import nightwatch, parsers
+from bench.fuzz import backup, nightwatch, parsers, uploads
 from bench.fuzz.room_target import FuzzClient, RoomTarget
 from bench.harness import messages
-from bench.harness.stage import HOST_KEY, client
+from bench.harness.stage import HOST_KEY, Stage, client
 from buzzar.rules.quiz import Participant, Quiz
 from buzzar.state import State
 from rooms.models import Role, Seat
 from rooms.seats import hash_key
 from simplecity.options import Options as CityOptions
+from sketch import protocol as sketch
+from sketch import queries as sketch_queries
+from sketch.options import Options as SketchOptions
 from snake import protocol as snake
 from snake.options import Options as SnakeOptions
 
@@ -68,6 +73,36 @@ def quiz_target() -> RoomTarget:
     return RoomTarget("buzzar", clients, state=state.text(), seats=seats)
 
 
+class SketchTarget(RoomTarget):
+    def open_stage(self, state: str, seats: Sequence[Seat]) -> Stage:
+        with patch.object(sketch_queries, "read_picture", return_value=b"[]"):
+            stage = super().open_stage(state, seats)
+        stage.room.game._rng.seed(1)
+        return stage
+
+
+def sketch_target() -> RoomTarget:
+    words = ("otter", "heron", "badger")
+
+    def make_message(rng: Random) -> bytes:
+        if rng.random() < 0.8:
+            return messages.sketch(rng)
+        guess = rng.choice([*words, "otters"]).encode()
+        return messages.page_request(1, f"{rng.getrandbits(64):x}", guess, chat=True)
+
+    pages = [PAGE, *(client(seat, is_page=True, name=seat) for seat in "ab")]
+    pages.append(client("c", role=Role.WATCHER, is_page=True))
+    options = SketchOptions(1, 6, reveal_seconds=0.5, words=words, only_own_words=True)
+    choices = [b'%d{"type":"choose","turn":1,"index":0}' % sender for sender in range(3)]
+    guesses = [b"1" + messages.page_request(1, word, word.encode(), chat=True) for word in words]
+    return SketchTarget(
+        "sketch",
+        [FuzzClient(page, make_message, max_bytes=sketch.MAX_BYTES) for page in pages],
+        options.stored(),
+        setup=[b'0{"type":"start","turn":0}', *choices, *guesses[:2]],
+    )
+
+
 TARGETS: dict[str, Target] = {
     "snake": RoomTarget(
         "snake",
@@ -95,4 +130,9 @@ TARGETS: dict[str, Target] = {
     "merge": parsers.MergeTarget(),
     "frames": parsers.FramesTarget(),
     "binary": parsers.BinaryTarget(),
+    "sketch": sketch_target(),
+    **{extension: uploads.SheetTarget(extension) for extension in ("csv", "xlsx", "xls", "ods")},
+    "pack-zip": uploads.PackTarget(),
+    "game-zip": uploads.GameTarget(),
+    "backup": backup.BackupTarget(),
 }

@@ -1,6 +1,6 @@
 """Random valid messages of each protocol. The soak test sends them; the fuzzer mutates them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -73,6 +73,38 @@ def library_game(rng: Random, sequence: Iterator[int]) -> bytes:
         {"t": "ping", "live": rng.randrange(20_000)},
     ]
     return encode(rng.choice(frames) | {"n": next(sequence)})
+
+
+def sketch(rng: Random) -> bytes:
+    x, y = rng.randrange(1200), rng.randrange(900)
+    marks = [
+        ["pen", 3, 8, x, y],
+        ["line", [[x, y], [y, y]]],
+        ["fill", 1, x, y],
+        ["undo"],
+        ["clear"],
+    ]
+    draw = {"type": "draw", "at": rng.choice([0, 0, 2, 5]), "marks": rng.choices(marks, k=3)}
+    commands: list[dict[str, Any]] = [
+        *(draw, draw, draw),
+        *({"type": name, "index": 0} for name in ("start", "choose", "choose", "giveup")),
+    ]
+    return encode(rng.choice(commands) | {"turn": rng.choice([0, 1, 1, 1, 2, 3])})
+
+
+def party(rng: Random, games: Sequence[str]) -> bytes:
+    """Votes, picks and games are numbered from 1, so small numbers often name a real one."""
+    game, number = rng.choice(games), rng.randrange(1, 8)
+    commands: list[dict[str, Any]] = [
+        *({"type": name, "game": game} for name in ("play", "play", "enqueue")),
+        *({"type": name} for name in ("startqueue", "callvote", "cancel")),
+        {"type": "ballot", "vote": number, "game": game},
+        {"type": "dequeue", "pick": number},
+        {"type": "stepout", "game": number, "out": rng.random() < 0.5},
+        {"type": "endgame", "game": number},
+        {"type": "podium", "shown": rng.random() < 0.5},
+    ]
+    return encode(rng.choice(commands))
 
 
 def city(rng: Random) -> bytes:

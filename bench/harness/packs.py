@@ -1,11 +1,9 @@
 """Makes a pack, and a quiz that plays it, through the site's own routes."""
 
-import re
-
 import httpx
 import msgspec
 
-from bench.harness.browser import redirected_room_id
+from bench.harness.browser import redirected_room_id, room_code
 from buzzar.rules.pack import Question
 
 
@@ -24,10 +22,10 @@ async def add_questions(http: httpx.AsyncClient, uid: str, questions: list[Quest
     (await http.post(f"/packs/{uid}/save", data=fields)).raise_for_status()
 
 
-async def host_pack(http: httpx.AsyncClient, key: str) -> tuple[str, dict[str, str]]:
+async def host_pack(http: httpx.AsyncClient, key: str, **chosen: str) -> tuple[str, dict[str, str]]:
     """Returns the new room's id, and its host's credentials."""
-    fields = {"name": "Prepared", "pack": key, "limit": 500, "visibility": "public"}
+    fields = {"name": "Prepared", "pack": key, "limit": 500, "visibility": "public", **chosen}
     room_id = redirected_room_id(await http.post("/new/buzzar", data=fields))
-    [code] = re.findall(r'id="room-code">(\w+)<', (await http.get(f"/rooms/{room_id}/host")).text)
+    code = await room_code(http, f"/rooms/{room_id}/host")
     host_key = (await http.post(f"/rooms/{room_id}/quiz/host-key")).raise_for_status().json()
     return room_id, {"gameCode": code, **host_key}

@@ -17,6 +17,15 @@ from bench.loads.chaos.history import (
     quiz_violations,
     relay_violations,
 )
+from bench.loads.chaos.pack_history import Answer, PackHistory, pack_violations
+from bench.loads.chaos.party_history import (
+    MatchHistory,
+    PartyHistory,
+    PartySession,
+    Reading,
+    Standings,
+    party_violations,
+)
 
 
 def relay():
@@ -113,6 +122,78 @@ def test_a_corrupted_relay_history_fails(corrupt, finding):
 def test_a_corrupted_quiz_history_fails(corrupt, finding):
     corrupt(history := quiz())
     [violation] = quiz_violations(history)
+    assert finding in violation
+
+
+def pack():
+    """Ben's answer to the second question was stored, but its acknowledgement was lost."""
+    answers = [Answer(1, "Ann", "Right"), Answer(1, "Ben", "Wrong"), Answer(2, "Ben", "Right")]
+    first = [QuizUpdate(1, {}, 1, []), QuizUpdate(2, {"Ann": 1}, 1, [])]
+    second = [QuizUpdate(4, {"Ann": 1}, 2, []), QuizUpdate(5, {"Ann": 1, "Ben": 1}, 2, [])]
+    sessions = [QuizSession(0, first, is_open=False), QuizSession(3, second)]
+    return PackHistory("Right", answers[:2], sessions, answers, [(1, "Ann", 1), (2, "Ben", 1)])
+
+
+def party():
+    first = MatchHistory(
+        {"ann": 12, "ben": 11, "cy": 10},
+        [Reading("add", 2, 2, 3), Reading("set", 3, 2, 3)],
+        [("ann", ["a"]), ("ben", ["b"]), ("ann", ["a", "c"])],
+        {("ann", "a"), ("ben", "b"), ("ann", "c")},
+    )
+    second = MatchHistory({"ann": 20, "ben": 22, "cy": 21})
+    after = [{}, {"ann": 100, "ben": 60, "cy": 20}, {"ann": 120, "ben": 160, "cy": 80}]
+    sessions = [
+        PartySession(0, [Standings(1, 0, {}), Standings(2, 1, after[1])], is_open=False),
+        PartySession(3, [Standings(4, 1, dict(after[1])), Standings(5, 2, after[2])]),
+    ]
+    return PartyHistory([first, second], sessions, [10, 11, 12, 20, 21, 22])
+
+
+def test_valid_histories_of_a_pack_and_a_party_pass():
+    assert [*pack_violations(pack()), *party_violations(party())] == []
+
+
+@pytest.mark.parametrize(
+    ("corrupt", "finding"),
+    [
+        (lambda h: h.stored.pop(1), "answer lost"),
+        (lambda h: h.acknowledged.append(Answer(2, "Ben", "Wrong")), "answer lost"),
+        (lambda h: h.ledger.pop(), "ledger"),
+        (lambda h: h.ledger.append((1, "Ann", 1)), "ledger"),
+        (lambda h: h.sessions[1].updates[1].points.update(Ann=2), "counted twice"),
+        (lambda h: h.sessions[0].updates.reverse(), "point lost"),
+        (lambda h: h.sessions[1].updates[0].points.clear(), "lost for a time"),
+        (lambda h: h.sessions[1].updates.pop(), "message missing"),
+    ],
+)
+def test_a_corrupted_pack_history_fails(corrupt, finding):
+    corrupt(history := pack())
+    [violation] = pack_violations(history)
+    assert finding in violation
+
+
+@pytest.mark.parametrize(
+    ("corrupt", "finding"),
+    [
+        (lambda h: h.sessions[1].views[0].points.update(ann=200), "counted twice"),
+        (lambda h: h.sessions[1].views.append(Standings(6, 3, {})), "counted twice"),
+        (lambda h: h.sessions[1].views.pop(), "result missing"),
+        (lambda h: h.sessions[0].views.reverse(), "out of order"),
+        (lambda h: h.sessions[1].views.insert(0, Standings(3.5, 0, {})), "lost for a time"),
+        (lambda h: h.stored_scores.pop(), "score lost"),
+        (lambda h: h.stored_scores.append(10), "score stored twice"),
+        (lambda h: h.matches[0].readings.append(Reading("add", 4, 3, 3)), "add applied twice"),
+        (lambda h: h.matches[0].readings.append(Reading("set", 2, 3, 3)), "set lost"),
+        (lambda h: h.matches[0].hands.append(("ann", ["c", "a"])), "card lost"),
+        (lambda h: h.matches[0].hands.append(("cy", ["a"])), "card dealt twice"),
+        (lambda h: h.matches[0].cards_seen.add(("ben", "a")), "card shown"),
+        (lambda h: h.matches[0].cards_seen.add(("ben", "undealt")), "card shown"),
+    ],
+)
+def test_a_corrupted_party_history_fails(corrupt, finding):
+    corrupt(history := party())
+    [violation] = party_violations(history)
     assert finding in violation
 
 

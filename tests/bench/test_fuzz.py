@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from bench.fuzz import uploads
 from bench.fuzz.mutation import mutate
 from bench.fuzz.room_target import FuzzSocket
 from bench.fuzz.targets import TARGETS
@@ -32,6 +33,25 @@ def test_the_pages_requests_reach_the_room(name, replies, monkeypatch):
     for seed in range(20):
         target.check(target.example(Random(seed)))
     assert replies <= {json.loads(text).get("site") for text in received}
+
+
+def test_sketchs_examples_reach_drawing_and_guessing(monkeypatch):
+    received, target = [], TARGETS["sketch"]
+    monkeypatch.setattr(FuzzSocket, "write", lambda _, frames: received.extend(payloads(frames)))
+    for seed in range(20):
+        target.check(target.example(Random(seed)))
+    messages = list(map(json.loads, received))
+    assert any(each.get("type") == "draw" for each in messages)
+    assert any(each.get("gains") for each in messages)
+
+
+@pytest.mark.parametrize("name", ["csv", "xlsx", "xls", "ods", "pack-zip", "game-zip"])
+def test_the_example_files_are_accepted(name, monkeypatch):
+    """Only a file that was accepted gets as far as `expect`."""
+    expectations = []
+    monkeypatch.setattr(uploads, "expect", lambda *pair: expectations.append(pair))
+    TARGETS[name].check(TARGETS[name].example(Random(0)))
+    assert expectations
 
 
 def test_an_exception_that_a_rooms_runner_catches_is_a_finding(monkeypatch):

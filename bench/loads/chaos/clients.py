@@ -1,26 +1,20 @@
-"""The clients of a chaos run. They reconnect when a socket closes, and record what they receive.
+"""Relay and quiz clients. They reconnect when a socket closes, and record what they receive.
 
 They have no timeouts, so a message that the site drops silently leaves a client behind, and the
 checker finds that.
 """
 
 import asyncio
-import csv
-import io
 import json
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import count
-from random import Random
 from time import monotonic
 from typing import Any
 
-import httpx
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
 
-from bench.harness.services import HOST
+from bench.harness.stats import Stats
+from bench.loads.chaos.cluster import Cluster, command, send
 from bench.loads.chaos.history import (
     Award,
     DataRead,
@@ -30,54 +24,13 @@ from bench.loads.chaos.history import (
     RelayEvent,
     RelayHistory,
     RelaySession,
+    quiz_violations,
+    relay_violations,
 )
 
-RETRY_SECONDS = 0.3
 SEND_INTERVAL_SECONDS = 0.1
 NAME_RACE_SECONDS = 3
 AWARDS_PER_ROUND = 10
-
-
-@dataclass
-class Cluster:
-    """Sends each socket and request to a random worker, whether it is up or not."""
-
-    ports: list[int]
-    http: httpx.AsyncClient
-    rng: Random
-    # Once set, clients stay connected but send nothing new.
-    draining: asyncio.Event = field(default_factory=asyncio.Event)
-
-    def url(self, scheme: str, path: str) -> str:
-        return f"{scheme}://{HOST}:{self.rng.choice(self.ports)}{path}"
-
-    async def post(self, path: str, body: object) -> httpx.Response | None:
-        with suppress(httpx.TransportError):
-            response = await self.http.post(self.url("http", path), json=body)
-            return response if response.status_code == 200 else None
-        return None
-
-    async def post_with_retry(self, path: str, body: object) -> httpx.Response:
-        while (response := await self.post(path, body)) is None:  # noqa: ASYNC110
-            await asyncio.sleep(RETRY_SECONDS)
-        return response
-
-    async def keep_connected(
-        self, path: str, handler: Callable[[ClientConnection, float], Awaitable[None]]
-    ) -> None:
-        while True:
-            requested_at, url = monotonic(), self.url("ws", path)
-            opening = connect(url, proxy=None, open_timeout=None, ping_interval=None)
-            with suppress(OSError, WebSocketException):
-                async with opening as socket:
-                    await handler(socket, requested_at)
-            await asyncio.sleep(self.rng.uniform(0, 2 * RETRY_SECONDS))
-
-
-async def send(socket: ClientConnection, message: object) -> None:
-    """Ignores a closed socket. The reader sees the close too, after all earlier messages."""
-    with suppress(WebSocketException):
-        await socket.send(json.dumps(message))
 
 
 class RelayRoom:
@@ -90,7 +43,8 @@ class RelayRoom:
         self._data_path = f"/relay/api/room/data/{uid}"
 
     @classmethod
-    async def open(cls, cluster: Cluster, name: str, seats: int) -> "RelayRoom":
+    async def open(cls, cluster: Cluster, seats: int) -> "RelayRoom":
+        name = f"Room {cluster.rng.getrandbits(40)}"
         room = {"game": "Chaos", "version": "1", "name": name, "limit": seats, "data": {"list": []}}
         return cls(
             cluster,
@@ -114,6 +68,17 @@ class RelayRoom:
     async def read_final_state(self) -> None:
         reply = await self.cluster.http.get(self.cluster.url("http", self._data_path))
         self.history.stored = reply.json()["data"]["list"]
+
+    def violations(self) -> Iterator[str]:
+        return relay_violations(self.history)
+
+    def counts(self) -> Stats:
+        sessions = self.history.sessions
+        return {
+            "relay seats taken": len(sessions),
+            "relay messages checked": sum(len(each.received) for each in sessions),
+            "room data merges": len(self.history.merged),
+        }
 
     async def _merge(self) -> None:
         for number in count(1):
@@ -195,15 +160,24 @@ class Quiz:
                 group.create_task(self._run_client(keys))
 
     async def read_final_state(self) -> None:
-        export = await self.cluster.post_with_retry(
-            "/api/game/export", self._host | {"table": "ledger"}
-        )
-        rows = csv.DictReader(io.StringIO(export.content.decode("utf-8-sig")))
+        rows = await self.cluster.export(self._host, "ledger")
         self.history.ledger = [Award(row["Player"], int(row["Points"])) for row in rows]
         async with connect(self.cluster.url("ws", "/ws/buzzar"), proxy=None) as socket:
             await command(socket, "game.subscribe", self._host)
             participants = json.loads(await socket.recv())["payload"]["participants"]
         self.history.seats = {each["alias"]: each["id"] for each in participants}
+
+    def violations(self) -> Iterator[str]:
+        return quiz_violations(self.history)
+
+    def counts(self) -> Stats:
+        history = self.history
+        return {
+            "quiz sockets": len(history.sessions),
+            "quiz updates checked": sum(len(each.updates) for each in history.sessions),
+            "quiz awards": len(history.awards),
+            "quiz names raced for": len(history.seats_given),
+        }
 
     async def _race_for_names(self) -> None:
         async def join_as(alias: str) -> None:
@@ -261,10 +235,6 @@ class Quiz:
         self.history.awards.append(award)
         user_id = self._players[award.alias]["userId"]
         return "game.addPoints", payload | {"userId": user_id, "points": award.points}
-
-
-async def command(socket: ClientConnection, name: str, payload: object) -> None:
-    await send(socket, {"destination": f"buzzar.{name}", "payload": payload})
 
 
 def read_update(state: dict[str, Any]) -> QuizUpdate:

@@ -15,6 +15,12 @@ from bench.harness.servers import GAMESITE, STOP_SECONDS, BackingServices
 from bench.harness.services import HOST, Service, free_port
 
 LEASE_SECONDS = 3
+SETTINGS = {
+    "GAMESITE_LEASE_SECONDS": str(LEASE_SECONDS),
+    # No run of faults outlasts a seat, so a player who loses one has found a fault.
+    "GAMESITE_SEAT_WAIT_SECONDS": "300",
+    "GAMESITE_PARTY_RESULT_SECONDS": "2",
+}
 
 
 class Worker:
@@ -22,7 +28,7 @@ class Worker:
 
     def __init__(self, services: BackingServices, log: Path, http: httpx.AsyncClient) -> None:
         self.port = free_port()
-        self._env = services.env | {"GAMESITE_LEASE_SECONDS": str(LEASE_SECONDS)}
+        self._env = services.env | SETTINGS
         self._log = log
         self._http = http
         self._launch()

@@ -13,8 +13,9 @@ from time import monotonic
 
 import psutil
 
+from bench.harness.catalogue import SLUG, publish_game
 from bench.harness.prometheus import read_samples
-from bench.harness.servers import RunningServer, gamesite
+from bench.harness.servers import RunningServer, gamesite, gamesite_environment
 from bench.harness.stats import FAILED, Stats, UsageMeter
 from bench.loads.soak.clients import run_rooms
 from bench.loads.soak.games import GAMES
@@ -35,8 +36,8 @@ GAUGES = [*METRICS, DESCRIPTORS, SPARE_DESCRIPTORS]
 ALLOWED_GROWTH = {MEMORY: 1.25, BLOCKS: 1.1}
 # The peak number of connections: the site runs 13 requests at a time, plus background work.
 MAX_SPARE_DESCRIPTORS = 20
-# Longer than a seat is kept for a disconnected player.
-IDLE_TIMEOUT_SECONDS = 75
+# Longer than any game keeps a seat for a disconnected player. Sketch does for two minutes.
+IDLE_TIMEOUT_SECONDS = 165
 READINGS = 20
 
 
@@ -124,11 +125,19 @@ async def count_closes(server: RunningServer) -> Stats:
     }
 
 
+async def add_catalogued_game(server: RunningServer) -> None:
+    await publish_game(gamesite_environment(server.data))
+    async with asyncio.timeout(IDLE_TIMEOUT_SECONDS):
+        while (await server.http.get(f"/new/{SLUG}")).is_error:  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
+
+
 async def run(options: Namespace) -> Stats:
     rng, counts = Random(options.seed), Counter[str]()
     with TemporaryFile("w+") as log:
         try:
             async with gamesite(log) as server:
+                await add_catalogued_game(server)
                 await run_load(server, options, options.warm_up, rng, counts)
                 print_reading("baseline", baseline := await read_when_idle(server))
                 meter = UsageMeter(server.pid)

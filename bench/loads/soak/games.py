@@ -1,5 +1,6 @@
 """For each game, creates a room and describes its clients: pages and plain clients."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -7,13 +8,26 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from random import Random
+from typing import Any
 
 import httpx
+from msgspec.json import decode, encode
+from websockets.asyncio.client import connect
 
 from bench.harness import messages
-from bench.harness.browser import browser, page_subprotocols, redirected_room_id
+from bench.harness.browser import (
+    browser,
+    join_party,
+    library_socket_path,
+    page_subprotocols,
+    redirected_room_id,
+    start_party,
+)
+from bench.harness.catalogue import ATTACH, SLUG, START
 from bench.harness.messages import MessageFactory
 from bench.harness.servers import RunningServer
+
+OPEN_GAME_SECONDS = 30
 
 
 @dataclass
@@ -128,8 +142,58 @@ async def nightwatch(room: RoomSetup) -> None:
         room.clients.append(ClientSpec("/ws/nightwatch", messages.nightwatch, ["NTP"], handshake))
 
 
+async def sketch(room: RoomSetup) -> None:
+    await room.create("sketch", rounds=1, drawing_seconds=30)
+    await room.add_clients(ClientSpec(f"/ws/sketch/{room.room_id}", messages.sketch), plain=0)
+
+
+async def add_game_page(room: RoomSetup, http: httpx.AsyncClient, room_id: str) -> None:
+    """A page of the catalogued game, with the library in its frame."""
+    page = (await http.get(f"/rooms/{room_id}/")).raise_for_status()
+    path = library_socket_path(page.text)
+    key = (await http.post(f"/rooms/{room_id}/seat")).raise_for_status().json()["token"]
+    sequence, attach = count(1), encode(ATTACH)
+
+    def make_message(rng: Random) -> bytes:
+        if rng.random() < 0.1:
+            return attach  # As after a reload of the frame. The first may come before the start.
+        return rng.choice([messages.library, messages.library_game])(rng, sequence)
+
+    room.add_page(ClientSpec(path, make_message, handshake=[encode(START), attach]), key)
+
+
+async def catalogued(room: RoomSetup) -> None:
+    await room.create(SLUG)
+    for http in (room.owner, await room.new_browser(), await room.new_browser()):
+        await add_game_page(room, http, room.room_id)
+
+
+async def party(room: RoomSetup) -> None:
+    """Its members follow it into its first game. Nobody comes to the games that it opens later."""
+    people = [await room.new_browser() for _ in range(3)]
+    room.owner = people[0]
+    room.room_id, code = await start_party(room.owner)
+    make_message = partial(messages.party, games=[SLUG, "snake", "sketch", "buzzar"])
+    spec = ClientSpec(f"/ws/party/{room.room_id}", make_message)
+    async with AsyncExitStack() as sockets:
+        pages = []
+        for number, http in enumerate(people):
+            room.add_page(spec, key := await join_party(http, room.room_id, code, f"P{number}"))
+            offer: Any = page_subprotocols(key)
+            opening = connect(room.server.socket_url(spec.path), subprotocols=offer, proxy=None)
+            pages.append(page := await sockets.enter_async_context(opening))
+            await page.recv()
+        await pages[0].send(encode({"type": "play", "game": SLUG}), text=True)
+        async with asyncio.timeout(OPEN_GAME_SECONDS):
+            while not (game := decode(await pages[0].recv()).get("current")):
+                pass
+    for http in people:
+        await add_game_page(room, http, game["rooms"][0]["id"])
+
+
 GAMES: dict[str, Callable[[RoomSetup], Awaitable[None]]] = {
-    game.__name__: game for game in (snake, relay, buzzar, nightwatch, simplecity)
+    game.__name__: game
+    for game in (snake, relay, buzzar, nightwatch, simplecity, sketch, catalogued, party)
 }
 
 
