@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from buzzar import host_commands, protocol, storage
+from buzzar import bluff_moderation, host_commands, protocol, storage
 from buzzar.rules.bluffing import reveal_seconds
 from buzzar.rules.errors import RuleError
 from buzzar.rules.pack_player import AUTOPILOT_TYPING_SECONDS, PackPlayer
@@ -67,8 +67,9 @@ class Autopilot:
         if not progress.autopilot or progress.is_paused or quiz.finished or not room.connected:
             return None
         if current.is_open:
-            are_all_in = len(current.answers) >= len(room.connected) and all(
-                each in current.answers for each in room.connected
+            are_all_in = all(
+                each in current.answers or bluff_moderation.cannot_write(room, each)
+                for each in room.connected
             )
             # With several options to pick, a first tap is not yet the answer.
             needs_time = current.prepared and current.prepared.needs_all

@@ -23,6 +23,13 @@ def hear_written(room: BuzzarRoom, member: Member, text: str) -> None:
     room.hear(member, blocked or text, check_words=blocked is not None)
 
 
+def cannot_write(room: BuzzarRoom, user_id: str) -> bool:
+    """Whether bluffs are being written, and this player is muted."""
+    if not room.quiz.round.is_writing_bluffs:
+        return False
+    return policy.find_mute(room.members[user_id].player_id, user_id) is not None
+
+
 def withheld_authors(room: BuzzarRoom) -> set[str]:
     """Those who were muted, or whose words were blocked, after they wrote."""
     if not room.quiz.round.is_writing_bluffs:
@@ -30,8 +37,7 @@ def withheld_authors(room: BuzzarRoom) -> set[str]:
     return {
         user_id
         for user_id, text in room.quiz.round.answers.items()
-        if policy.find_mute(room.members[user_id].player_id, user_id)
-        or any(map(_is_blocked, (text, shown_form(text))))
+        if cannot_write(room, user_id) or any(map(_is_blocked, (text, shown_form(text))))
     }
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from rooms import access, seats
@@ -167,6 +167,14 @@ def read_progress(party_id: int, room_ids: list[int]) -> tuple[dict[int, dict[st
 
 
 # Ending
+
+
+def end_short_rooms(room_ids: list[int], min_players: int) -> None:
+    """Ends the rooms that too few have come to. A seat gets its key when its player comes."""
+    came = Count("seats", filter=Q(seats__role=Role.PLAYER, seats__key_hash__gt=""))
+    rooms = Server.objects.filter(pk__in=room_ids).exclude(stage=Server.Stage.FINISHED)
+    short = rooms.annotate(came=came).filter(came__lt=min_players).values_list("pk", flat=True)
+    end_rooms(Server.objects.filter(pk__in=list(short)))
 
 
 def end_game_rooms(party_id: int, room_ids: list[int] | None = None) -> None:

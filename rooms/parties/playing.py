@@ -42,7 +42,7 @@ class Playing:
 
     def resume(self) -> None:
         if game := self._state.current:
-            self._poll(game)
+            self._follow(game)
 
     # Opening
 
@@ -69,7 +69,19 @@ class Playing:
             if member.connection:
                 self.seat_latecomer(member.id)
         self._on_change()
-        self._poll(state.current)
+        self._follow(state.current)
+
+    def _follow(self, game: CurrentGame) -> None:
+        self._poll(game)
+        # Twice a room's own wait, after which it starts with those who have come, if it can.
+        self._party.after(2 * settings.GROUP_WAIT_SECONDS, self._give_up_waiting, game)
+
+    def _give_up_waiting(self, game: CurrentGame) -> None:
+        """Or one sleeping phone would keep its opponent, and so the whole party, waiting."""
+        kind = game_rooms.party_games().get(game.game)
+        if game is self._state.current and kind and kind.players:
+            ids = [room.id for room in game.open_rooms]
+            self._party.save(partial(game_rooms.end_short_rooms, ids, kind.players.min))
 
     # Coming and going
 

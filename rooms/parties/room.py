@@ -6,11 +6,12 @@ from functools import partial
 import msgspec
 
 from rooms.exceptions import RefusalError
-from rooms.parties import game_rooms, protocol, rules
+from rooms.parties import game_rooms, protocol
 from rooms.parties.attendance import Attendance
 from rooms.parties.program import Program
 from rooms.parties.protocol import Message, PartyView, PickView, Standing
 from rooms.parties.state import PartyState, Pick
+from rooms.results import places
 from rooms.runtime.frames import Frames, json_frame
 from rooms.runtime.hooks import ChatLimit
 from rooms.runtime.members import Connection, Member
@@ -145,9 +146,10 @@ class PartyRoom(Room[Message]):
     def view(self) -> Frames:
         state = self.state
         points = {m.id: state.points.get(m.id, 0) for m in self.members.values() if not m.banned}
+        standings = [Standing(each, place, points[each]) for each, place in places(points).items()]
         view = PartyView(
             state.leader,
-            [Standing(each, place, points[each]) for each, place in rules.rank(points).items()],
+            sorted(standings, key=lambda each: each.place),
             state.games_played,
             [PickView(pick.id, pick.game) for pick in state.queue],
             state.vote,

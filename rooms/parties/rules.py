@@ -70,12 +70,6 @@ def game_points(
     return points
 
 
-def rank(points: Mapping[str, int]) -> dict[str, int]:
-    """Places, best first. Equal points share a place, and the next place is skipped."""
-    order = sorted(points, key=lambda person: -points[person])
-    return {p: 1 + sum(other > points[p] for other in points.values()) for p in order}
-
-
 def vote_winner(candidates: Sequence[str], ballots: Collection[str], random: Random) -> str:
     """A tie is decided by lot."""
     votes = Counter(ballots)
