@@ -1,4 +1,4 @@
-"""An evening on one code: Sketch, a quiz and Snake, with a big screen."""
+"""An evening on one code: Sketch, Snake and a quiz, with a big screen."""
 
 import asyncio
 import json
@@ -7,20 +7,11 @@ from playwright.async_api import expect
 
 from bench.harness.proxy import Proxy
 from rooms.parties.rules import points_for
+from tests.support import short_pauses
 from tests.support.pages import assert_usable, from_menu, is_live, press
 
-CELLS = "Question\tA\tB\tAnswer\nWhich is a planet?\tMars\tParis\tA\n"
-SHORT = {"group_game_seconds": 3, "party_result_seconds": 2, "party_break_seconds": 1}
-# A party cannot set these: a short pause, and words that occur in no frame by chance.
-SKETCH_OPTIONS = {
-    "reveal_seconds": 0.1,
-    "words": [f"zq{letter * 6}" for letter in "abcdefghijklmnop"],
-    "only_own_words": True,
-}
-SET_SKETCH_OPTIONS = f"""create trigger sketch_options after insert on rooms_server
-  when json_extract(new.options, '$.drawing_seconds') is not null begin
-  update rooms_server set options = json_patch(options, '{json.dumps(SKETCH_OPTIONS)}')
-  where id = new.id; end"""
+CELLS = "Question\tA\tB\tAnswer\tSeconds\nWhich is a planet?\tMars\tParis\tA\t90\n"
+SHORT = {"group_game_seconds": 1, "party_result_seconds": 2, "party_break_seconds": 1}
 
 
 async def write_pack(page):
@@ -62,7 +53,7 @@ async def play_sketch(pages, frames):
         await drawer.locator("#choices button").first.click()
         await expect(drawer.locator("#tools")).to_be_visible()
         word = await drawer.locator("#word").text_content()
-        assert word in SKETCH_OPTIONS["words"]
+        assert word in short_pauses.WORDS
         assert word in "".join(frames[drawer])
         frames[drawer].clear()  # The words that they did not choose may come up again.
         for page in guessers:
@@ -85,18 +76,19 @@ def points_by_game(site):
     return [{names[k]: v for k, v in points_for(json.loads(r)).items()} for (r,) in results]
 
 
-async def shows_standings(page, totals):
-    await expect(page.locator("#standings li")).to_have_count(len(totals))
+async def shows_standings(page, games, names, selector="#standings"):
+    totals = {name: sum(game[name] for game in games) for name in names}
+    await expect(page.locator(f"{selector} li")).to_have_count(len(totals))
     for name, points in totals.items():
-        row = page.locator("#standings li", has=page.get_by_text(name, exact=True))
+        row = page.locator(f"{selector} li", has=page.get_by_text(name, exact=True))
         await expect(row.locator(".points")).to_have_text(str(points))
         place = 1 + sum(other > points for other in totals.values())
         await expect(row.locator(".place")).to_have_text(str(place))
+    return totals
 
 
 async def test_four_players_go_through_three_games_on_one_code(start_site, visit):
-    site = await start_site(**SHORT)
-    site.query(SET_SKETCH_OPTIONS)
+    site = await start_site(**SHORT, **short_pauses.SETTINGS)
     ann = await visit("/packs/import/", base_url=site.url)
     await write_pack(ann)
     await ann.goto("/new/party")
@@ -115,8 +107,8 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         await screen.get_by_role("link", name="Use this device as the big screen").click()
         await expect(screen.locator("#standings li")).to_have_count(4)
         await enqueue(ann, "Sketch", rounds="1")
-        await enqueue(ann, "Buzzar", pack="Planets (1 question)")
         await enqueue(ann, "Snake")
+        await enqueue(ann, "Buzzar", pack="Planets (1 question)")
         await asyncio.gather(assert_usable(ann), assert_usable(dee))
         frames = {page: record_frames(page) for page in players.values()}
         history = await cy.evaluate("history.length")
@@ -125,45 +117,48 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         await expect(screen.frame_locator("iframe").locator("#paper")).to_be_visible()
         sketch_url = cy.url
         await play_sketch(list(players.values()), frames)
-        # Dee's phone sleeps from the gallery until the others are in the quiz.
+        # Dee's phone sleeps from the gallery until the others are in Snake, which waits for her.
         await expect(dee.locator("#results-heading")).to_be_visible()
         proxy.stall()
         proxy.cut()
-        for name in ("Ann", "Bob", "Cy"):
-            await expect(players[name].locator("#you-name")).to_have_text(name)
+        for page in (ann, bob, cy, screen.frame_locator("iframe")):
+            await expect(page.locator(".arena canvas")).to_be_visible()
         await expect(dee.locator("#results-heading")).to_be_visible()
         await site.kill()
         await site.start()
         proxy.resume()
-        await expect(dee.locator("#you-name")).to_have_text("Dee")
-        await expect(screen.frame_locator("iframe").locator("#slide-round")).to_contain_text(
-            "planet"
-        )
-        for page, answer in ((dee, "Mars"), (ann, "Paris"), (bob, "Paris"), (cy, "Paris")):
+        await expect(dee.locator(".arena canvas")).to_be_visible()
+
+        question = screen.frame_locator("iframe").locator("#slide-round")
+        await expect(question).to_contain_text("planet", timeout=40_000)
+        games = points_by_game(site)
+        assert [set(game) for game in games] == [set(players)] * 2
+        await ann.locator("#options button", has_text="Paris").click()
+        await press(ann, "Party")
+        await shows_standings(ann, games, players, "#party-standings")
+        await ann.get_by_label("Message to the party").fill("Good night!")
+        await ann.keyboard.press("Enter")
+        await press(cy, "Party New message")
+        await expect(cy.locator("#party-chat-log")).to_have_text("Ann Good night!")
+        await press(cy, "Back to the game")
+        await press(ann, "Step out of this game")
+        await expect(ann.locator("#step-in")).to_be_visible()
+        await from_menu(ann, "Leave the party")
+        await ann.wait_for_url(f"{site.url}/")
+        del players["Ann"]
+        for page, answer in ((dee, "Mars"), (bob, "Paris"), (cy, "Paris")):
             await page.locator("#options button", has_text=answer).click()
 
-        await expect(ann.locator(".stage canvas").first).to_be_visible(timeout=40_000)
-        await expect(ann.locator("#show-podium")).to_be_visible()
-        games = points_by_game(site)
-        assert [set(game) for game in games] == [set(players)] * 3
-        assert games[1] == {"Dee": 100, "Ann": 47, "Bob": 47, "Cy": 47}
-        totals = {name: sum(game[name] for game in games) for name in players}
-        for page in (*players.values(), screen):
-            await shows_standings(page, totals)
+        await expect(screen.locator("#stage-title")).to_have_text("Dee wins!")
+        games.append({"Dee": 100, "Bob": 47, "Cy": 47})
+        for page in (bob, cy, dee, screen):
+            totals = await shows_standings(page, games, players)
         assert await cy.evaluate("history.length") == history
         await cy.goto(sketch_url)
         await is_live(cy)
         assert cy.url == party_url
 
-        await from_menu(ann, "Leave the party")
-        await ann.wait_for_url(f"{site.url}/")
-        del totals["Ann"]
-        new_leader = (
-            await screen.locator("#standings li:has(.crown) .name")
-            .filter(has_not_text="Ann")
-            .text_content()
-        )
+        new_leader = await screen.locator("#standings li:has(.crown) .name").text_content()
         await press(players[new_leader], "End the evening")
         for page in (bob, cy, dee, screen):
-            await shows_standings(page, totals)
             await expect(page.locator(".step-1")).to_contain_text(max(totals, key=totals.get))

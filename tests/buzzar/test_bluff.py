@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
 from buzzar.results.secrecy import without_deleted_bluffs
 from buzzar.rules.bluff_text import bluff_key, is_true, shown_form
 from buzzar.rules.pack import Question
+from rooms.moderation.policy import policy
 from tests.buzzar.test_pack_rooms import author, hosted
 from tests.buzzar.test_playing_a_pack import Night
 from tests.support.buzzar import points, updates
@@ -225,6 +227,19 @@ async def test_autopilot_takes_a_late_draft_and_waits_for_the_reveal():
     assert (night.points, night.quiz.finished) == ([150, 0], False)
     await night.wait(3)
     assert night.quiz.finished
+
+
+async def test_autopilot_waits_for_a_muted_players_pick_but_not_for_their_bluff():
+    night = Bluffing(BLUFF, autopilot=True)
+    _, bob = night.quiz.participants
+    with patch.object(policy, "find_mute", lambda player_id, seat="": seat == bob or None):
+        night.advance()
+        night.say(night.ann, "answer", text="dragon")
+        await night.wait(5)
+        night.pick(night.ann, "UNICORN")
+        await night.wait(5)
+    assert night.quiz.round.is_open
+    assert len(night.quiz.round.answers) == 1
 
 
 def test_a_sheet_gives_the_true_answer_and_decoys():

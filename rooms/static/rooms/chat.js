@@ -9,14 +9,19 @@ const PREVIEW_MS = 6000;
 /** @typedef {{id: string, name: string, text: string, at: number}} Line */
 
 export class Chat {
-  #log = byId("chat-log");
-  // A screen reader hears the log itself.
-  #preview = document.body.appendChild(el("div", { id: "chat-preview", className: "chat-preview", ariaHidden: "true" }));
+  #log;
+  #preview;
 
-  /** @param {(text: string) => Promise<void>} send */
-  constructor(send) {
+  /**
+   * @param {(text: string) => Promise<void>} send
+   * @param {string} [prefix] Of the ids, for a page's second chat.
+   */
+  constructor(send, prefix = "") {
     this.send = send;
-    sendOnSubmit("chat-form", "chat-text", (text) => this.send(text));
+    this.#log = byId(`${prefix}chat-log`);
+    // A screen reader hears the log itself.
+    this.#preview = document.body.appendChild(el("div", { id: `${prefix}chat-preview`, className: "chat-preview", ariaHidden: "true" }));
+    sendOnSubmit(`${prefix}chat-form`, `${prefix}chat-text`, (text) => this.send(text));
     followOnResize(this.#log);
   }
 

@@ -121,6 +121,11 @@ export function appendToLog(log, line, memberId) {
   if (following) log.scrollTop = log.scrollHeight;
 }
 
+/** @param {string} memberId Somebody who has deleted their data. */
+export function eraseLines(memberId) {
+  for (const line of document.querySelectorAll(`[data-member~="${memberId}"]`)) line.remove();
+}
+
 /**
  * Keeps a log's end in view as it shrinks or its lines wrap anew, unless the reader has scrolled up.
  * @param {HTMLElement} log

@@ -1,8 +1,9 @@
 // A socket of the site's own pages. It speaks the envelope of rooms/envelope.py.
 
-import { byId } from "./dom.js";
+import { byId, toast } from "./dom.js";
 import { GamesiteError } from "./errors.js";
 import { setPushed, showAnnouncements, showDatabaseProblem, showNotice } from "./notices.js";
+import { Outbox } from "./outbox.js";
 import { sitePath } from "./paths.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { formatMessage, gettext } from "./text.js";
@@ -36,6 +37,34 @@ export function envelopeOptions(path, { key, query }) {
     },
     readClosing: (message) => message.site === "closing" && errorOf(message),
   };
+}
+
+/** A socket's requests, each of which the room applies once. */
+export class PageOutbox extends Outbox {
+  // The room keeps each sender's last number, and applies nothing up to it again.
+  #sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  #count = 0;
+
+  /** @param {(text: string) => unknown} send */
+  constructor(send) {
+    super((text) => send(`!${text}`));
+  }
+
+  /** @type {(text: string, chat?: boolean) => Promise<void>} */
+  async request(text, chat = false) {
+    return this.add({ id: `${this.#sender}-${++this.#count}`, text, chat });
+  }
+
+  /** @param {any} message Any message of the envelope. */
+  receive(message) {
+    if (message.site === "ack") this.answer(message.n);
+    else if (message.site === "refused" && message.n) this.answer(message.n, errorOf(message));
+    else if (message.site === "refused") toast(errorOf(message).message);
+    else if (message.site === "welcome") {
+      this.limits = message.limits;
+      this.resume(0);
+    }
+  }
 }
 
 /**

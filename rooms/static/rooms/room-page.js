@@ -1,11 +1,10 @@
 // What every room's page does: hold a seat, and run the frame around the game.
 
 import { Chat } from "./chat.js";
-import { appendToLog, byId, closeDialogs, el, toast, write } from "./dom.js";
+import { appendToLog, byId, closeDialogs, el, eraseLines, toast, write } from "./dom.js";
 import { post } from "./http.js";
 import { MemberList } from "./members.js";
-import { Outbox } from "./outbox.js";
-import { errorOf, needsMessage, pageSocket } from "./page-socket.js";
+import { needsMessage, PageOutbox, pageSocket } from "./page-socket.js";
 import { keepOverReload, readSaved } from "./storage.js";
 import { gettext } from "./text.js";
 
@@ -35,16 +34,13 @@ export const closeInvite = () => /** @type {HTMLDialogElement | null} */ (docume
 
 export class RoomPage {
   list = new MemberList("owner" in root.dataset && ((member) => this.#act("remove", { member })));
-  outbox = new Outbox((text) => this.socket.send(`!${text}`));
+  outbox = new PageOutbox((text) => this.socket.send(text));
   chat = document.getElementById("chat-log") && new Chat((text) => this.request(text, { chat: true }));
   /** @type {Ticket | undefined} */
   ticket;
   #options;
   #ticketIsNew = false;
   #locked = false;
-  // The room keeps each sender's last number, and applies nothing up to it again.
-  #sender = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-  #requests = 0;
 
   /**
    * @param {(message: any, text: string) => void} onMessage Gets the game's own messages.
@@ -81,7 +77,7 @@ export class RoomPage {
    * @returns {Promise<void>} Resolves once it is stored. Rejects with a GamesiteError.
    */
   async request(text, { chat = false } = {}) {
-    return this.outbox.add({ id: `${this.#sender}-${++this.#requests}`, text, chat });
+    return this.outbox.request(text, chat);
   }
 
   /** @param {string} id */
@@ -101,13 +97,12 @@ export class RoomPage {
     const { list } = this;
     switch (message.site) {
       case "ack":
-        return this.outbox.answer(message.n);
       case "refused":
-        return message.n ? this.outbox.answer(message.n, errorOf(message)) : toast(errorOf(message).message);
+        return this.outbox.receive(message);
       case "chat":
         return this.chat?.show(message, true);
       case "erased":
-        return document.querySelectorAll(`[data-member~="${message.id}"]`).forEach((each) => each.remove());
+        return eraseLines(message.id);
       case "details":
         this.#showDetails(message);
         break;
@@ -115,8 +110,7 @@ export class RoomPage {
         if (this.#options.reloadsOnNewSeat && list.you && list.you !== message.you) location.reload();
         list.reset(message);
         this.chat?.replace(message);
-        this.outbox.limits = message.limits;
-        this.outbox.resume(0);
+        this.outbox.receive(message);
         break;
       case "seated":
         this.#showSeated(message.member);

@@ -4,6 +4,9 @@ import asyncio
 
 import pytest
 
+from rooms.models import Role, Seat, Server
+from rooms.parties.game_rooms import end_short_rooms
+from tests.support.groups import open_for_group
 from rooms.transport.close_codes import CloseCode
 from tests.browser.test_adding_a_game import folder  # noqa: F401
 from tests.rooms.catalogue.test_rooms import attach
@@ -209,3 +212,20 @@ async def test_an_evening_of_tic_tac_toe_with_a_crash_and_three_leaders(start_si
     await bob.do("leave")
     assert bob.id not in points(await cy.sees(lambda view: view["leader"] == cy.id))
     assert points((await bob.connect(party)).view) == expected
+
+
+async def test_a_game_that_nobody_comes_to_holds_nobody_up(start_site):
+    [ann] = await start_party(await start_site(group_wait_seconds=1), "Ann")
+    await ann.play("snake")
+    assert (await ann.sees(lambda view: not view["current"]))["games_played"] == 0
+
+
+@pytest.mark.django_db
+def test_only_the_rooms_that_too_few_came_to_are_given_up():
+    rooms = [open_for_group("sketch", 2) for _ in range(3)]
+    for came, room in enumerate(rooms):
+        Seat.objects.create(server=room, role=Role.WATCHER, key_hash="screen")
+        for index in range(2):
+            Seat.objects.create(server=room, key_hash=f"key {index}" if index < came else "")
+    end_short_rooms([room.pk for room in rooms], 2)
+    assert list(Server.objects.live()) == rooms[2:]

@@ -55,11 +55,6 @@ def test_whoever_could_not_finish_gets_the_average_unless_nobody_did():
     assert rules.game_points([], ["a", "b", "c"]) == {}
 
 
-def test_equal_points_share_a_place():
-    ranks = rules.rank({"a": 20, "b": 60, "c": 100, "d": 60})
-    assert list(ranks.items()) == [("c", 1), ("b", 2), ("d", 2), ("a", 4)]
-
-
 def test_the_most_votes_win_and_a_tie_is_drawn():
     def winners(ballots):
         return {rules.vote_winner("xyz", ballots, Random(seed)) for seed in range(30)}

@@ -1,20 +1,24 @@
 // Keeps the page of a party's game connected to the party, and takes it back when the game is over.
 
-import { byId, onClick, refill, show, toast } from "../rooms/dom.js";
+import { Chat } from "../rooms/chat.js";
+import { byId, eraseLines, onClick, refill, show, toast } from "../rooms/dom.js";
 import { GamesiteError } from "../rooms/errors.js";
 import { post } from "../rooms/http.js";
 import { MemberList } from "../rooms/members.js";
-import { envelopeOptions, errorOf } from "../rooms/page-socket.js";
+import { envelopeOptions, PageOutbox } from "../rooms/page-socket.js";
 import { ReconnectingSocket } from "../rooms/reconnecting-socket.js";
 import { gettext } from "../rooms/text.js";
 import { Countdown } from "./countdown.js";
 import { standingRows } from "./standings.js";
 import { destination } from "./view.js";
 
-const { url = "", socket: path = "", room: roomId } = byId("party-dialog").dataset;
+const dialog = byId("party-dialog", HTMLDialogElement);
+const { url = "", socket: path = "", room: roomId } = dialog.dataset;
 // Never rendered, since the page's own lists are the game's.
 const list = new MemberList(false);
 const countdown = new Countdown(byId("party-return"));
+const outbox = new PageOutbox((text) => socket.send(text));
+const chat = new Chat((text) => outbox.request(text, true), "party-");
 /** @type {import("./view.js").Party | undefined} */
 let party;
 let token = "";
@@ -23,6 +27,7 @@ const socket = new ReconnectingSocket({
   ...envelopeOptions(path, { key }),
   onMessage: receive,
   onError({ code }) {
+    outbox.pause();
     if (socket.state !== "closed") return;
     show("party-button", false);
     token = "";
@@ -40,10 +45,17 @@ async function key() {
 
 /** @param {any} message */
 function receive(message) {
+  outbox.receive(message);
   if (message.type === "party") follow((party = message));
-  else if (message.site === "welcome") list.reset(message);
   else if (message.site === "seated") list.members.set(message.member.id, message.member);
-  else if (message.site === "refused") toast(errorOf(message).message);
+  else if (message.site === "erased") eraseLines(message.id);
+  else if (message.site === "welcome") {
+    list.reset(message);
+    chat.replace(message);
+  } else if (message.site === "chat") {
+    chat.show(message);
+    show("party-unread", !dialog.open);
+  }
   if (party) refill(byId("party-standings"), standingRows(party, list));
 }
 
@@ -58,10 +70,10 @@ function follow(view) {
 
 /** @param {string} type */
 function send(type) {
-  const isSent = socket.send(JSON.stringify({ type, game: party?.current?.id }));
-  if (!isSent) toast(gettext("The site could not be reached. Try again."));
+  outbox.request(JSON.stringify({ type, game: party?.current?.id })).catch((error) => toast(error.message));
 }
 
 byId("connection").after(byId("party-button"));
+byId("party-button").addEventListener("click", () => show("party-unread", false));
 onClick("party-step-out", () => send("stepout"));
 onClick("party-end-game", () => send("endgame"));
