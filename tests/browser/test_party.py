@@ -112,9 +112,12 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         await asyncio.gather(assert_usable(ann), assert_usable(dee))
         frames = {page: record_frames(page) for page in players.values()}
         history = await cy.evaluate("history.length")
+        # Bob's Wi-Fi loses a script of the first game.
+        await bob.route("**/in-game*.js", lambda route: route.abort(), times=1)
         await press(ann, "Start the queue")
 
         await expect(screen.frame_locator("iframe").locator("#paper")).to_be_visible()
+        await expect(bob.locator("#party-button")).to_be_visible()
         sketch_url = cy.url
         await play_sketch(list(players.values()), frames)
         # Dee's phone sleeps from the gallery until the others are in Snake, which waits for her.
@@ -123,6 +126,7 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
         proxy.cut()
         for page in (ann, bob, cy, screen.frame_locator("iframe")):
             await expect(page.locator(".arena canvas")).to_be_visible()
+            await expect(page.locator("#members li")).to_have_count(3)
         await expect(dee.locator("#results-heading")).to_be_visible()
         await site.kill()
         await site.start()
@@ -150,7 +154,7 @@ async def test_four_players_go_through_three_games_on_one_code(start_site, visit
             await page.locator("#options button", has_text=answer).click()
 
         await expect(screen.locator("#stage-title")).to_have_text("Dee wins!")
-        games.append({"Dee": 100, "Bob": 47, "Cy": 47})
+        games.append({"Dee": 100, "Bob": 60, "Cy": 60})  # Ann counts as last.
         for page in (bob, cy, dee, screen):
             totals = await shows_standings(page, games, players)
         assert await cy.evaluate("history.length") == history

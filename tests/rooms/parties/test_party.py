@@ -6,10 +6,10 @@ import pytest
 
 from rooms.models import Role, Seat, Server
 from rooms.parties.game_rooms import end_short_rooms
-from tests.support.groups import open_for_group
 from rooms.transport.close_codes import CloseCode
 from tests.browser.test_adding_a_game import folder  # noqa: F401
 from tests.rooms.catalogue.test_rooms import attach
+from tests.support.groups import open_for_group
 from tests.support.moderation import impose
 from tests.support.parties import Guest, join, points, start_party
 from tests.support.people import Person
