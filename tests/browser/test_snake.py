@@ -44,7 +44,7 @@ async def test_two_people_play_from_the_lobby_on(visit):
     ada, ben = await visit("/"), await visit(f"/?q={name}", phone=True)
     await is_live(ben)
     seen_by = {ada: follow_snakes(ada), ben: follow_snakes(ben)}
-    await from_menu(ada, "Playing as")
+    await ada.get_by_role("link", name="Playing as").click()
     await ada.get_by_label("Your name").fill("Ada <b>")
     await press(ada, "Save")
     await ada.get_by_role("link", name="New Snake room").click()
