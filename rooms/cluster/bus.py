@@ -25,6 +25,7 @@ VERSION = 2
 GROUP = "workers"
 RETRY_SECONDS = 1
 SILENT_SECONDS = 3
+CANCEL_SECONDS = 0.1
 
 
 E = TypeVar("E", bound=Event)
@@ -89,7 +90,7 @@ class Bus:
 
     async def _join(self) -> None:
         if settings.REDIS_URL:
-            await layer().flush()  # Closes the connections, if there are any.
+            await close_connections(layer())
         self._channel = await layer().new_channel()
         for group in (GROUP, f"{GROUP}.{self._worker_id}"):
             await layer().group_add(group, self._channel)
@@ -152,6 +153,19 @@ class Bus:
             self._set_away(error)
             return False
         return True
+
+
+async def close_connections(redis_layer: Any) -> None:
+    """The layer's `flush` cancels its receiving task once, and then waits with its lock held.
+
+    On Python 3.11, `wait_for` in redis-py can swallow that cancellation while it reconnects. The
+    worker would never send or receive again, so the task is stopped first.
+    """
+    for shard in redis_layer._shards:
+        while (task := shard._receive_task) and task.cancel():
+            await asyncio.wait([task], timeout=CANCEL_SECONDS)
+        shard._receive_task = None
+    await redis_layer.flush()
 
 
 @cache
