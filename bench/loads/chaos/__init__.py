@@ -11,11 +11,14 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from time import monotonic
+from typing import TypeVar
 
 import httpx
+from websockets.exceptions import WebSocketException
 
 from bench.harness.catalogue import publish_game
 from bench.harness.servers import backing_services
+from bench.harness.services import HOST
 from bench.harness.stats import Stats, percentiles
 from bench.harness.timing import wait_until
 from bench.loads.chaos.clients import Quiz, RelayRoom
@@ -34,6 +37,8 @@ SETTLING_SECONDS = 6
 DRAIN_SECONDS = 4
 # Longer than a party waits for its players and then plays a match.
 FINISH_SECONDS = 90
+
+T = TypeVar("T")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -90,10 +95,10 @@ async def run_batch(
         rooms: list[Workload] = []
         async with asyncio.timeout(FINISH_SECONDS):
             for _ in range(rooms_per_kind):
-                rooms.append(await RelayRoom.open(cluster, SEATS))
-                rooms.append(await Quiz.open(cluster, SEATS))
-                rooms.append(await PackQuiz.open(cluster, SEATS))
-                rooms.append(await Party.open(cluster, browsers))
+                rooms.append(await with_retry(partial(RelayRoom.open, cluster, SEATS)))
+                rooms.append(await with_retry(partial(Quiz.open, cluster, SEATS)))
+                rooms.append(await with_retry(partial(PackQuiz.open, cluster, SEATS)))
+                rooms.append(await with_retry(partial(Party.open, cluster, browsers)))
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(room.play()) for room in rooms]
             await inject_faults()
@@ -118,17 +123,39 @@ async def find_violations(cluster: Cluster, rooms: list[Workload]) -> list[str]:
     await asyncio.sleep(1)  # So that every client gets a message from the last to reconnect.
     cluster.draining.set()
     await asyncio.sleep(DRAIN_SECONDS)
-    found = await asyncio.gather(*map(check_room, rooms))
+    found = await asyncio.gather(
+        *map(check_room, rooms), *(check_worker(cluster, port) for port in cluster.ports)
+    )
     return [
         *([] if recovered else ["no recovery: some clients could not come back"]),
         *(each for violations in found for each in violations),
     ]
 
 
+async def with_retry(step: Callable[[], Awaitable[T]]) -> T:
+    """On a busy machine a lease can expire between the faults too. The caller sets a timeout."""
+    while True:
+        try:
+            return await step()
+        except (httpx.HTTPError, WebSocketException, OSError, LookupError, RuntimeError) as error:
+            print(f"  Trying again after {error!r}", file=sys.stderr)
+            await asyncio.sleep(1)
+
+
+async def check_worker(cluster: Cluster, port: int) -> list[str]:
+    """Clients would hide a worker that stays broken, since they go on to another."""
+    deadline = monotonic() + RECOVERY_SECONDS
+    while (health := await cluster.http.get(f"http://{HOST}:{port}/healthz")).is_error:
+        if monotonic() > deadline:
+            return [f"no recovery: a worker reports {health.text!r}"]
+        await asyncio.sleep(1)
+    return []
+
+
 async def check_room(room: Workload) -> list[str]:
     try:
         async with asyncio.timeout(FINISH_SECONDS):
-            await room.read_final_state()
+            await with_retry(room.read_final_state)
     except TimeoutError:
         return [f"no recovery: a {type(room).__name__} is stuck", *room.violations()]
     return list(room.violations())

@@ -164,7 +164,9 @@ class Quiz:
         self.history.ledger = [Award(row["Player"], int(row["Points"])) for row in rows]
         async with connect(self.cluster.url("ws", "/ws/buzzar"), proxy=None) as socket:
             await command(socket, "game.subscribe", self._host)
-            participants = json.loads(await socket.recv())["payload"]["participants"]
+            reply = json.loads(await socket.recv())["payload"]
+        if (participants := reply.get("participants")) is None:
+            raise RuntimeError(f"The quiz refused its host: {reply}")
         self.history.seats = {each["alias"]: each["id"] for each in participants}
 
     def violations(self) -> Iterator[str]:
