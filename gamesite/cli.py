@@ -5,6 +5,8 @@ import os
 import sys
 from importlib.metadata import entry_points
 
+from rooms.runtime.garbage import collect_rarely
+
 # Commands that need no settings, data folder or database. pyproject.toml lists them.
 STANDALONE = "gamesite.standalone"
 # The operator's to fix, so a traceback would not help.
@@ -12,6 +14,7 @@ FILE_ERRORS = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUO
 
 
 def main() -> None:
+    collect_rarely()
     name = sys.argv[1] if len(sys.argv) > 1 else ""
     if standalone := next(iter(entry_points(group=STANDALONE, name=name)), None):
         standalone.load()(sys.argv[2:])

@@ -93,7 +93,8 @@ def text_functions(language: str) -> str:
 
 
 def texts_of(paths: list[str], language: str) -> dict[str, object]:
-    catalogue = catalogue_view(language).get_catalog()
+    if not (catalogue := catalogue_view(language).get_catalog()):
+        return {}
     # Finding a module's texts is slow, and most modules have none.
     keys = (key for path in paths if "gettext" in source(path) for key in text_keys(path))
     return {key: catalogue[key] for key in keys if key in catalogue}

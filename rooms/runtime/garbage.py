@@ -14,6 +14,8 @@ GROWTH = 1.5
 SPARE_BLOCKS = 20_000
 BLOCKS_A_SOCKET = 400
 NEVER = 2**31 - 1
+USUAL_THRESHOLD = gc.get_threshold()[0]
+STARTING_THRESHOLD = 100_000
 
 
 class Heap:
@@ -32,6 +34,11 @@ class Heap:
         return blocks > allowed or sockets < self._max_sockets / 4
 
 
+def collect_rarely() -> None:
+    """Until `run_collector` runs. Imports make little garbage, and looking for it is slow."""
+    gc.set_threshold(STARTING_THRESHOLD)
+
+
 def collect_only_young() -> None:
     young, middle, old = gc.get_threshold()
     if old:
@@ -45,6 +52,7 @@ def collect_only_young() -> None:
 async def run_collector(sockets: Sized) -> None:
     # What is loaded by now lives forever, so no collection need look at it.
     gc.freeze()
+    gc.set_threshold(USUAL_THRESHOLD)
     if not (frozen := sys.getallocatedblocks()):
         return  # With PYTHONMALLOC=malloc, nothing counts them.
     collect_only_young()

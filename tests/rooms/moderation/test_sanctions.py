@@ -66,7 +66,7 @@ async def test_a_rename_sticks_until_it_is_undone(boss, alice, bob):
     assert "changed your name" in worded(await page.find(site="notice"))
 
     async def cannot_change_it():
-        return "changed your name" in (await bob.post("/me", name="Polite")).text
+        return "changed your name" in (await bob.post("/me", name=uuid4().hex)).text
 
     await until(cannot_change_it)
     await undo(boss, sanction)
@@ -259,7 +259,8 @@ async def test_a_rename_holds_again_after_an_edit_in_a_quiz_and_after_signing_in
     await page.find(lambda message: message["member"]["name"] == "Polite", site="seated")
 
     async def every_worker_knows():
-        return all(["After all" in (await bob.post("/me", name="Polite")).text for _ in range(2)])
+        pages = [await bob.post("/me", name=uuid4().hex) for _ in range(2)]
+        return all("After all" in page.text for page in pages)
 
     await until(every_worker_knows)
     quiz = await Quiz.create(site)

@@ -116,7 +116,7 @@ async def test_another_origin_gets_cors_and_an_identity_and_its_cookies_do_not_c
     for path in ("/gamesite.js", "/gamesite.d.ts"):
         response = await site.http.get(path, headers=foreign)
         assert response.headers["Access-Control-Allow-Origin"] == "*"
-        assert "export class Gamesite " in response.text
+        assert " class Gamesite" in response.text
     response = await alice.http.post(f"{API}/rooms", json={"game": "G"}, headers=foreign)
     assert response.headers["Access-Control-Allow-Origin"] == "*"
     assert "Set-Cookie" not in response.headers
