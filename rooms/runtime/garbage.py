@@ -35,8 +35,12 @@ class Heap:
 
 
 def collect_rarely() -> None:
-    """Until `run_collector` runs. Imports make little garbage, and looking for it is slow."""
+    """Imports make little garbage, and looking for it is slow."""
     gc.set_threshold(STARTING_THRESHOLD)
+
+
+def collect_as_usual() -> None:
+    gc.set_threshold(USUAL_THRESHOLD)
 
 
 def collect_only_young() -> None:
@@ -52,7 +56,6 @@ def collect_only_young() -> None:
 async def run_collector(sockets: Sized) -> None:
     # What is loaded by now lives forever, so no collection need look at it.
     gc.freeze()
-    gc.set_threshold(USUAL_THRESHOLD)
     if not (frozen := sys.getallocatedblocks()):
         return  # With PYTHONMALLOC=malloc, nothing counts them.
     collect_only_young()

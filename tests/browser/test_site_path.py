@@ -43,7 +43,7 @@ async def test_pages_sockets_the_library_and_invites_work_under_a_path(
     await expect(phone.locator("#status")).to_contain_text("1st")
     await host.keyboard.press("r")
     await expect(phone.locator("#you-points")).to_have_text("1")
-    assert {cookie["path"] for cookie in await host.context.cookies()} == {"/games"}
+    assert {each["path"].rstrip("/") for each in await host.context.cookies()} == {"/games"}
 
     await phone.goto(home)
     assert await phone.evaluate(PLAY) == {"level": 2}

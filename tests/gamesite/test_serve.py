@@ -113,7 +113,7 @@ async def test_the_public_address_decides_hosts_cookies_and_invite_links(start_s
     }
     fields = {"name": "Room", "visibility": "public"}
     created = await site.http.post("/new/relay", data=fields, headers=proxied)
-    page = await site.http.get(created.headers["Location"], headers=proxied)
+    page = await site.http.get(created.headers["Location"] + "?console", headers=proxied)
     assert 'value="https://spiele.xn--mller-kva.example/join#' in page.text
 
 

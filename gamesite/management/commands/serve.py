@@ -18,6 +18,7 @@ from gamesite.locks import acquire_worker_lock, database_lock
 from gamesite.server import WorkerServer
 from gamesite.supervisor import supervise
 from rooms.links import lan_address
+from rooms.runtime.garbage import collect_as_usual
 
 
 class Command(BaseCommand):
@@ -40,6 +41,7 @@ class Command(BaseCommand):
     def handle(
         self, *, host: str | None, port: int, lan: bool, workers: int, fd: int | None, **_: Any
     ) -> None:
+        collect_as_usual()
         if fd is not None:
             WorkerServer(socket.socket(fileno=fd), on_started=None).run()
             return
