@@ -75,10 +75,16 @@ async def trial(options: Namespace, rooms: int) -> Stats:
     ):
         by_room: list[list[PositionClient]] = []
         await sockets.enter_async_context(kept_alive(by_room))
-        for _ in range(rooms):
+
+        async def open_room() -> None:
             room = await client_class.create_room(server, options.seats, options.state_kb * 1000)
             await sockets.enter_async_context(connected(room))
             by_room.append(room)
+
+        # Each request to Colyseus waits some 40 ms without using its core.
+        at_once = 1 if is_ours else 10
+        for opened in range(0, rooms, at_once):
+            await asyncio.gather(*(open_room() for _ in range(min(at_once, rooms - opened))))
         # Interleave the rooms, so that each room's changes are spread evenly in time.
         clients = [client for seat in zip(*by_room, strict=True) for client in seat]
         if not await wait_until(lambda: all(each.joined for each in clients), JOIN_SECONDS):
