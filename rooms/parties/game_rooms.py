@@ -7,7 +7,7 @@ them through and nobody else, whichever protocol they use.
 import logging
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
@@ -159,11 +159,22 @@ def store_result(server_id: int, placings: list[Placing], **kwargs: Any) -> None
     Result.objects.get_or_create(server_id=server_id, defaults={"places": places})
 
 
-def read_progress(party_id: int, room_ids: list[int]) -> tuple[dict[int, dict[str, int]], set[int]]:
-    """The places by room, and the rooms that can still be played in."""
+class Progress(NamedTuple):
+    # By room.
+    places: dict[int, dict[str, int]]
+    # The rooms that can still be played in.
+    live: set[int]
+    # The members who have come to their room.
+    arrived: set[str]
+
+
+def read_progress(party_id: int, room_ids: list[int]) -> Progress:
     remove_outsiders(party_id)
+    taken = Seat.objects.filter(server__in=room_ids, role=Role.PLAYER, key_hash__gt="")
+    arrived = people_in(party_id).filter(player__in=taken.values("player"))
     live = set(Server.objects.live().filter(pk__in=room_ids).values_list("pk", flat=True))
-    return dict(Result.objects.filter(server__in=room_ids).values_list("server", "places")), live
+    places = dict(Result.objects.filter(server__in=room_ids).values_list("server", "places"))
+    return Progress(places, live, set(arrived.values_list("pk", flat=True)))
 
 
 # Ending

@@ -128,15 +128,15 @@ class Playing:
         job = partial(game_rooms.read_progress, self._party.config.id, ids)
         self._party.run_in_background(job, partial(self._apply_progress, game, ends))
 
-    def _apply_progress(
-        self, game: CurrentGame, ends: bool, progress: tuple[dict[int, dict[str, int]], set[int]]
-    ) -> None:
+    def _apply_progress(self, game: CurrentGame, ends: bool, progress: game_rooms.Progress) -> None:
         if game is not self._state.current:
             return
-        results, live = progress
+        results, live, arrived = progress
         ends = ends or game.game not in game_rooms.party_games()
         for room in game.open_rooms:
             room.places = results.get(room.id)
+            # An ended room has no seats left to tell by.
+            room.arrived = [each for each in room.players if each in {*room.arrived, *arrived}]
             is_deserted = set(room.players) <= set(game.stepped_out)
             if ends or is_deserted or room.id not in live:
                 self._close(game, room)
@@ -163,7 +163,7 @@ class Playing:
         """The game leaves the state in the same write that adds its points, so it counts once."""
         state, members = self._state, self._party.members
         results = [room.places for room in game.rooms if room.places]
-        unfinished = [each for room in game.rooms if not room.places for each in room.players]
+        unfinished = [each for room in game.rooms if not room.places for each in room.arrived]
         excused = {*game.left_out, *unfinished}.difference(game.stepped_out)
         points = {k: v for k, v in rules.game_points(results, excused).items() if k in members}
         for member_id, gained in points.items():

@@ -24,6 +24,8 @@ class GameRoom(Struct):
     players: list[str]
     places: dict[str, int] | None = None
     is_closed: bool = False
+    # Of `players`.
+    arrived: list[str] = []
 
 
 class CurrentGame(Struct):

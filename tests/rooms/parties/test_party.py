@@ -38,9 +38,15 @@ async def test_five_people_play_duels_and_a_room_that_is_stuck_costs_nobody(site
     await losing.send({"N_Quit": True})
     await ann.sees(has_result)
 
+    [alone] = (g for g in everybody if g.id in game["rooms"][0]["players"])
+    waiting, asleep = (g for g in everybody if g.id in game["rooms"][2]["players"])
+    for guest in (alone, waiting):
+        await guest.follow(game)
+
     view = await ann.end(game)
-    assert points(view) == {g.id: 60 for g in everybody} | {winner.id: 100, loser.id: 20}
-    assert [row["place"] for row in view["standings"]] == [1, 2, 2, 2, 5]
+    expected = {winner: 100, alone: 60, waiting: 60, loser: 20, asleep: 0}
+    assert points(view) == {guest.id: gained for guest, gained in expected.items()}
+    assert [row["place"] for row in view["standings"]] == [1, 2, 2, 4, 5]
     assert (view["last"]["winners"], view["games_played"]) == ([winner.id], 1)
     assert await losing.close_code() == CloseCode.ROOM_ENDED
     assert open_rooms(site, ann.party) == []
