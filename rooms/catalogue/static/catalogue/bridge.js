@@ -125,7 +125,8 @@ export class Bridge {
 
   /** The library holds back live values while the network is behind. */
   #reportBacklog() {
-    this.#backlogTimer ||= setTimeout(() => {
+    if (this.#backlogTimer) return;
+    this.#backlogTimer = setTimeout(() => {
       this.#backlogTimer = 0;
       const { backlog } = this.#socket;
       this.#link?.port.postMessage({ backlog });
