@@ -102,9 +102,10 @@ class GameTarget:
         manifest = GAME_MANIFEST | {"picture": "art/card.svg", "slug": rng.choice(["", "cards"])}
         parts = {
             "gamesite.json": json.dumps(manifest).encode(),
-            PAGE: b'<link rel="stylesheet" href="a.css"><script src="a.js"></script>',
+            PAGE: b'<script src="a.js"></script>',
             "art/card.svg": b"<svg/>",
-            rng.choice(["a.js", ".env", "é/b.js", "art\\b.png"]): b"1",
+            "a.js": b"1",
+            rng.choice(["b.js", ".env", "é/b.js", "art\\b.png"]): b"1",
         }
         top = rng.choice(["", "dist/"])
         return zip_input(rng, {top + name: data for name, data in parts.items()})

@@ -305,7 +305,7 @@ async def party(tour):
     await tour.check(page, "party guest", "#standings li")
     view = await mia.sees(lambda view: len(view["standings"]) == 2)
     [nikos] = [row["id"] for row in view["standings"] if row["id"] != mia.id]
-    await join(tour.site, mia.party, "Όλγα")
+    olga = await join(tour.site, mia.party, "Όλγα")
     screen = await tour.open(mia, f"{mia.party.url}party/screen")
     await tour.check(screen, "party screen", "#standings li")
     await mia.do("passlead", member=nikos)
@@ -319,6 +319,10 @@ async def party(tour):
     await page.click("dialog[open] [value=play]")
     await tour.check(page, "party game", "#party-button")
     await tour.dialogs(page, "party game", "#party-dialog")
+    # The short game waits for these two, so it cannot end before its page has been checked.
+    game = (await mia.sees(lambda view: view["current"]))["current"]
+    for guest in (mia, olga):
+        await guest.follow(game)
     await expect(page.locator("#show-podium")).to_be_attached(timeout=30_000)
     await tour.check(page, "party result", "#standings .points")
     await page.click("#show-podium")
@@ -347,7 +351,7 @@ async def moderation(tour, boss):
 
 async def test_no_page_has_english_or_text_that_is_cut_off(start_site, visit, tmp_path):
     write_pseudo_language(tmp_path)
-    short = {"group_wait_seconds": 1, "group_game_seconds": 2, "party_result_seconds": 1}
+    short = {"group_wait_seconds": 90, "group_game_seconds": 2, "party_result_seconds": 1}
     site = await start_site(locale=tmp_path, unlimited_ips="127.0.0.1", **short)
     tour, boss = Tour(site, visit), await Person(site).sign_in_as_admin()
     site.query("update auth_user set username = 'αρχηγός'")
