@@ -1,5 +1,6 @@
 """Sets up a serving process, whether `gamesite serve`, `runserver` or `daphne` started it."""
 
+import faulthandler
 import logging
 import os
 import sys
@@ -19,6 +20,7 @@ SWITCH_SECONDS = 0.001
 
 
 def prepare_process() -> None:
+    faulthandler.enable()  # A crash in C would otherwise leave nothing in the log.
     acquire_worker_lock()
     patch_daphne(on_shutdown=lambda: spawn(shut_down()))
     raise_open_file_limit()

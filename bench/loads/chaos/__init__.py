@@ -71,7 +71,9 @@ async def run(options: Namespace) -> Stats:
                 batch = faults[first : first + BATCH_FAULTS]
                 cluster = Cluster(ports, http, rng, services.postgres.url())
                 inject_batch = partial(inject, batch, workers, services)
-                counts.update(await run_batch(cluster, options.rooms, inject_batch, host_waits))
+                counts.update(
+                    await run_batch(cluster, workers, options.rooms, inject_batch, host_waits)
+                )
                 done = first + len(batch)
                 print(f"  {done} faults, {counts['violations']} violations", file=sys.stderr)
         tracebacks = log.read_text().count("Traceback (most")
@@ -87,6 +89,7 @@ async def run(options: Namespace) -> Stats:
 
 async def run_batch(
     cluster: Cluster,
+    workers: list[Worker],
     rooms_per_kind: int,
     inject_faults: Callable[[], Awaitable[None]],
     host_waits: list[float],
@@ -102,7 +105,7 @@ async def run_batch(
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(room.play()) for room in rooms]
             await inject_faults()
-            violations = await find_violations(cluster, rooms)
+            violations = await find_violations(cluster, workers, rooms)
             for task in playing:
                 task.cancel()
     for violation, times in Counter(violations).most_common(20):
@@ -114,7 +117,9 @@ async def run_batch(
     return counts
 
 
-async def find_violations(cluster: Cluster, rooms: list[Workload]) -> list[str]:
+async def find_violations(
+    cluster: Cluster, workers: list[Worker], rooms: list[Workload]
+) -> list[str]:
     """Waits for recovery and for the last messages, then checks while all clients are connected."""
     await asyncio.sleep(SETTLING_SECONDS)
     recovered = await wait_until(
@@ -124,7 +129,7 @@ async def find_violations(cluster: Cluster, rooms: list[Workload]) -> list[str]:
     cluster.draining.set()
     await asyncio.sleep(DRAIN_SECONDS)
     found = await asyncio.gather(
-        *map(check_room, rooms), *(check_worker(cluster, port) for port in cluster.ports)
+        *map(check_room, rooms), *(check_worker(cluster, worker) for worker in workers)
     )
     return [
         *([] if recovered else ["no recovery: some clients could not come back"]),
@@ -142,14 +147,16 @@ async def with_retry(step: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(1)
 
 
-async def check_worker(cluster: Cluster, port: int) -> list[str]:
-    """Clients would hide a worker that stays broken, since they go on to another."""
+async def check_worker(cluster: Cluster, worker: Worker) -> list[str]:
+    """Clients would hide a worker that crashes or stays broken, since they go on to another."""
+    await worker.revive()
+    crashes, worker.crashes = worker.crashes, []
     deadline = monotonic() + RECOVERY_SECONDS
-    while (health := await cluster.http.get(f"http://{HOST}:{port}/healthz")).is_error:
+    while (health := await cluster.http.get(f"http://{HOST}:{worker.port}/healthz")).is_error:
         if monotonic() > deadline:
-            return [f"no recovery: a worker reports {health.text!r}"]
+            return [*crashes, f"no recovery: a worker reports {health.text!r}"]
         await asyncio.sleep(1)
-    return []
+    return crashes
 
 
 async def check_room(room: Workload) -> list[str]:

@@ -28,6 +28,7 @@ class Worker:
 
     def __init__(self, services: BackingServices, log: Path, http: httpx.AsyncClient) -> None:
         self.port = free_port()
+        self.crashes: list[str] = []
         self._env = services.env | SETTINGS
         self._log = log
         self._http = http
@@ -52,7 +53,14 @@ class Worker:
             return True
         return False
 
+    async def revive(self) -> None:
+        """Notes an exit that no fault caused, and starts the worker again."""
+        if (status := self.process.poll()) is not None:
+            self.crashes.append(f"crash: worker {self.process.pid} ended with status {status}")
+            await self.wait_until_up()
+
     async def restart(self, signum: signal.Signals, seconds: float) -> None:
+        await self.revive()
         self.process.send_signal(signum)
         status = await asyncio.to_thread(self.process.wait, STOP_SECONDS)
         if status not in (0, -signal.SIGKILL):
@@ -61,6 +69,7 @@ class Worker:
         await self.wait_until_up()
 
     async def freeze(self, signum: signal.Signals, seconds: float) -> None:
+        await self.revive()
         self.process.send_signal(signum)
         await asyncio.sleep(seconds)
         self.process.send_signal(signal.SIGCONT)
