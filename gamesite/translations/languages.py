@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
 
 
@@ -19,7 +20,9 @@ def code(locale: str) -> str:
 
 def own_name(locale: str) -> str:
     try:
-        name = Locale.parse(locale).display_name or locale
+        # Babel knows more languages, but its data would take 8 MB of every worker.
+        known = LANG_INFO.get(code(locale), {}).get("name_local")
+        name = str(known or Locale.parse(locale).display_name or locale)
     except (UnknownLocaleError, ValueError):
         message = f"GAMESITE_LOCALE has a folder {locale!r}. Name it as in it or pt_BR."
         raise ImproperlyConfigured(message) from None

@@ -13,7 +13,6 @@ from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
-from redis.exceptions import RedisError
 
 from rooms.cluster.events import Event, WorkerStatus
 from rooms.tasks import spawn
@@ -149,7 +148,7 @@ class Bus:
     async def _try(self, call: Awaitable[None]) -> bool:
         try:
             await call
-        except (RedisError, OSError) as error:
+        except layer_errors() as error:
             self._set_away(error)
             return False
         return True
@@ -171,6 +170,12 @@ async def close_connections(redis_layer: Any) -> None:
 @cache
 def warn_of_version(version: int) -> None:
     logger.warning("Ignoring a worker of protocol version %s. This one has %s.", version, VERSION)
+
+
+def layer_errors() -> tuple[type[Exception], ...]:
+    from redis.exceptions import RedisError  # A site without Redis saves its 7 MB.
+
+    return RedisError, OSError
 
 
 def layer() -> Any:

@@ -54,7 +54,8 @@ def collect_only_young() -> None:
 
 
 async def run_collector(sockets: Sized) -> None:
-    # What is loaded by now lives forever, so no collection need look at it.
+    # What is left of start-up and its migrations lives forever, so no collection need look at it.
+    gc.collect()
     gc.freeze()
     if not (frozen := sys.getallocatedblocks()):
         return  # With PYTHONMALLOC=malloc, nothing counts them.

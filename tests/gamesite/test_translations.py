@@ -60,7 +60,7 @@ def test_an_operator_adds_a_language(translate, tmp_path):
     assert compiled.gettext("This room is full.") == "A sala está cheia."
     # What is still empty is left out, so that a built-in translation shows.
     assert len(gettext.translation("djangojs", tmp_path, ["pt_BR"])._catalog) == 1
-    assert installed_languages([tmp_path]) == [("en", "English"), ("pt-br", "Português (Brasil)")]
+    assert installed_languages([tmp_path]) == [("en", "English"), ("pt-br", "Português Brasileiro")]
 
 
 def test_a_wrong_placeholder_is_named_and_not_compiled(translate, tmp_path):
