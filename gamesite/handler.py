@@ -1,16 +1,20 @@
-"""Django's ASGI handler, with one trip to a thread for each request."""
+"""Django's ASGI handler, with one trip to a thread for each request, and threads that last."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from asgiref.sync import sync_to_async
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import convert_exception_to_response
+from django.db import connections
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
+
+MAX_IDLE_THREADS = 8
 
 
 class Handler(ASGIHandler):
@@ -21,6 +25,22 @@ class Handler(ASGIHandler):
         # It is asynchronous only, so in MIDDLEWARE it would bring every request back to the loop.
         files: Any = convert_exception_to_response(ServeStaticMiddleware(self._in_thread))
         self._static_file = SecurityMiddleware(files)
+        self._idle_threads: list[ThreadPoolExecutor] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """A new thread would have to open SQLite, which costs as much as a simple view."""
+        idle, is_kept = self._idle_threads, False
+        thread = idle.pop() if idle else ThreadPoolExecutor(1, "request")
+        try:
+            async with ThreadSensitiveContext(executor=thread):
+                await self.handle(scope, receive, send)
+            is_kept = len(idle) < MAX_IDLE_THREADS
+        finally:
+            if is_kept:
+                idle.append(thread)
+            else:  # Also after a cancellation, when the view may still be running.
+                thread.submit(connections.close_all)
+                thread.shutdown(wait=False)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         if request.path.startswith(settings.STATIC_URL):

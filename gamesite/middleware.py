@@ -3,11 +3,9 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.utils import timezone, translation
 
 from gamesite.assets.serving import StaticFiles
 from gamesite.health import health
@@ -56,7 +54,7 @@ class SiteMiddleware:
                 # The request's thread would wait forever for an event loop that has stopped.
                 await send_text(send, 503, "This server is restarting. Try again.")
             else:
-                await self.application(scope, receive, partial(send_in_english, send))
+                await self.application(scope, receive, send)
         finally:
             slot.close()
             self._unanswered.remove(answered)
@@ -66,12 +64,6 @@ class SiteMiddleware:
         """Waits until all earlier requests have been answered."""
         if self._unanswered:
             await asyncio.wait(self._unanswered)
-
-
-async def send_in_english(send: Any, message: dict[str, Any]) -> None:
-    """After a long reply, Daphne reads on in the sender's context. A socket would inherit it."""
-    with translation.override(settings.LANGUAGE_CODE), timezone.override(None):
-        await send(message)
 
 
 def request_kind(scope: dict[str, Any]) -> str:

@@ -52,6 +52,9 @@ else:
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / DATABASE_FILE}
 
 if database.get("ENGINE") == "django.db.backends.sqlite3":
+    database["ENGINE"] = "gamesite.sqlite"
+    # Short, since a connection that opened while the file was read-only stays so.
+    database["CONN_MAX_AGE"] = 5
     database["OPTIONS"] = {
         # A deferred transaction that reads and then writes fails at once when another writes.
         "transaction_mode": "IMMEDIATE",

@@ -5,6 +5,7 @@ Without them a client can hold a connection, a request body or unread replies fo
 
 import asyncio
 from contextlib import suppress
+from contextvars import Context
 from io import BytesIO
 from typing import Any
 
@@ -205,6 +206,11 @@ class BoundedRequest(http_protocol.WebRequest):  # type: ignore[misc]
             channel.retire()
         elif self.content:
             self.content.truncate(0)  # The application has its copy.
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        # Twisted may go on to read the connection's next request, or its socket's frames. They
+        # would inherit this request's language and thread.
+        Context().run(super().handle_reply, message)
 
     def handle_exception(self, exception: Exception) -> None:
         if not self._response_started:
