@@ -6,7 +6,7 @@ from buzzar.leagues import nights
 from buzzar.leagues.models import League
 from buzzar.protocol import Credentials
 from buzzar.room import BuzzarRoom
-from rooms import access
+from rooms import access, live_rooms
 from rooms.exceptions import RefusalError
 from rooms.models import Player, Server
 from rooms.ratelimit import GuessLimit
@@ -16,9 +16,9 @@ from rooms.seats import hash_key
 
 def quiz_with_code(typed: str, key_hash: str = "") -> Server | None:
     """Counts nothing, so tell nobody what it finds unless they have a key too."""
-    quizzes = Server.objects.live().filter(game__kind="buzzar").with_game()
     code = access.tidy_code(typed)
-    return (key_hash and nights.earlier_room(code, key_hash)) or quizzes.filter(code=code).first()
+    earlier = nights.earlier_room(code, key_hash) if key_hash else None
+    return earlier or live_rooms.by_code(code, ["buzzar"])
 
 
 def guess_quiz(typed: str, address: str) -> Server:

@@ -16,7 +16,7 @@ from nightwatch.rules.matchmaking import Criteria, MatchType
 from rooms.envelope import Refused
 from rooms.exceptions import RefusalError
 from rooms.messages import Params
-from rooms.models import Server, ServerQuerySet
+from rooms.models import Server
 from rooms.moderation.policy import policy
 from rooms.ratelimit import check_hourly_limit
 from rooms.runtime.frames import Frames, json_frame
@@ -44,9 +44,9 @@ class NightwatchConsumer(RoomConsumer[Message]):
 class MatchConsumer(NightwatchConsumer):
     """A room's page."""
 
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        tables = rooms.filter(game__kind=queries.SLUG).exclude(options__has_key="service")
-        return tables.filter(pk=route["server_id"]).first()
+    def find_room(self, **route: str) -> Server | None:
+        server = super().find_room(**route)
+        return server if server and "service" not in server.options else None
 
     def opens_without_key(self, server: Server) -> bool:
         return False
@@ -148,7 +148,7 @@ class QueueConsumer(NightwatchConsumer):
             self.queue_attempts += 1
             await super().connect()
 
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
+    def find_room(self, **route: str) -> Server | None:
         return queries.get_or_create_queue()
 
     def identify(self, server: Server) -> Client:

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 
+from django.db.models import QuerySet
+
+from rooms import live_rooms, seats
 from rooms.exceptions import RefusalError
 from rooms.hashers import check_room_password
-from rooms.models import Admission, Player, ReservedCode, Role, Seat, Server
+from rooms.models import Admission, Player, ReservedCode, Role, Server
 from rooms.names import name_key, tidy
+from rooms.prepared import first, prepared
 from rooms.ratelimit import GuessLimit
 
 MAX_PASTED_LENGTH = 500
@@ -20,7 +24,13 @@ def is_owner(player: Player, server: Server) -> bool:
 def is_admitted(player: Player, server: Server) -> bool:
     if player.pk is None:
         return False
-    return is_owner(player, server) or server.admissions.filter(player=player).exists()
+    return is_owner(player, server) or bool(_admissions(server.pk, player.pk))
+
+
+@prepared
+def _admissions(server_id: int, player_id: int) -> QuerySet[Admission, int]:
+    admissions = Admission.objects.filter(server=server_id, player=player_id)
+    return admissions.values_list("pk", flat=True)
 
 
 def needs_password(player: Player, server: Server) -> bool:
@@ -33,12 +43,16 @@ def is_returning(player: Player | None, server: Server, role: Role | None = Role
         return True
     if player is None or player.pk is None:
         return False
-    seats = Seat.objects.filter(server=server, player=player, role__in=[Role.PLAYER, role])
-    return is_owner(player, server) or seats.filter(removed=False).exclude(joined_at=None).exists()
+    return is_owner(player, server) or any(
+        seat.joined_at and seat.role in (Role.PLAYER, role)
+        for seat in seats.own_seats(server.pk, player.pk)
+    )
 
 
 def admit(player: Player, server: Server) -> None:
-    Admission.objects.get_or_create(server=server, player=player)
+    if not _admissions(server.pk, player.pk):
+        admission = Admission(server=server, player=player)
+        Admission.objects.bulk_create([admission], ignore_conflicts=True)
 
 
 def check_has_place(player: Player, server: Server, role: Role) -> None:
@@ -73,11 +87,15 @@ def look_up_code(typed: str, address: str) -> tuple[Server | None, ReservedCode 
     code = tidy_code(typed)
 
     def find() -> tuple[Server | None, ReservedCode | None] | None:
-        server = Server.objects.live().with_game().filter(code=code).first()
-        reserved = ReservedCode.objects.filter(code=code, released_at=None).first()
+        server, reserved = live_rooms.by_code(code), first(_reserved_codes(code))
         return (server, reserved) if server or reserved else None
 
     return GuessLimit(address).attempt(code, find) or (None, None)
+
+
+@prepared
+def _reserved_codes(code: str) -> QuerySet[ReservedCode]:
+    return ReservedCode.objects.filter(code=code, released_at=None)
 
 
 def find_by_code(typed: str, address: str) -> Server | None:

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
+from datetime import datetime
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import models
@@ -116,22 +117,17 @@ class Player(models.Model):
 
 
 class ServerQuerySet(models.QuerySet["Server"]):
-    def live(self, now: Now | None = None) -> ServerQuerySet:
-        return self.filter(
-            ~Q(lease="") | Q(expires_at__gt=now or timezone.now()),
-            ended_at=None,
-            game__kind__in=[game.slug for game in all_games()],
-        )
+    def unended(self, now: datetime) -> ServerQuerySet:
+        return self.filter(~Q(lease="") | Q(expires_at__gt=now), ended_at=None)
+
+    def live(self) -> ServerQuerySet:
+        """Those that have not ended, of the games that the site has."""
+        slugs = [game.slug for game in all_games()]
+        return self.unended(timezone.now()).filter(game__kind__in=slugs)
 
     def with_game(self) -> ServerQuerySet:
         """And without the saved state, which can be large."""
         return self.select_related("game").defer("state", "request_ids")
-
-    def by_uid(self, uid: str, **filters: object) -> Server | None:
-        try:
-            return self.filter(uid=UUID(uid.strip()), **filters).first()
-        except ValueError:
-            return None
 
     def listed(self) -> ServerQuerySet:
         return self.live().exclude(visibility=Server.Visibility.UNLISTED)

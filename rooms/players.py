@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.signing import BadSignature, TimestampSigner
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_cache_control
@@ -21,6 +22,7 @@ from rooms.cluster.events import MemberChanged
 from rooms.envelope import Notice
 from rooms.models import Player
 from rooms.names import generated_name
+from rooms.prepared import first, prepared
 from rooms.ratelimit import check_guest_limit
 
 # Holds a guest's uid, or an account's session, so that it dies with that session.
@@ -52,8 +54,13 @@ def guest_from_cookie(cookie: str) -> Player:
         uid = UUID(read_cookie(cookie))
     except ValueError:
         return new_guest()
-    player = Player.objects.filter(uid=uid).first() or new_guest(uid)
+    player = first(_players_with_uid(uid)) or new_guest(uid)
     return new_guest() if player.user_id else player
+
+
+@prepared
+def _players_with_uid(uid: UUID) -> QuerySet[Player]:
+    return Player.objects.filter(uid=uid)
 
 
 def player_of_account(user: User) -> Player:
@@ -98,8 +105,10 @@ def save_guest(player: Player, address: str) -> Player:
     if player.pk is not None and note_play(player):
         return player
     check_guest_limit(address)
-    defaults = {"name": player.name, "chosen_avatar": player.chosen_avatar}
-    return Player.objects.get_or_create(uid=player.uid, defaults=defaults)[0]
+    # Two requests of one guest may race to save them.
+    guest = Player(uid=player.uid, name=player.name, chosen_avatar=player.chosen_avatar)
+    Player.objects.bulk_create([guest], ignore_conflicts=True)
+    return _players_with_uid(player.uid)[0]
 
 
 def note_play(player: Player) -> bool:

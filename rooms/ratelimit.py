@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from django.conf import settings
-from django.db.models import F, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from rooms.addresses import address_group, is_unlimited
 from rooms.exceptions import RefusalError
 from rooms.models import RateLimit
+from rooms.prepared import first, prepared
 
 T = TypeVar("T")
 
@@ -25,6 +26,11 @@ CODE_MEMORY_SECONDS = 7 * 24 * HOUR
 def stored_key(*parts: str) -> str:
     """Hashed, so that the table holds no address and no code. Stored keys depend on the salt."""
     return salted_hmac("rooms.allowances", " ".join(parts), algorithm="sha256").hexdigest()
+
+
+@prepared
+def rows_with_key(key: str) -> QuerySet[RateLimit]:
+    return RateLimit.objects.filter(key=key)
 
 
 @dataclass(frozen=True)
@@ -38,15 +44,18 @@ class Rate:
 
     def wait(self, who: str) -> int:
         """Seconds until `who` has a use again; 0 if they have one now."""
-        row = RateLimit.objects.filter(key=stored_key(self.name, who)).first()
+        return self._wait(first(rows_with_key(stored_key(self.name, who))))
+
+    def _wait(self, row: RateLimit | None) -> int:
         return max(0, math.ceil(row.full_at - self._latest(self.clock()))) if row else 0
 
     def spend(self, who: str) -> int:
         """Takes one use and returns 0, or returns the seconds to wait for one."""
-        if wait := self.wait(who):
-            return wait
         key, now = stored_key(self.name, who), self.clock()
-        RateLimit.objects.bulk_create([RateLimit(key=key, full_at=now)], ignore_conflicts=True)
+        if wait := self._wait(row := first(rows_with_key(key))):
+            return wait
+        if not row or row.full_at < now:  # A full one may be purged at any moment.
+            RateLimit.objects.bulk_create([RateLimit(key=key, full_at=now)], ignore_conflicts=True)
         spent = RateLimit.objects.filter(key=key, full_at__lte=self._latest(self.clock())).update(
             full_at=Greatest(F("full_at"), Value(now)) + self.refill
         )
@@ -103,7 +112,7 @@ class GuessLimit:
         if self.unlimited:
             return check()
         key = stored_key("used", self.who, secret)
-        used_before = RateLimit.objects.filter(key=key).exists()
+        used_before = bool(rows_with_key(key))
         if not used_before:
             self._refuse_for(self.rate.wait(self.who))
         found = check()

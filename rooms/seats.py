@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from rooms.cluster.bus import bus
 from rooms.cluster.events import MemberChanged
 from rooms.models import Player, Role, Seat, Server
+from rooms.prepared import first, prepared
 
 # Their rows give the names in a room's history.
 MAX_REMOVED = 2000
@@ -24,14 +25,24 @@ def hash_key(key: str) -> str:
 
 
 def find(server: Server, key_hash: str) -> Seat | None:
-    seats = Seat.objects.filter(server=server, key_hash=key_hash, key_revoked=False)
-    return seats.select_related("player").first()
+    return first(_with_key(server.pk, key_hash))
+
+
+@prepared
+def _with_key(server_id: int, key_hash: str) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(server=server_id, key_hash=key_hash, key_revoked=False)
+    return seats.select_related("player").order_by("pk")[:1]
+
+
+@prepared
+def own_seats(server_id: int, player_id: int) -> QuerySet[Seat]:
+    """The most recently taken first."""
+    seats = Seat.objects.filter(server=server_id, player=player_id, removed=False)
+    return seats.order_by(F("joined_at").desc(nulls_last=True))
 
 
 def own_ids(server: Server, player: Player, role: Role | None) -> list[str]:
-    """The most recently taken first."""
-    seats = Seat.objects.filter(server=server, player=player, role=role or "", removed=False)
-    return list(seats.order_by(F("joined_at").desc(nulls_last=True)).values_list("pk", flat=True))
+    return [seat.pk for seat in own_seats(server.pk, player.pk) if seat.role == role]
 
 
 def change(seats: QuerySet[Seat], **columns: object) -> None:

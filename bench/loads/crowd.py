@@ -1,6 +1,7 @@
 """Many phones scan a quiz's code at once, while another quiz runs on the same worker.
 
-Chromium joins first. Each phone then repeats its requests, and opens the socket.
+Chromium joins first. Each phone then repeats its requests, and opens the socket. All share one
+address, as behind one router, and its limits are on.
 """
 
 import asyncio
@@ -13,11 +14,13 @@ from bench.harness.clients import connected, count_closed, raise_open_file_limit
 from bench.harness.phone import Request, phone
 from bench.harness.replay import Replay
 from bench.harness.servers import gamesite
-from bench.harness.stats import Stats, UsageMeter, percentiles
+from bench.harness.stats import CPU_STEAL, Stats, UsageMeter, percentiles
 from bench.loads.buzzar import QuizPage, create_quiz, start_round, subscribe
 from bench.loads.join import invite_link
 
 ROUND_SECONDS = 0.1
+# Phones get an update at most every 100 ms, and the quiz has just told them who is there.
+SETTLING_SECONDS = 1
 TIMEOUT_SECONDS = 180
 
 
@@ -40,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 async def run(options: Namespace) -> Stats:
     raise_open_file_limit()
-    async with asyncio.timeout(TIMEOUT_SECONDS), gamesite() as server:
+    async with asyncio.timeout(TIMEOUT_SECONDS), gamesite(GAMESITE_UNLIMITED_IPS="") as server:
         quiz, _phones = await create_quiz(server, [])
         async with phone(options.language) as first:
             await first.join(invite_link(server, quiz))
@@ -55,6 +58,7 @@ async def run(options: Namespace) -> Stats:
         host, playing = await create_quiz(server, [server.port] * options.playing)
         async with connected([quiz, host, *playing]):
             await subscribe([quiz, host, *playing])
+            await asyncio.sleep(SETTLING_SECONDS)
             meter = UsageMeter(server.pid)
             joins = asyncio.gather(
                 *(join(server.port, quiz, requests) for _ in range(options.phones))
@@ -68,6 +72,7 @@ async def run(options: Namespace) -> Stats:
                 "all seated after, s": max(seated_at) - meter.started,
                 "server CPU until then, s": meter.server_seconds() - meter.server_before,
                 **percentiles("running quiz, next round to the last phone", delays),
+                CPU_STEAL: meter.read(0)[CPU_STEAL],
                 "sockets closed": count_closed([*pages, *playing]),
             }
 

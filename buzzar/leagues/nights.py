@@ -12,6 +12,7 @@ from buzzar.leagues.store import lock
 from buzzar.rules.quiz import Quiz
 from buzzar.state import State
 from buzzar.validators import MAX_TEAMS
+from rooms import live_rooms
 from rooms.lifecycle import pass_code
 from rooms.models import Player, Server
 from rooms.names import name_key
@@ -44,7 +45,7 @@ def start_night(league: League, server: Server) -> None:
 
 def current_room(league: League) -> Server | None:
     """The room that has the code. Its quiz may be over."""
-    return Server.objects.live().with_game().filter(code=league.code).first()
+    return live_rooms.by_code(league.code)
 
 
 def running_room(league: League) -> Server | None:

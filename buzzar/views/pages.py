@@ -22,7 +22,7 @@ from rooms.models import Player, Role, Server
 from rooms.players import current_player, saved_player
 from rooms.runtime.calls import ask
 from rooms.runtime.members import Client
-from rooms.seats import hash_key, new_key
+from rooms.seats import hash_key, new_key, own_seats
 from rooms.validators import validate_name
 from rooms.views.room import qr_code, visible_room
 
@@ -39,8 +39,7 @@ def hosted_quiz(request: HttpRequest, server_id: int) -> Server:
 
 
 def is_newcomer(player: Player, server: Server) -> bool:
-    seats = server.seats.filter(player=player.pk or 0, held=True, removed=False)
-    return not (server.group_size or seats.exists())
+    return not (server.group_size or any(s.held for s in own_seats(server.pk, player.pk or 0)))
 
 
 def phone_page(request: HttpRequest, server: Server, context: dict[str, Any]) -> HttpResponse:

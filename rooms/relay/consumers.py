@@ -1,4 +1,5 @@
-from rooms.models import Server, ServerQuerySet
+from rooms import live_rooms
+from rooms.models import Server
 from rooms.relay import protocol
 from rooms.relay.protocol import Message
 from rooms.runtime.frames import Frames
@@ -10,8 +11,8 @@ class RelayConsumer(RoomConsumer[Message]):
     kind = "relay"
     normal_closes = NO_SEAT
 
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return rooms.by_uid(route["uid"], game__kind=self.kind)
+    def find_room(self, **route: str) -> Server | None:
+        return live_rooms.by_uid(route["uid"], [self.kind])
 
     def opens_without_key(self, server: Server) -> bool:
         # A uid cannot be guessed, so it is the invitation to an unlisted room.

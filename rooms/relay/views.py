@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from msgspec import Raw
 
-from rooms import jsontext
+from rooms import jsontext, live_rooms
 from rooms.addresses import request_address
 from rooms.api import json_response
 from rooms.exceptions import RefusalError
@@ -87,8 +87,8 @@ def list_rooms(request: HttpRequest) -> HttpResponse:
 
 
 def reachable_room(uid: str) -> Server:
-    rooms = Server.objects.live().filter(game__kind="relay").defer("state")
-    if not (server := rooms.exclude(visibility=Server.Visibility.PASSWORD).by_uid(uid)):
+    server = live_rooms.by_uid(uid, ["relay"])
+    if not server or server.visibility == Server.Visibility.PASSWORD:
         raise RefusalError("not_found")
     return server
 

@@ -2,20 +2,17 @@
 
 import asyncio
 from collections.abc import Awaitable
-from functools import lru_cache
 from typing import Any, ClassVar, Generic
 
-from django.db.models.functions import Now
 from django.http.cookie import parse_cookie
 from msgspec.structs import replace
 
-from rooms import players
+from rooms import live_rooms, players
 from rooms.addresses import header, is_own_origin
 from rooms.envelope import KEY_PREFIX
 from rooms.exceptions import RefusalError
-from rooms.games import all_games
 from rooms.messages import Params
-from rooms.models import Player, Role, Server, ServerQuerySet
+from rooms.models import Player, Role, Server
 from rooms.runtime.claims import client_with_key
 from rooms.runtime.dispatch import BINARY
 from rooms.runtime.hooks import Message
@@ -27,12 +24,6 @@ from rooms.runtime.worker import worker
 from rooms.tasks import spawn
 from rooms.transport.close_codes import NO_SEAT, CloseCode, DisconnectReason
 from rooms.transport.consumer import SocketConsumer
-
-
-@lru_cache(1)  # Building it costs as much as running it, and a crowd connects at once.
-def live_rooms(slugs: tuple[str, ...]) -> ServerQuerySet:
-    """The query names the site's games, so it is built again when `slugs` changes."""
-    return Server.objects.live(Now()).only("visibility", "owner")
 
 
 class RoomConsumer(SocketConsumer, Generic[Message]):
@@ -53,9 +44,9 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
         if hasattr(cls, "message_type"):
             message_types[cls.kind] = cls.message_type
 
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
+    def find_room(self, **route: str) -> Server | None:
         """Runs in a database thread."""
-        return rooms.filter(game__kind=self.kind, pk=route["server_id"]).first()
+        return live_rooms.by_id(int(route["server_id"]), [self.kind])
 
     def opens_without_key(self, server: Server) -> bool:
         return server.visibility == Server.Visibility.PUBLIC
@@ -93,8 +84,7 @@ class RoomConsumer(SocketConsumer, Generic[Message]):
             await self.accept()
 
     def _look_up(self) -> tuple[int, Client]:
-        rooms = live_rooms(tuple(game.slug for game in all_games())).all()
-        server = self.find_room(rooms, **self.scope["url_route"]["kwargs"])
+        server = self.find_room(**self.scope["url_route"]["kwargs"])
         if not server or not (client := self.identify(server)):
             raise RefusalError("not_found")
         client.is_page, client.max_bytes = self.is_page, self.max_bytes()

@@ -1,10 +1,13 @@
 """What every page's template gets."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.functional import SimpleLazyObject
+from django.utils.html import json_script
+from django.utils.translation import get_language
 
 from rooms.avatars import AVATARS
 from rooms.database_status import database_status
@@ -12,6 +15,12 @@ from rooms.messages import MESSAGES
 from rooms.moderation.policy import policy
 from rooms.player_data import all_player_data
 from rooms.players import current_player
+
+
+@cache
+def message_texts(language: str) -> str:
+    """A <script> element. `language` is the active one."""
+    return json_script({code: text for code, (_, text) in MESSAGES.items()}, "message-texts")
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
@@ -28,5 +37,5 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
         "player_data": all_player_data,
         "announcements": policy.announcements,
         "database_problem": lambda: database_status.problem and database_status.notice().message,
-        "message_texts": lambda: {code: text for code, (_, text) in MESSAGES.items()},
+        "message_texts": lambda: message_texts(get_language()),
     }

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from rooms import access
+from rooms import access, live_rooms
 from rooms.addresses import request_address
 from rooms.api import json_response, refused
 from rooms.exceptions import RefusalError
@@ -37,8 +37,7 @@ from rooms.views.errors import form_page, wants_json
 
 def visible_room(server_id: int, player: Player, kind: str = "") -> Server:
     """Ids can be counted, so an unlisted room does not exist for a stranger."""
-    rooms = Server.objects.live().with_game().filter(pk=server_id)
-    server = (rooms.filter(game__kind=kind) if kind else rooms).first()
+    server = live_rooms.by_id(server_id, [kind] if kind else [])
     if server is None or (
         server.visibility == Server.Visibility.UNLISTED and not access.is_admitted(player, server)
     ):

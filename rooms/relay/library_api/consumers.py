@@ -1,6 +1,6 @@
 from urllib.parse import parse_qsl
 
-from rooms.models import Server, ServerQuerySet
+from rooms.models import Server
 from rooms.relay.library import protocol
 from rooms.relay.library.client_frames import ClientFrame
 from rooms.relay.library_api.queries import by_id
@@ -26,8 +26,8 @@ class LibraryConsumer(RoomConsumer[ClientFrame]):
     def subprotocol(self) -> str | None:
         return protocol.SUBPROTOCOL if protocol.SUBPROTOCOL in self.scope["subprotocols"] else None
 
-    def find_room(self, rooms: ServerQuerySet, **route: str) -> Server | None:
-        return by_id(rooms, route["uid"])
+    def find_room(self, **route: str) -> Server | None:
+        return by_id(route["uid"])
 
     def identify(self, server: Server) -> Client | None:
         if client := self.identify_by_key(server):

@@ -6,12 +6,12 @@ from django.http import HttpRequest
 from django.urls import resolve
 from django.utils.translation import gettext as _
 
-from rooms import access
+from rooms import access, live_rooms
 from rooms.addresses import request_address
 from rooms.exceptions import RefusalError
 from rooms.games import all_games
 from rooms.links import pasted_page
-from rooms.models import Player, Server, ServerQuerySet
+from rooms.models import Player, Server
 from rooms.moderation.policy import policy
 from rooms.names import tidy
 from rooms.relay.library import options
@@ -25,8 +25,8 @@ def library_kinds() -> list[str]:
     return [game.slug for game in all_games() if issubclass(game.room, RelayRoom)]
 
 
-def by_id(rooms: ServerQuerySet, uid: str) -> Server | None:
-    return rooms.by_uid(uid, game__kind__in=library_kinds())
+def by_id(uid: str) -> Server | None:
+    return live_rooms.by_uid(uid, library_kinds())
 
 
 def by_address(request: HttpRequest, player: Player, pasted: str) -> Server | None:
@@ -41,7 +41,7 @@ def find(request: HttpRequest, player: Player, name: str) -> Server:
     name = name[: access.MAX_PASTED_LENGTH]
     socket = SOCKET_ADDRESS.search(name)
     server = (
-        by_id(Server.objects.live().with_game(), socket[1] if socket else name)
+        by_id(socket[1] if socket else name)
         or by_address(request, player, name)
         or access.find_by_code(name, request_address(request))
     )

@@ -154,7 +154,7 @@ def join(request: HttpRequest) -> HttpResponse:
 
 
 def key_holder(request: HttpRequest, uid: str, token: str) -> tuple[Server, Player]:
-    server = queries.by_id(Server.objects.live().defer("state"), uid)
+    server = queries.by_id(uid)
     seat = seats.find(server, seats.hash_key(token)) if server else None
     if not server or not seat or not seat.player:
         raise RefusalError("not_found")
