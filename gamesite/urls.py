@@ -38,5 +38,6 @@ sockets: list[Any] = [
 # Not Django's script prefix, which `reverse` knows only during a request. Rooms make links too.
 prefix = f"{settings.SITE_PATH}/".removeprefix("/")
 urlpatterns = [path(prefix, include(routes))]
-websocket_urlpatterns: list[Any] = [path(prefix, URLRouter(sockets))]  # type: ignore[arg-type]
+# A second router costs each socket another copy of its scope.
+websocket_urlpatterns: list[Any] = [path(prefix, URLRouter(sockets))] if prefix else sockets  # type: ignore[arg-type]
 admin.site.site_url = f"/{prefix}"

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
-from xlsxwriter import Workbook
 
 from buzzar.downloads.tables import Row, Table
 from rooms.exceptions import RefusalError
@@ -23,6 +22,9 @@ MIN_WIDTH, MAX_WIDTH, TIME_WIDTH, PADDING = 6, 50, 19, 3
 
 def write_workbook(tables: Iterable[Table], file: IO[bytes]) -> None:
     """Rows go through temporary files, not memory. Raises RefusalError if there are too many."""
+    from xlsxwriter import Workbook  # Only a worker that needs it spends the memory.
+    from xlsxwriter.exceptions import FileCreateError
+
     rows = text_bytes = 0
     with TemporaryDirectory() as folder, ExitStack() as open_files:
         options = {"default_date_format": "yyyy-mm-dd hh:mm:ss", "constant_memory": True}
@@ -36,7 +38,10 @@ def write_workbook(tables: Iterable[Table], file: IO[bytes]) -> None:
                     text = _("This quiz is too large for a workbook. Download the CSV files.")
                     raise RefusalError("too_big", text, 409)
             sheet.finish()
-        workbook.close()
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            raise OSError(error) from error
 
 
 class Sheet:

@@ -4,7 +4,6 @@ from io import BytesIO
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
-from xlsxwriter import Workbook
 
 from buzzar.sheets.words import HEADER_WORDS, TRUTH_WORDS, TYPE_WORDS, fold
 
@@ -59,6 +58,8 @@ def rows() -> list[list[str]]:
 
 
 def example_workbook() -> bytes:
+    from xlsxwriter import Workbook  # Only a worker that needs it spends the memory.
+
     file = BytesIO()
     with Workbook(file, {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet(_("Quiz"))

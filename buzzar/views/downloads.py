@@ -10,7 +10,6 @@ from typing import Literal
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext as _
 from msgspec import Struct
-from xlsxwriter.exceptions import FileCreateError
 
 from buzzar import queries
 from buzzar.downloads.csv_file import Delimiter, csv_chunks
@@ -79,7 +78,7 @@ def built_workbook(tables: list[Table]) -> tuple[int, Iterator[bytes]]:
     try:
         file = TemporaryFile()  # noqa: SIM115 - it has no name, and goes with the iterator
         write_workbook(tables, file)
-    except (OSError, FileCreateError) as error:
+    except OSError as error:
         logger.warning("A workbook could not be written to the temporary folder: %s", error)
         text = _("The server has no space for the workbook. Download the CSV files.")
         raise RefusalError("unavailable", text) from None

@@ -6,7 +6,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from rooms.branding.current import DEFAULT_NAME
-from rooms.branding.logos import Logo, clean_logo
 from rooms.branding.models import Identity
 from rooms.files.subprocesses import ChildFailedError, content_for_child, run_limited
 from rooms.names import tidy
@@ -22,8 +21,11 @@ REASONS = {
 }
 
 
-def read_logo(file: UploadedFile) -> Logo | str:
-    """Or the key of a reason. Call it outside a transaction."""
+def read_logo(file: UploadedFile) -> tuple[bytes, bytes] | str:
+    """The logo and the icon, or the key of a reason. Call it outside a transaction."""
+    # Only a worker that needs Pillow spends the memory.
+    from rooms.branding.logos import clean_logo
+
     if (file.size or 0) > MAX_LOGO_BYTES:
         return "too_large"
     try:
@@ -34,7 +36,7 @@ def read_logo(file: UploadedFile) -> Logo | str:
 
 class IdentityForm(forms.ModelForm[Identity]):
     # What `read_logo` made of the upload.
-    logo: Logo | str | None = None
+    logo: tuple[bytes, bytes] | str | None = None
 
     accent = forms.CharField(
         label=_("Accent colour"),
@@ -75,7 +77,7 @@ class IdentityForm(forms.ModelForm[Identity]):
 
     def clean(self) -> None:
         super().clean()
-        if isinstance(self.logo, Logo):
+        if isinstance(self.logo, tuple):
             self.instance.logo, self.instance.icon = self.logo
         elif self.cleaned_data.get("remove_logo"):
             self.instance.logo = self.instance.icon = b""

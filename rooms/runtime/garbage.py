@@ -40,6 +40,8 @@ def collect_rarely() -> None:
 
 
 def collect_as_usual() -> None:
+    """With the imports set aside, the garbage of migrations is collected before it piles up."""
+    gc.freeze()
     gc.set_threshold(USUAL_THRESHOLD)
 
 

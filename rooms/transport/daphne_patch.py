@@ -8,7 +8,6 @@ import asyncio
 import logging
 import os
 import socket
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -36,6 +35,8 @@ SILENT_SECONDS = 45
 CLOSE_SECONDS = 10
 FIRST_SAMPLES = 3
 RECENT_SAMPLES = 8
+CHECK_SECONDS = 2
+CHECKS_PER_TURN = 250
 
 
 class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
@@ -45,6 +46,7 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
     _listening = True
     _ping_payload = b""
     _closing_since = 0.0
+    _round_trips: tuple[float, ...] = ()
 
     # Autobahn would pretty-print these for its debug log on every connection, wanted or not.
     CONFIG_ATTRS = ()
@@ -68,8 +70,13 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         self.closeHandshakeTimeout = CLOSE_SECONDS
         self._is_plain_tcp = type(self.transport) is tcp.Server
         self._heard_at = self._pinged_at = monotonic()
-        self._round_trips: deque[float] = deque(maxlen=RECENT_SAMPLES)
         return super().onConnect(request)
+
+    def onOpen(self) -> None:
+        super().onOpen()
+        # Autobahn would keep these for the life of the socket.
+        self.http_headers.clear()
+        self.http_request_data = self.http_response_data = None
 
     def write_frames(self, frames: Frames) -> int:
         if self.state != self.STATE_OPEN:
@@ -162,7 +169,7 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
             self.application_queue.put_nowait({"type": "websocket.control"})
             return
         self._ping_payload = b""
-        self._round_trips.append(monotonic() - self._pinged_at)
+        self._round_trips = (*self._round_trips, monotonic() - self._pinged_at)[-RECENT_SAMPLES:]
         if self._measuring:
             self.application_queue.put_nowait({"type": "websocket.measured"})
             if len(self._round_trips) < self._first_samples:
@@ -215,6 +222,16 @@ def log_twisted_failure(event: dict[str, Any]) -> None:
         STDLibLogObserver()(event)
 
 
+def check_in_turns(reactor: Any, server: Any, left: list[Any] | None = None) -> None:
+    """Daphne's own checks, and so pings, every connection in one go while all rooms wait."""
+    left = left or list(server.connections)
+    for protocol in left[:CHECKS_PER_TURN]:
+        if protocol in server.connections:
+            protocol.check_timeouts()
+    del left[:CHECKS_PER_TURN]
+    reactor.callLater(0 if left else CHECK_SECONDS, check_in_turns, reactor, server, left)
+
+
 def cancel_applications(server: Any) -> Deferred[Any]:
     """Daphne's own fails halfway if a connection has outlived its application."""
     tasks = [each.get("application_instance") for each in server.connections.values()]
@@ -228,6 +245,7 @@ def patch_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     WebSocketFactory.protocol = DaphneTransport
     server_class = import_module("daphne.server").Server
     server_class.kill_all_applications = cancel_applications
+    server_class.timeout_checker = lambda server: check_in_turns(reactor, server)
     patch_http(server_class)
     reactor_module: Any = asyncioreactor
     reactor_module.callWithLogger = partial(handle_readiness, reactor)

@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from buzzar.packs import limits
-from buzzar.packs.media.cleaning import clean_file
 from buzzar.packs.media.cleanup import delete_unused
 from buzzar.packs.models import NAME_LENGTH, Media, MediaFile
 from rooms.exceptions import RefusalError
@@ -73,6 +72,9 @@ def make_space(uploader: Player, size: int) -> None:
 
 
 def cleaned(data: bytes, is_exported: bool) -> CleanFile:
+    # Only a worker that needs Pillow spends the memory.
+    from buzzar.packs.media.cleaning import clean_file
+
     try:
         result: CleanFile | str = run_limited(clean_file, data, is_exported)
     except ChildFailedError:

@@ -5,9 +5,11 @@ import socket
 import struct
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
+from rooms.transport.daphne_patch import CHECK_SECONDS, CHECKS_PER_TURN, check_in_turns
 from tests.support.relay import create_room, join
 
 # Importing Daphne's server installs a reactor, so these run in a process of their own.
@@ -78,3 +80,17 @@ def test_a_stop_is_clean_while_a_connection_has_no_application():
     run = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert run.returncode == 0, run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_connections_are_checked_in_turns_and_each_once_a_round():
+    connections = [Mock() for _ in range(2 * CHECKS_PER_TURN + 1)]
+    server, reactor = Mock(connections=dict.fromkeys(connections)), Mock()
+    check_in_turns(reactor, server)
+    del server.connections[gone := connections.pop(CHECKS_PER_TURN)]
+    for _ in range(2):
+        delay, check, *arguments = reactor.callLater.call_args.args
+        assert delay == 0
+        check(*arguments)
+    assert reactor.callLater.call_args.args[0] == CHECK_SECONDS
+    assert {each.check_timeouts.call_count for each in connections} == {1}
+    gone.check_timeouts.assert_not_called()
