@@ -36,7 +36,7 @@ CLOSE_SECONDS = 10
 FIRST_SAMPLES = 3
 RECENT_SAMPLES = 8
 CHECK_SECONDS = 2
-CHECKS_PER_TURN = 250
+CHECK_STEPS = 40
 
 
 class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
@@ -222,14 +222,21 @@ def log_twisted_failure(event: dict[str, Any]) -> None:
         STDLibLogObserver()(event)
 
 
-def check_in_turns(reactor: Any, server: Any, left: list[Any] | None = None) -> None:
-    """Daphne's own checks, and so pings, every connection in one go while all rooms wait."""
-    left = left or list(server.connections)
-    for protocol in left[:CHECKS_PER_TURN]:
-        if protocol in server.connections:
-            protocol.check_timeouts()
-    del left[:CHECKS_PER_TURN]
-    reactor.callLater(0 if left else CHECK_SECONDS, check_in_turns, reactor, server, left)
+def spread_checks(reactor: Any, server: Any) -> None:
+    """Daphne checks, and so pings, all connections at once.
+
+    Every room would wait for that, and the queue of pongs would pass for the phones' lag.
+    """
+
+    def check(protocols: list[Any]) -> None:
+        for protocol in protocols:
+            if protocol in server.connections:
+                protocol.check_timeouts()
+
+    everybody = list(server.connections)
+    for step in range(min(len(everybody), CHECK_STEPS)):
+        reactor.callLater(CHECK_SECONDS * step / CHECK_STEPS, check, everybody[step::CHECK_STEPS])
+    reactor.callLater(CHECK_SECONDS, spread_checks, reactor, server)
 
 
 def cancel_applications(server: Any) -> Deferred[Any]:
@@ -245,7 +252,7 @@ def patch_daphne(on_shutdown: Callable[[], asyncio.Future[None]]) -> None:
     WebSocketFactory.protocol = DaphneTransport
     server_class = import_module("daphne.server").Server
     server_class.kill_all_applications = cancel_applications
-    server_class.timeout_checker = lambda server: check_in_turns(reactor, server)
+    server_class.timeout_checker = lambda server: spread_checks(reactor, server)
     patch_http(server_class)
     reactor_module: Any = asyncioreactor
     reactor_module.callWithLogger = partial(handle_readiness, reactor)

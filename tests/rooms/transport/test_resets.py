@@ -8,8 +8,9 @@ import sys
 from unittest.mock import Mock
 
 import pytest
+from twisted.internet.task import Clock
 
-from rooms.transport.daphne_patch import CHECK_SECONDS, CHECKS_PER_TURN, check_in_turns
+from rooms.transport.daphne_patch import CHECK_SECONDS, CHECK_STEPS, spread_checks
 from tests.support.relay import create_room, join
 
 # Importing Daphne's server installs a reactor, so these run in a process of their own.
@@ -82,15 +83,15 @@ def test_a_stop_is_clean_while_a_connection_has_no_application():
     assert "Traceback" not in run.stderr
 
 
-def test_connections_are_checked_in_turns_and_each_once_a_round():
-    connections = [Mock() for _ in range(2 * CHECKS_PER_TURN + 1)]
-    server, reactor = Mock(connections=dict.fromkeys(connections)), Mock()
-    check_in_turns(reactor, server)
-    del server.connections[gone := connections.pop(CHECKS_PER_TURN)]
-    for _ in range(2):
-        delay, check, *arguments = reactor.callLater.call_args.args
-        assert delay == 0
-        check(*arguments)
-    assert reactor.callLater.call_args.args[0] == CHECK_SECONDS
-    assert {each.check_timeouts.call_count for each in connections} == {1}
+def test_checks_are_spread_over_a_round_and_reach_each_connection_once():
+    connections = [Mock() for _ in range(4 * CHECK_STEPS)]
+    server, reactor = Mock(connections=dict.fromkeys(connections)), Clock()
+    spread_checks(reactor, server)
+    del server.connections[gone := connections.pop()]
+    reactor.advance(0)
+    assert sum(each.check_timeouts.call_count for each in connections) == 4
+    for rounds in (1, 2):
+        reactor.advance(rounds * CHECK_SECONDS - 0.001 - reactor.seconds())
+        assert {each.check_timeouts.call_count for each in connections} == {rounds}
+        reactor.advance(0.001)
     gone.check_timeouts.assert_not_called()
