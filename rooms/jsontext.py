@@ -28,11 +28,16 @@ def depth(text: bytes) -> int:
     return max(accumulate(memoryview(steps).cast("b")), default=0)
 
 
+@cache  # Reading a setting costs as much as decoding a small message.
+def max_depth() -> int:
+    return int(settings.JSON_DEPTH)
+
+
 def check_depth(text: bytes, code: str, envelope: int = 0) -> None:
     """Refuses with `code` past the nesting limit. The outer `envelope` levels are free."""
-    limit = settings.JSON_DEPTH + envelope
+    limit = max_depth() + envelope
     if text.count(b"[") + text.count(b"{") > limit and depth(text) > limit:
-        message = _("JSON may be nested at most %(max)d deep.") % {"max": settings.JSON_DEPTH}
+        message = _("JSON may be nested at most %(max)d deep.") % {"max": max_depth()}
         raise RefusalError(code, message)
 
 

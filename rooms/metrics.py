@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from collections.abc import Callable
 
 from prometheus_client import (
     CollectorRegistry,
@@ -19,24 +20,27 @@ disable_created_metrics()  # type: ignore[no-untyped-call]
 registry = CollectorRegistry()
 
 
-class LoopCounter:
-    """Only the event loop adds to it, so it can do without the lock that makes `Counter` slow."""
+class LoopMetric:
+    """Only the event loop changes it, so it can do without the lock that makes others slow."""
 
-    def __init__(self, name: str, description: str) -> None:
+    def __init__(
+        self, name: str, description: str, family: Callable[..., Metric] = CounterMetricFamily
+    ) -> None:
         self.total = 0
+        self._family = family
         self._about = name, description
         registry.register(self)
 
     def collect(self) -> list[Metric]:
-        return [CounterMetricFamily(*self._about, self.total)]
+        return [self._family(*self._about, self.total)]
 
 
 ROOMS = Gauge("gamesite_rooms", "Rooms running", registry=registry)
 SOCKETS = Gauge("gamesite_sockets", "Sockets open", registry=registry)
-TIMERS = Gauge("gamesite_timers", "Timers that games have running", registry=registry)
+TIMERS = LoopMetric("gamesite_timers", "Timers that games have running", GaugeMetricFamily)
 OVERLOADED = Gauge("gamesite_overloaded", "1 while newcomers are refused", registry=registry)
-MESSAGES = LoopCounter("gamesite_messages", "Messages received from sockets")
-SENT_BYTES = LoopCounter("gamesite_sent_bytes", "Bytes sent to sockets")
+MESSAGES = LoopMetric("gamesite_messages", "Messages received from sockets")
+SENT_BYTES = LoopMetric("gamesite_sent_bytes", "Bytes sent to sockets")
 CLOSES = Counter(
     "gamesite_closes",
     "Sockets that the server closed; too_slow is a slow reader",

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -101,15 +101,13 @@ class RoomRunner:
             return None
 
     def _guard_and_charge(self, hook: Callable[..., T], *args: Any) -> T | None:
-        with self._charging():
-            return self.guard(hook, *args)
+        return self._charged(self.guard, hook, *args)
 
-    @contextmanager
-    def _charging(self) -> Iterator[None]:
+    def _charged(self, work: Callable[..., T], *args: Any) -> T:
         """For work that cannot wait in the inbox, but counts against the room's share."""
         started = self._clock.perf_counter()
         try:
-            yield
+            return work(*args)
         finally:
             self._inbox.charge_unavoidable(self._clock.perf_counter() - started)
 
@@ -151,8 +149,7 @@ class RoomRunner:
     async def call(self, call: RoomCall) -> bytes:
         """Answers, or refuses, only once all that the answer could reveal is stored."""
         try:
-            with self._charging():
-                answer = call.run(getattr(self, call.target))
+            answer = self._charged(call.run, getattr(self, call.target))
         except RefusalError:
             await self.context.store.committed()
             raise

@@ -33,7 +33,7 @@ class Timer:
         self._due = timers.clock.time() + seconds
         self._schedule()
         timers.running.add(self)
-        TIMERS.inc()
+        TIMERS.total += 1
 
     def cancel(self) -> None:
         self._handle.cancel()
@@ -42,7 +42,7 @@ class Timer:
     def _end(self) -> None:
         if self in self._timers.running:
             self._timers.running.remove(self)
-            TIMERS.dec()
+            TIMERS.total -= 1
             self._action = lambda: None  # Whoever owns the action often holds this timer too.
 
     def _schedule(self) -> None:
