@@ -52,10 +52,12 @@ class Handler(ASGIHandler):
         handling = asyncio.ensure_future(self._in_thread(request))
         try:
             return await asyncio.shield(handling)
-        finally:
+        except asyncio.CancelledError:
             while not handling.done():
                 with suppress(asyncio.CancelledError):
                     await asyncio.wait([handling])
+            await sync_to_async(handling.result().close)()  # A download holds a temporary file.
+            raise
 
     async def _in_thread(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)

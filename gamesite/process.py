@@ -5,8 +5,12 @@ import logging
 import os
 import sys
 import threading
+from contextlib import suppress
+
+from django.db import Error, connection
 
 from gamesite.locks import acquire_worker_lock
+from rooms.runtime.reader import run_query
 from rooms.runtime.worker import worker
 from rooms.tasks import spawn
 from rooms.transport.daphne_patch import patch_daphne
@@ -33,6 +37,14 @@ async def shut_down() -> None:
     deadline = threading.Timer(EXIT_SECONDS, exit_now)
     deadline.daemon = True
     deadline.start()
+    await run_query(checkpoint)
+
+
+def checkpoint() -> None:
+    """So that a copy of a stopped site's SQLite file is whole without the `-wal` file."""
+    if connection.vendor == "sqlite":
+        with suppress(Error), connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def exit_now() -> None:

@@ -18,6 +18,8 @@ class Parameter(Value):
     """Stands for one argument. It takes its type from the value of the first call."""
 
     def __init__(self, example: object, index: int) -> None:
+        if example is None:
+            raise TypeError("A prepared query cannot take None.")
         super().__init__(example)
         self.index = index
 

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 HOUR = 3600
 CODE_MEMORY_SECONDS = 7 * 24 * HOUR
+# A bucket that is this close to full may be purged while its request waits for the database.
+PURGE_MARGIN_SECONDS = 60
 
 
 def stored_key(*parts: str) -> str:
@@ -54,7 +56,7 @@ class Rate:
         key, now = stored_key(self.name, who), self.clock()
         if wait := self._wait(row := first(rows_with_key(key))):
             return wait
-        if not row or row.full_at < now:  # A full one may be purged at any moment.
+        if not row or row.full_at < now + PURGE_MARGIN_SECONDS:
             RateLimit.objects.bulk_create([RateLimit(key=key, full_at=now)], ignore_conflicts=True)
         spent = RateLimit.objects.filter(key=key, full_at__lte=self._latest(self.clock())).update(
             full_at=Greatest(F("full_at"), Value(now)) + self.refill

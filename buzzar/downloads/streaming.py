@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from threading import Lock
-from typing import Self, TypeVar
+from typing import IO, Self, TypeVar
 from weakref import WeakSet
 
 from asgiref.sync import sync_to_async
@@ -28,8 +28,12 @@ class Stream:
     _open: WeakSet["Stream"] = WeakSet()
     _lock = Lock()
 
-    def __init__(self, chunks: Iterator[bytes], address: str) -> None:
+    def __init__(
+        self, chunks: Iterator[bytes], address: str, file: IO[bytes] | None = None
+    ) -> None:
+        """`file` is closed with it."""
         self._chunks = chunks
+        self._file = file
         self._group = address_group(address)
 
     @classmethod
@@ -55,6 +59,8 @@ class Stream:
         with self._lock:
             self._open.discard(self)
         self._chunks = iter(())
+        if self._file:
+            self._file.close()
 
     def _read(self) -> bytes:
         try:

@@ -83,7 +83,7 @@ class SizeCheck:
         collected = []
         for number, cells in rows:
             texts = [text for text, _value in cells]
-            while texts and not texts[-1].strip():
+            while texts and not clean(texts[-1]):
                 texts.pop()
             if texts:
                 self.add_row(number, texts)

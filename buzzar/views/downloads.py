@@ -1,11 +1,11 @@
 """The route that gives a host the results, without holding them in memory."""
 
 import logging
-from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from tempfile import TemporaryFile
-from typing import Literal
+from typing import IO, Literal
 
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.translation import gettext as _
@@ -65,23 +65,23 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
     filename = f"quiz-{body.table or 'results'}.{body.format}"
     headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
     if body.format == "xlsx":
-        size, chunks = built_workbook(tables)
-        headers["Content-Length"] = str(size)
+        file = built_workbook(tables)
+        headers["Content-Length"] = str(file.tell())
+        file.seek(0)
+        stream = Stream(iter(partial(file.read, CHUNK_BYTES), b""), address, file)
     else:
-        chunks = csv_chunks(tables[0], body.delimiter)
-    content_type = CONTENT_TYPES[body.format]
-    return StreamingHttpResponse(Stream(chunks, address), content_type, headers=headers)
+        stream = Stream(csv_chunks(tables[0], body.delimiter), address)
+    return StreamingHttpResponse(stream, CONTENT_TYPES[body.format], headers=headers)
 
 
-def built_workbook(tables: list[Table]) -> tuple[int, Iterator[bytes]]:
-    """Its size and its content. The library writes nothing until it has every row."""
+def built_workbook(tables: list[Table]) -> IO[bytes]:
+    """A temporary file, at its end. Close it: the library's garbage would keep it open."""
     try:
-        file = TemporaryFile()  # noqa: SIM115 - it has no name, and goes with the iterator
-        write_workbook(tables, file)
+        with ExitStack() as on_failure:
+            write_workbook(tables, file := on_failure.enter_context(TemporaryFile()))
+            on_failure.pop_all()
     except OSError as error:
         logger.warning("A workbook could not be written to the temporary folder: %s", error)
         text = _("The server has no space for the workbook. Download the CSV files.")
         raise RefusalError("unavailable", text) from None
-    size = file.tell()
-    file.seek(0)
-    return size, iter(partial(file.read, CHUNK_BYTES), b"")
+    return file

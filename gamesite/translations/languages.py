@@ -1,10 +1,12 @@
 """The languages that a site offers. The settings import this."""
 
+import re
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
 from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import to_locale
 
 
 def installed_languages(folders: list[Path]) -> list[tuple[str, str]]:
@@ -19,11 +21,19 @@ def code(locale: str) -> str:
 
 
 def own_name(locale: str) -> str:
+    if not (name := find_name(locale)):
+        message = f"GAMESITE_LOCALE has a folder {locale!r}. Name it as in it or pt_BR."
+        raise ImproperlyConfigured(message)
+    return name[0].upper() + name[1:]
+
+
+def find_name(locale: str) -> str | None:
+    """None unless it is a language, and Django would look for a folder of just this name."""
+    if not re.fullmatch(r"\w+", locale) or to_locale(code(locale)) != locale:
+        return None
     try:
         # Babel knows more languages, but its data would take 8 MB of every worker.
         known = LANG_INFO.get(code(locale), {}).get("name_local")
-        name = str(known or Locale.parse(locale).display_name or locale)
+        return str(known or Locale.parse(locale).display_name or locale)
     except (UnknownLocaleError, ValueError):
-        message = f"GAMESITE_LOCALE has a folder {locale!r}. Name it as in it or pt_BR."
-        raise ImproperlyConfigured(message) from None
-    return name[0].upper() + name[1:]
+        return None

@@ -2,8 +2,11 @@
 
 import csv
 import io
+import os
+import sys
 from datetime import datetime
 from importlib import import_module
+from pathlib import Path
 from unittest.mock import patch
 
 import openpyxl
@@ -12,6 +15,7 @@ from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from bench.harness.timing import wait_until
 from buzzar import storage
 from buzzar.downloads import streaming, workbook
 from buzzar.downloads.csv_file import csv_chunks
@@ -162,6 +166,18 @@ def test_csv_guards_only_text_that_would_become_another_number_or_a_date(delimit
     kept = ["1969", "-5", "0", f"1{decimal}5", "Apollo 11", "a-ha", "Ann, Ben", "e", "..."]
     rows = read_back(altered + kept, delimiter, delimiter)
     assert [row[1] for row in rows] == [f"'{text}" for text in altered] + kept
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+async def test_a_downloaded_workbooks_temporary_file_is_closed(site):
+    def unnamed_files():
+        descriptors = Path(f"/proc/{site.process.pid}/fd").iterdir()
+        return sum(os.path.realpath(each).endswith("(deleted)") for each in descriptors)
+
+    quiz, before = await Quiz.create(site), unnamed_files()
+    for _ in range(3):
+        await quiz.export(None, format="xlsx")
+    assert await wait_until(lambda: unnamed_files() <= before, 10)
 
 
 async def test_a_csv_file_needs_a_table(site):

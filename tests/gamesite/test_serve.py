@@ -3,7 +3,10 @@ import logging
 import os
 import pty
 import re
+import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from uuid import uuid4
 
 import pytest
@@ -22,6 +25,15 @@ async def test_a_second_worker_on_the_same_data_refuses_to_start_and_says_why(si
     assert result.returncode == 1
     assert "Another Gamesite worker is already serving" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+async def test_after_a_stop_the_database_file_alone_has_everything(start_site, tmp_path):
+    site = await start_site()
+    await Person(site).create("snake")
+    await site.stop()
+    copy = shutil.copy(site.data / "gamesite.sqlite3", tmp_path / "copy")
+    with closing(sqlite3.connect(copy)) as database:
+        assert database.execute("select count(*) from rooms_server").fetchone() == (1,)
 
 
 async def test_a_port_in_use_is_named(site, tmp_path):

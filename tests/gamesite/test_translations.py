@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 from babel.messages.catalog import Message
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 
 from gamesite.translations import catalogues
@@ -70,6 +71,17 @@ def test_a_wrong_placeholder_is_named_and_not_compiled(translate, tmp_path):
     with pytest.raises(CommandError, match=r"Reason: %\(reason\)s"):
         translate("it")
     assert compiled.read_bytes() == before
+
+
+@pytest.mark.parametrize("folder", ["pt-br", "pt_br", "zh_Hant_TW", "xx", "de.x", "mi", "zh_TW"])
+def test_a_folder_that_gettext_would_not_find_is_refused(tmp_path, folder):
+    (messages := tmp_path / folder / "LC_MESSAGES").mkdir(parents=True)
+    (messages / "django.mo").touch()
+    if folder in ("mi", "zh_TW"):
+        assert len(installed_languages([tmp_path])) == 2
+    else:
+        with pytest.raises(ImproperlyConfigured, match="Name it as in"):
+            installed_languages([tmp_path])
 
 
 def test_an_unknown_language_is_refused(translate, tmp_path):

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from uuid import uuid4
 
+import pytest
 from django.utils import timezone
 
 from rooms import live_rooms
@@ -17,6 +18,8 @@ def test_each_call_gets_the_rows_of_its_own_arguments(db):
         built.append(uid)
         return Player.objects.filter(created_at__gt=since, name=name, uid=uid, user=None)
 
+    with pytest.raises(TypeError):
+        find(None, "Ann", timezone.now())
     players = [Player.objects.create(name=name) for name in ("Ann", "%s'); --")]
     now = timezone.now()
     for player in players * 2:

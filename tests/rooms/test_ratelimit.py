@@ -1,6 +1,7 @@
 import pytest
 
 from bench.harness.clock import FakeClock
+from rooms import ratelimit
 from rooms.exceptions import RefusalError
 from rooms.models import RateLimit
 from rooms.ratelimit import GuessLimit, Rate
@@ -20,6 +21,20 @@ def test_a_rate_allows_its_burst_and_refusals_do_not_extend_the_wait():
     assert [rate.spend("a") for _ in range(2)] == [0, 10]
     clock.advance(1000)
     assert [rate.spend("a") for _ in range(4)] == [0, 0, 0, 10]
+
+
+@pytest.mark.django_db
+def test_a_bucket_that_is_purged_just_after_it_was_read_refuses_nobody(monkeypatch):
+    rate, read = Rate("test", burst=60, refill=1), ratelimit.rows_with_key
+    assert rate.spend("a") == 0
+
+    def read_and_purge(key):
+        rows = read(key)
+        RateLimit.objects.all().delete()
+        return rows
+
+    monkeypatch.setattr(ratelimit, "rows_with_key", read_and_purge)
+    assert rate.spend("a") == 0
 
 
 @pytest.mark.django_db

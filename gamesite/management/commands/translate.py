@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from babel import Locale, UnknownLocaleError
 from babel.messages.pofile import PoFileError
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils.translation import to_locale
 
 from gamesite.translations import catalogues
 from gamesite.translations.extraction import DOMAINS, extract_texts
+from gamesite.translations.languages import code, find_name
 
 
 class Command(BaseCommand):
@@ -42,7 +43,6 @@ class Command(BaseCommand):
 
 
 def locale_name(language: str) -> str:
-    try:
-        return str(Locale.parse(language.strip().replace("-", "_")))
-    except (UnknownLocaleError, ValueError):
-        raise CommandError(f"{language!r} is not a language code, such as it or pt_BR.") from None
+    if not find_name(locale := to_locale(code(language.strip()))):
+        raise CommandError(f"{language!r} is not a language code, such as it or pt_BR.")
+    return locale

@@ -3,6 +3,7 @@ from datetime import date, datetime, time, timedelta
 import pytest
 
 from bench.loads.sheets import files
+from buzzar.sheets import table
 from buzzar.sheets.files import read_file
 from buzzar.sheets.formats.number_formats import format_moment, format_number
 from buzzar.sheets.table import MAX_FILE_BYTES, SheetError
@@ -142,3 +143,9 @@ def test_what_is_too_large_or_no_spreadsheet_is_refused():
     ]:
         with pytest.raises(SheetError, match=code):
             read_file(data)
+
+
+@pytest.mark.parametrize("blank", [" ", "\ufeff", "\u200b\xa0"])
+def test_a_last_cell_that_shows_nothing_is_no_column(blank):
+    rows = table.SizeCheck().collect([(1, [("Question", None), (blank, None)])])
+    assert [row.cells for row in rows] == [["Question"]]
