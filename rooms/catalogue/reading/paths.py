@@ -24,4 +24,4 @@ def clean_path(name: str) -> str:
 
 def is_left_out(path: str) -> bool:
     """Hidden files too, since everybody can read a game's files, and .env or .git hold secrets."""
-    return any(part.startswith(".") or part in CLUTTER for part in path.split("/"))
+    return any(part[:1] in ("", ".") or part in CLUTTER for part in path.split("/"))

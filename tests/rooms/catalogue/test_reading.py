@@ -58,6 +58,10 @@ def test_a_zip_as_people_make_it_gives_the_same_game_as_the_folder(tmp_path):
     )
 
 
+def test_an_entry_that_names_the_folder_itself_is_no_file():
+    assert read(game_files() | {".": "x"}).digest() == read(game_files()).digest()
+
+
 def test_the_built_game_is_found_in_a_zip_of_its_whole_project():
     built = {f"p/dist/{path}": data for path, data in game_files().items()}
     source = {"p/public/gamesite.json": "{}", "p/index.html": "", "README": ""}
