@@ -20,6 +20,8 @@ from msgspec import Struct
 VERSION = 1
 MAGIC = b"Gamesite backup, format "
 LENGTH_BYTES = CHECKSUM_BYTES = 8
+# Far more than a batch of rows with the largest value that either database holds.
+MAX_RECORD_BYTES = 2**32
 
 Row = list[Any]
 
@@ -88,7 +90,9 @@ class Reader:
         self.header = header
 
     def read(self) -> Record:
-        data = self._read_checked(int.from_bytes(self._read_checked(LENGTH_BYTES)))
+        if (size := int.from_bytes(self._read_checked(LENGTH_BYTES))) > MAX_RECORD_BYTES:
+            raise damaged()
+        data = self._read_checked(size)
         try:
             record: Record = msgspec.msgpack.decode(zlib.decompress(data), type=Record)
         except (zlib.error, msgspec.DecodeError, ValueError, RecursionError):

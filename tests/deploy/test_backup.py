@@ -6,6 +6,7 @@ import json
 import sqlite3
 import subprocess
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -293,3 +294,10 @@ def test_serve_keeps_a_few_private_copies_from_before_it_migrated(migrated_data,
     with closing(sqlite3.connect(copy)) as database:
         assert database.execute("select username from auth_user").fetchall() == [("boss",)]
         assert not database.execute("select * from django_migrations where app = 'pets'").fetchall()
+
+
+def test_an_impossible_length_is_refused_although_its_checksum_is_right():
+    Writer(file := io.BytesIO(), "1.0")
+    start = file.getvalue() + b"\xff" * 8
+    with pytest.raises(CommandError, match="damaged"):
+        Reader(io.BytesIO(start + sha256(start).digest()[:8]))
