@@ -6,14 +6,12 @@ from hashlib import sha256
 from io import BytesIO
 from typing import NamedTuple
 
-from babel.messages.extract import extract
 from django.core.signing import Signer
 from django.templatetags.static import static
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.i18n import JavaScriptCatalog
 
 from gamesite.assets.files import contents
-from gamesite.translations.extraction import JS_OPTIONS, KEYWORDS
 from rooms.scripts import REGISTRY, NotJoinableError, as_block, in_import_order
 
 PARAMETER = "joined"
@@ -102,6 +100,11 @@ def texts_of(paths: list[str], language: str) -> dict[str, object]:
 
 @cache
 def text_keys(path: str) -> list[str]:
+    # Only a worker that serves another language than English spends Babel's memory.
+    from babel.messages.extract import extract
+
+    from gamesite.translations.extraction import JS_OPTIONS, KEYWORDS
+
     keys = []
     found = extract("javascript", BytesIO(contents()[path]), KEYWORDS, options=JS_OPTIONS)
     for _line, text, _comments, context in found:

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from babel import Locale, UnknownLocaleError
 from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.translation import to_locale
@@ -31,9 +30,12 @@ def find_name(locale: str) -> str | None:
     """None unless it is a language, and Django would look for a folder of just this name."""
     if not re.fullmatch(r"\w+", locale) or to_locale(code(locale)) != locale:
         return None
+    if known := LANG_INFO.get(code(locale), {}).get("name_local"):
+        return str(known)
+    # Babel knows more languages, but it would take 9 MB of every worker.
+    from babel import Locale, UnknownLocaleError
+
     try:
-        # Babel knows more languages, but its data would take 8 MB of every worker.
-        known = LANG_INFO.get(code(locale), {}).get("name_local")
-        return str(known or Locale.parse(locale).display_name or locale)
+        return Locale.parse(locale).display_name or locale
     except (UnknownLocaleError, ValueError):
         return None

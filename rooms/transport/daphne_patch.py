@@ -77,6 +77,7 @@ class DaphneTransport(WebSocketProtocol, Transport):  # type: ignore[misc]
         # Autobahn would keep these for the life of the socket.
         self.http_headers.clear()
         self.http_request_data = self.http_response_data = None
+        self.send_queue = ()  # Only its test suite queues frames there.
 
     def write_frames(self, frames: Frames) -> int:
         if self.state != self.STATE_OPEN:
