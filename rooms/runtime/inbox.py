@@ -104,8 +104,12 @@ class Inbox:
         """`work` also covers sending, which comes later and so is not part of `seconds`."""
         now, seconds = self._clock.time(), min(seconds, MAX_HOOK_SECONDS)
         units = max(work, seconds * WORK_PER_SECOND_OF_TIME)
+        worker = self._scheduler.budget
+        # Then views cause the work, as when a crowd joins, and other rooms' waiting cannot slow it.
+        is_unavoidable = self._budget.is_spent(now) and not self._waiting
         self._budget.charge(units * self._seconds_per_unit, now)
-        self._scheduler.budget.charge(seconds / WORKER_SHARE, now)
+        charge = worker.charge_unavoidable if is_unavoidable else worker.charge
+        charge(seconds / WORKER_SHARE, now)
 
     def charge_unavoidable(self, seconds: float) -> None:
         now = self._clock.time()

@@ -153,3 +153,15 @@ def test_waiting_input_is_bounded_in_bytes(stage, monkeypatch):
     say(stage, quiet, 1, 2, 3)
     stage.clock.advance(0.01)
     assert (loud.closed_with, quiet.closed_with) == (CloseCode.TOO_FAST, None)
+
+
+def test_commits_that_no_input_causes_hold_up_no_other_room():
+    quiet = slow_room(0)
+    joined = slow_room(0, beside=quiet)
+    for _ in range(1000):
+        joined.runner.context.store._charge(0.01)
+        quiet.clock.advance(0.005)
+    before = len(heard(quiet.reader))
+    say(quiet, quiet.sender, 1)
+    quiet.clock.advance(2 * scheduler.PAUSE_SECONDS)
+    assert heard(quiet.reader)[before:] == [1]
