@@ -33,6 +33,8 @@ MAX_WAIT_SECONDS = 3
 # The others' input has waited as long, so it gets this time to be handled before more are closed.
 RECOVERY_SECONDS = 1
 BYTES_PER_ENTRY = 400
+# With more, a room's players would wait long after a crowd has joined, and be closed for it.
+MAX_UNAVOIDABLE_DEBT_SECONDS = 0.5
 
 
 class Entry(NamedTuple):
@@ -107,7 +109,8 @@ class Inbox:
         worker = self._scheduler.budget
         # Then views cause the work, as when a crowd joins, and other rooms' waiting cannot slow it.
         is_unavoidable = self._budget.is_spent(now) and not self._waiting
-        self._budget.charge(units * self._seconds_per_unit, now)
+        if not (is_unavoidable and self._budget.paid_at > now + MAX_UNAVOIDABLE_DEBT_SECONDS):
+            self._budget.charge(units * self._seconds_per_unit, now)
         charge = worker.charge_unavoidable if is_unavoidable else worker.charge
         charge(seconds / WORKER_SHARE, now)
 

@@ -155,7 +155,7 @@ def test_waiting_input_is_bounded_in_bytes(stage, monkeypatch):
     assert (loud.closed_with, quiet.closed_with) == (CloseCode.TOO_FAST, None)
 
 
-def test_commits_that_no_input_causes_hold_up_no_other_room():
+def test_commits_that_no_input_causes_hold_up_no_other_room_and_their_own_only_briefly():
     quiet = slow_room(0)
     joined = slow_room(0, beside=quiet)
     for _ in range(1000):
@@ -165,3 +165,6 @@ def test_commits_that_no_input_causes_hold_up_no_other_room():
     say(quiet, quiet.sender, 1)
     quiet.clock.advance(2 * scheduler.PAUSE_SECONDS)
     assert heard(quiet.reader)[before:] == [1]
+    say(joined, joined.sender, 2)
+    joined.clock.advance(1)
+    assert heard(joined.reader)[-1:] == [2]
