@@ -126,7 +126,7 @@ class RoomModerator:
             else:
                 member.player_id = seat.player_id
                 if seat.name != member.name:
-                    self._seating.set_name(member, seat.name)
+                    self._seating.set_name(member, seat.name, from_row=True)
                 if seat.player and seat.player.avatar != member.avatar:
                     self._seating.set_avatar(member, seat.player.avatar)
                 # Unless the seat has had a new key since the row was read.

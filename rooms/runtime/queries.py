@@ -152,6 +152,11 @@ def update_seat(seat_id: str, columns: dict[str, Any]) -> None:
     (seat.filter(removed=False) if "name" in columns else seat).update(**columns)
 
 
+def write_back_name(seat_id: str, name: str) -> None:
+    """A name that the room made of the row's. A later change from outside must not be lost."""
+    Seat.objects.filter(pk=seat_id, removed=False, changed=False).update(name=name)
+
+
 def remove_seats(server_id: int, seat_id: str, player_id: int | None, roles: list[Role]) -> None:
     theirs = Q(pk=seat_id) | Q(player=player_id or 0, role__in=roles)
     seats.remove(Seat.objects.filter(theirs, server=server_id))

@@ -263,13 +263,16 @@ class Seating:
             raise RefusalError("renamed", cause="name_is_fixed")
         self.set_name(member, name, own_name=name)
 
-    def set_name(self, member: Member, name: str, **columns: Any) -> None:
+    def set_name(self, member: Member, name: str, from_row: bool = False, **columns: Any) -> None:
         """The name gets a number if somebody else has it."""
         context = self._context
         if context.members.get(member.id) is member:
             self.name_keys.discard(name_key(member.name))
             member.name = self._take_name(name)
-            self._write(member, name=member.name, **columns)
+            if from_row:
+                context.store.write(partial(queries.write_back_name, member.seat_id, member.name))
+            else:
+                self._write(member, name=member.name, **columns)
             self._roster.send_member(member)
             context.hooks.on_rename(member)
         else:
